@@ -1,0 +1,38 @@
+import * as Schema from "effect/Schema"
+import { ExitCode } from "./report/exitCode.ts"
+
+/** Every way a command can stop before it has a verdict, with the exit code that it earns. */
+const exitCodes = {
+  usage: ExitCode.usage,
+  not_a_repository: ExitCode.usage,
+  no_commits: ExitCode.usage,
+  base_not_found: ExitCode.usage,
+  shallow_clone: ExitCode.usage,
+  config_invalid: ExitCode.usage,
+  environment_not_found: ExitCode.usage,
+  playwright_missing: ExitCode.usage,
+  playwright_config_invalid: ExitCode.usage,
+  map_invalid: ExitCode.usage,
+  map_too_new: ExitCode.usage,
+  git_failed: ExitCode.incomplete,
+  no_tests: ExitCode.incomplete,
+  tests_unreadable: ExitCode.incomplete,
+  browser_missing: ExitCode.incomplete,
+  app_did_not_start: ExitCode.incomplete,
+  store_unavailable: ExitCode.incomplete,
+  run_failed: ExitCode.incomplete
+} as const
+
+export type ErrorCode = keyof typeof exitCodes
+export const ErrorCode = Schema.Literal(...(Object.keys(exitCodes) as Array<ErrorCode>))
+
+/** A failure that the user can mend. `message` says what happened, then what to do. */
+export class VeraError extends Schema.TaggedError<VeraError>()("VeraError", {
+  code: ErrorCode,
+  message: Schema.String,
+  cause: Schema.optional(Schema.Defect)
+}) {
+  get exitCode(): ExitCode {
+    return exitCodes[this.code]
+  }
+}

@@ -1,0 +1,53 @@
+import * as Context from "effect/Context"
+import type * as Stream from "effect/Stream"
+import type { Suite } from "../test/Suite.ts"
+import type { TestCase, Variant } from "../test/TestCase.ts"
+import type { VeraError } from "../VeraError.ts"
+import type { Environment } from "./Environment.ts"
+import type { Recording } from "./Recording.ts"
+import type { Outcome } from "./TestResult.ts"
+
+/** A run of one Playwright suite. */
+export interface Job {
+  /** The repository's absolute path. */
+  readonly root: string
+  /** The repository's files, against which the sources of source maps are resolved. */
+  readonly files: ReadonlySet<string>
+  readonly suite: Suite
+  /** The tests to run, in the order to start them. When absent, whatever Playwright picks from `args`. */
+  readonly tests?: ReadonlyArray<TestCase> | undefined
+  /** Passed to Playwright as they are. */
+  readonly args: ReadonlyArray<string>
+  readonly environment: Environment
+  /** Receives what Playwright and the suite's reporters print, with secrets masked. */
+  readonly onOutput: (text: string) => void
+}
+
+export interface PlannedTest {
+  readonly id: string
+  readonly variant: Variant
+}
+
+export type RunEvent =
+  /** Comes first: everything that Playwright means to run, setup projects included. */
+  | { readonly _tag: "Planned"; readonly tests: ReadonlyArray<PlannedTest> }
+  | ({ readonly _tag: "Started" } & PlannedTest)
+  /** Once per planned test, after its last attempt. */
+  | ({ readonly _tag: "Finished"; readonly outcome: Outcome } & PlannedTest)
+  /**
+   * After `Finished`, for each test that ran: the union of its attempts and of all that it inherits from setup
+   * projects, global set-up, hooks, worker fixtures and server start-up.
+   */
+  | ({ readonly _tag: "Recorded"; readonly recording: Recording } & PlannedTest)
+  /** An origin of the app that tests reached. */
+  | { readonly _tag: "Reached"; readonly url: string }
+  /** Something outside any test went wrong, so the run cannot count as complete. */
+  | { readonly _tag: "Problem"; readonly message: string }
+
+export class Executor extends Context.Tag("vera/Executor")<
+  Executor,
+  {
+    /** Fails only when nothing could run. Interrupting the stream stops every process that it started. */
+    readonly run: (job: Job) => Stream.Stream<RunEvent, VeraError>
+  }
+>() {}

@@ -1,0 +1,27 @@
+import * as Schema from "effect/Schema"
+import { Variant } from "../test/TestCase.ts"
+
+/**
+ * `flaky` passed on a retry. `skipped` was skipped by its own spec and by nothing else. `error` could not run, as
+ * when its browser is missing. `cancelled` did not start or was cut short.
+ */
+export const Status = Schema.Literal("passed", "failed", "flaky", "error", "skipped", "cancelled")
+export type Status = typeof Status.Type
+
+export const Outcome = Schema.Struct({
+  status: Status,
+  durationMs: Schema.Number,
+  /** Why it failed, was skipped or did not run. Plain text with secrets masked. */
+  message: Schema.optional(Schema.String)
+})
+export type Outcome = typeof Outcome.Type
+
+/** A test's outcome over all its variants: the gravest status and the total time. */
+export const TestResult = Schema.Struct({
+  id: Schema.String,
+  name: Schema.String,
+  file: Schema.String,
+  ...Outcome.fields,
+  variants: Schema.Array(Schema.Struct({ ...Variant.fields, ...Outcome.fields }))
+})
+export type TestResult = typeof TestResult.Type

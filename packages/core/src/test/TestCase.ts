@@ -1,0 +1,41 @@
+import * as Schema from "effect/Schema"
+
+export const TestKind = Schema.Literal("playwright")
+export type TestKind = typeof TestKind.Type
+
+/** One way to run a test: a project of a Playwright config. */
+export const Variant = Schema.Struct({
+  /** The config's repository-relative path. */
+  suite: Schema.String,
+  /** Empty in a config that names no projects. */
+  project: Schema.String
+})
+export type Variant = typeof Variant.Type
+
+export const variantKey = (variant: Variant): string => `${variant.suite}\n${variant.project}`
+
+export const TestCase = Schema.Struct({
+  id: Schema.String,
+  kind: TestKind,
+  /** The spec file, repository-relative with forward slashes, as every stored path is. */
+  file: Schema.String,
+  /** Titles from the outermost group to the test's own. */
+  titlePath: Schema.NonEmptyArray(Schema.String),
+  /** Where `file` declares the test; 0 when a module that it imports does. */
+  line: Schema.Number,
+  /** Without the leading `@`. */
+  tags: Schema.Array(Schema.String),
+  /** The names of the suite's projects that hold the test. */
+  projects: Schema.Array(Schema.String),
+  /** Tests of a file that share this value depend on each other's state and only run together. */
+  serialGroup: Schema.optional(Schema.String),
+  /** The test or a group around it is marked `.only`. */
+  isFocused: Schema.optional(Schema.Boolean)
+})
+export type TestCase = typeof TestCase.Type
+
+/** The identity of a test. It outlives edits to the test's body and moves within its file. */
+export const testId = (kind: TestKind, file: string, titlePath: ReadonlyArray<string>): string =>
+  `${kind}:${[file, ...titlePath].map((part) => part.replace(/[\\›]/g, "\\$&")).join(" › ")}`
+
+export const testName = (test: Pick<TestCase, "titlePath">): string => test.titlePath.at(-1) ?? ""
