@@ -1,14 +1,43 @@
 import { defineConfig, type Options } from "tsup"
 
-const library = (name: string, entry: Record<string, string> = { index: "index.ts" }): Options => ({
+const build = (name: string, entry: Record<string, string>): Options => ({
   entry: Object.fromEntries(Object.entries(entry).map(([out, file]) => [out, `packages/${name}/src/${file}`])),
   outDir: `packages/${name}/dist`,
-  format: "esm",
   target: "node20",
-  clean: ["*.js", "!types"],
   silent: true,
-  removeNodeProtocol: false,
+  removeNodeProtocol: false
+})
+
+const library = (name: string, entry: Record<string, string> = {}): Options => ({
+  ...build(name, { index: "index.ts", ...entry }),
+  format: "esm",
+  clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs"],
   skipNodeModulesBundle: true
 })
 
-export default defineConfig([library("core"), library("catalog"), library("impact"), library("runner"), library("sdk")])
+/** Bundles read other packages from source, so that no build waits for another. */
+const fromSource: Options["esbuildOptions"] = (options) => {
+  options.conditions = ["vera-source"]
+}
+
+/** A self-contained script that Node loads into Playwright or a user's server with `--require`. */
+const preload = (name: string, entry: Record<string, string>): Options => ({
+  ...build(name, entry),
+  format: "cjs",
+  outExtension: () => ({ js: ".cjs" }),
+  noExternal: [/.*/],
+  esbuildOptions: fromSource
+})
+
+export default defineConfig([
+  library("core", { identity: "test/testId.ts" }),
+  library("catalog", { inside: "inside.ts" }),
+  // Playwright wants a reporter to be the whole export of its file.
+  {
+    ...preload("catalog", { preload: "listing/preload.ts" }),
+    footer: { js: "module.exports = module.exports.default" }
+  },
+  library("impact"),
+  library("runner"),
+  library("sdk")
+])

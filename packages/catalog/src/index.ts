@@ -1,1 +1,5 @@
-export {}
+export * from "./cacheFile.ts"
+export * from "./playwright/findConfigs.ts"
+export * from "./playwright/playwrightCli.ts"
+export * from "./RepositoryCatalog.ts"
+export * from "./repositoryPath.ts"

@@ -34,8 +34,4 @@ export const TestCase = Schema.Struct({
 })
 export type TestCase = typeof TestCase.Type
 
-/** The identity of a test. It outlives edits to the test's body and moves within its file. */
-export const testId = (kind: TestKind, file: string, titlePath: ReadonlyArray<string>): string =>
-  `${kind}:${[file, ...titlePath].map((part) => part.replace(/[\\›]/g, "\\$&")).join(" › ")}`
-
 export const testName = (test: Pick<TestCase, "titlePath">): string => test.titlePath.at(-1) ?? ""

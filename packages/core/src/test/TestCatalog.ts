@@ -7,6 +7,6 @@ export class TestCatalog extends Context.Tag("vera/TestCatalog")<
   TestCatalog,
   {
     /** Every suite as it stands now, given the repository's files (tracked or not ignored). */
-    readonly suites: (files: Iterable<string>) => Effect.Effect<ReadonlyArray<Suite>, VeraError>
+    readonly suites: (files: ReadonlySet<string>) => Effect.Effect<ReadonlyArray<Suite>, VeraError>
   }
 >() {}

@@ -1,0 +1,19 @@
+import type { Suite, TestCase } from "@playwright/test/reporter"
+import { testId } from "@vera/core/identity"
+import { repositoryPath } from "../repositoryPath.ts"
+
+/** The suites around a test, outermost first: its file, then each `describe`. */
+export const enclosingSuites = (test: TestCase): Array<Suite> => {
+  const suites: Array<Suite> = []
+  for (let suite: Suite | undefined = test.parent; suite; suite = suite.parent) suites.unshift(suite)
+  // The first two are the root and the project.
+  return suites.slice(2)
+}
+
+/** Vera's identity for a test that a Playwright reporter was handed. */
+export const identify = (root: string, test: TestCase) => {
+  const [spec, ...groups] = enclosingSuites(test)
+  const file = repositoryPath(root, (spec?.location ?? test.location).file)
+  const titlePath = [...groups.map((group) => group.title).filter(Boolean), test.title]
+  return { id: testId("playwright", file, titlePath), file, titlePath, project: test.parent.project()?.name ?? "" }
+}
