@@ -1,0 +1,3 @@
+export default function NoteNotFound() {
+  return <h1>No such note</h1>
+}
