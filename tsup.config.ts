@@ -39,5 +39,10 @@ export default defineConfig([
   },
   library("impact"),
   library("runner"),
+  {
+    ...preload("runner", { preload: "inside/preload.ts" }),
+    footer: { js: "module.exports = module.exports.default" }
+  },
+  preload("runner", { supervise: "job/supervise.ts" }),
   library("sdk")
 ])

@@ -1,0 +1,106 @@
+import type { ChildProcess } from "node:child_process"
+import { PassThrough, type Readable, Writable } from "node:stream"
+import { splitAt } from "../channel/Message.ts"
+
+export interface CdpMessage<Params = unknown> {
+  readonly id?: number
+  readonly method?: string
+  readonly sessionId?: string
+  readonly params: Params
+  readonly result?: unknown
+}
+
+export interface TapListener {
+  /** The events and commands to decode. The others pass through unread. */
+  readonly methods: ReadonlySet<string>
+  /** Returns whether Playwright gets the event too. */
+  readonly onEvent: (event: CdpMessage) => boolean
+  /** Holds Playwright's command back until the returned promise settles. */
+  readonly onCommand: (command: CdpMessage) => Promise<unknown> | undefined
+  readonly onClose: () => void
+}
+
+/** Far above the ids that Playwright counts up from 1, and within the protocol's 32 bits. */
+const firstId = 1_000_000_000
+const terminator = Buffer.of(0)
+
+/**
+ * Sits in the pipe between Playwright and a Chromium. Vera sends its own commands on Playwright's sessions, so it
+ * opens no port, reaches each target before the target runs, and depends on no internals of Playwright.
+ */
+export class CdpTap {
+  private readonly toBrowser: Writable
+  private readonly calls = new Map<number, { sessionId?: string | undefined; resume: (result: unknown) => void }>()
+  /** Sessions that Playwright knows nothing of. */
+  readonly privateSessions = new Set<string>()
+  private lastId = firstId
+  private isClosed = false
+
+  constructor(browser: ChildProcess, listener: TapListener) {
+    const fromBrowser = browser.stdio[4] as Readable
+    const toPlaywright = new PassThrough()
+    this.toBrowser = (browser.stdio[3] as Writable).on("error", () => {})
+
+    const onCommand = splitAt(0, (frame) => {
+      const method = /"method":"([^"]+)"/.exec(frame.toString("latin1", 0, 100))?.[1] ?? ""
+      const held = listener.methods.has(method) ? listener.onCommand(JSON.parse(frame.toString())) : undefined
+      const forward = () => this.toBrowser.write(Buffer.concat([frame, terminator]))
+      if (held) held.then(forward, forward)
+      else forward()
+    })
+    const fromPlaywright = new Writable({
+      write: (chunk, _, done) => {
+        onCommand(chunk)
+        done()
+      }
+    })
+
+    const isForPlaywright = (frame: Buffer) => {
+      const [, id, method] = /^\{"(?:id":(\d+)|method":"([^"]+))/.exec(frame.toString("latin1", 0, 100)) ?? []
+      if (id) {
+        const call = this.calls.get(Number(id))
+        this.calls.delete(Number(id))
+        call?.resume((JSON.parse(frame.toString()) as CdpMessage).result)
+        return Number(id) < firstId
+      }
+      const isWanted = !listener.methods.has(method ?? "") || listener.onEvent(JSON.parse(frame.toString()))
+      if (!isWanted || this.privateSessions.size === 0) return isWanted
+      const tail = frame.toString("latin1", Math.max(0, frame.length - 60))
+      return !this.privateSessions.has(/"sessionId":"(\w+)"\}$/.exec(tail)?.[1] ?? "")
+    }
+    fromBrowser.on(
+      "data",
+      splitAt(0, (frame) => isForPlaywright(frame) && toPlaywright.write(Buffer.concat([frame, terminator])))
+    )
+    fromBrowser.on("error", () => {})
+    fromBrowser.on("close", () => {
+      this.isClosed = true
+      this.abandon(() => true)
+      listener.onClose()
+      toPlaywright.end()
+    })
+    Object.assign(browser.stdio, { 3: fromPlaywright, 4: toPlaywright })
+  }
+
+  /** Resolves to nothing when the command fails or its target goes away. */
+  send<Result = object>(sessionId: string, method: string, params: object = {}): Promise<Result | undefined> {
+    if (this.isClosed) return Promise.resolve(undefined)
+    const id = ++this.lastId
+    this.toBrowser.write(`${JSON.stringify({ id, method, params, sessionId })}\0`)
+    return new Promise((resume) => this.calls.set(id, { sessionId, resume: resume as (result: unknown) => void }))
+  }
+
+  /** Calls `onResult` before Playwright gets the result of one of its own commands. */
+  overhear<Result>({ id = 0 }: CdpMessage, onResult: (result: Result | undefined) => void): void {
+    this.calls.set(id, { resume: onResult as (result: unknown) => void })
+  }
+
+  /** Gives up on the commands of sessions that will not answer. */
+  abandon(isGone: (sessionId: string | undefined) => boolean): void {
+    for (const [id, call] of this.calls) {
+      if (!isGone(call.sessionId)) continue
+      this.calls.delete(id)
+      call.resume(undefined)
+    }
+  }
+}

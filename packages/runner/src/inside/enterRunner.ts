@@ -1,0 +1,106 @@
+import childProcess, { type ChildProcess, type ForkOptions } from "node:child_process"
+import { readFileSync } from "node:fs"
+import { recordBrowsers } from "../browser/recordBrowsers.ts"
+import { Link } from "../channel/Link.ts"
+import type { Role } from "../channel/Message.ts"
+import { Owners } from "./Owners.ts"
+import { around, onAssign } from "./onAssign.ts"
+import { onConfig } from "./onConfig.ts"
+import { killGroup, reportGroups } from "./processGroups.ts"
+import { applySelection, type Selection } from "./selection.ts"
+import { watchOwnTraffic } from "./traffic.ts"
+import { VeraReporter } from "./VeraReporter.ts"
+import { watchReads } from "./watchReads.ts"
+
+const exitGraceMs = 5000
+const pollMs = 20
+
+const roleOfFork = (entry: string): Role | undefined => {
+  if (/playwright.*[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/.test(entry)) return "worker"
+  // Older versions start themselves again with a loader when the config is an ES module.
+  return /playwright.*[\\/](cli|program)(\.js)?$/.test(entry) ? "runner" : undefined
+}
+
+const passOnRoles = () =>
+  around<[string, ...Array<ForkOptions | Array<string>>], ChildProcess>(childProcess, "fork", (fork, args) => {
+    const role = roleOfFork(`${args[0]}`)
+    const options = args.at(-1)
+    if (role && typeof options === "object" && !Array.isArray(options))
+      options.env = { ...(options.env ?? process.env), VERA_ROLE: role }
+    return fork(...args)
+  })
+
+/** Playwright backs off to a second between its looks at a starting web server. Returns the way to undo this. */
+const pollWebServersEagerly = () => {
+  const original = globalThis.setTimeout
+  around<[() => void, number], unknown>(globalThis, "setTimeout", (setTimeout, args) => {
+    const isPoll = args[1] >= 100 && args[1] <= 1000 && /at waitFor\d* .*playwright/.test(new Error().stack ?? "")
+    return isPoll ? setTimeout(args[0], pollMs) : setTimeout(...args)
+  })
+  const patched = globalThis.setTimeout
+  return () => {
+    if (globalThis.setTimeout === patched) globalThis.setTimeout = original
+  }
+}
+
+/** Stops as Ctrl+C would, so that teardown runs, and by force if that takes too long. */
+const stopOnce = () => {
+  let isStopping = false
+  return () => {
+    if (isStopping) return
+    isStopping = true
+    // Vera may be gone, and the pipes with it.
+    for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
+    // Listeners run in order: Playwright's kill its web servers, then this one any worker that is stuck.
+    const force = () => process.once("exit", () => killGroup(process.pid)).exit(130)
+    setTimeout(force, exitGraceMs).unref()
+    if (process.listenerCount("SIGINT") > 0) process.emit("SIGINT")
+    else if (!hasRestarted) force()
+  }
+}
+let hasRestarted = false
+
+/** Steers Playwright's main process, and records its global set-up. */
+export const enterRunner = (address: string, root: string): void => {
+  const link = new Link(address, stopOnce())
+  const owners = new Owners()
+  const { VERA_SELECTION: selectionFile } = process.env
+  const selection: Selection | undefined = selectionFile ? JSON.parse(readFileSync(selectionFile, "utf8")) : undefined
+  const order = selection && applySelection(root, selection)
+  if (selection && !process.env.PW_TS_ESM_ON) process.argv.splice(3, 0, ...selection.fileFilters)
+  let isSettingUp = false
+  let stopPolling = () => {}
+
+  passOnRoles()
+  around(childProcess, "fork", (fork, args) => {
+    hasRestarted ||= roleOfFork(`${args[0]}`) === "runner"
+    return fork(...args)
+  })
+  reportGroups(link)
+  const wrapLaunchers = recordBrowsers({ link, owners, root })
+  onConfig(({ baseUrls, webServerUrls }) => {
+    link.send({ type: "configured", origins: [...baseUrls, ...webServerUrls].map((url) => new URL(url).origin) })
+    isSettingUp = true
+    stopPolling = pollWebServersEagerly()
+    wrapLaunchers()
+    const polls = new Set(webServerUrls.flatMap((url) => [new URL(url).href, new URL("/index.html", url).href]))
+    watchOwnTraffic((url) => (isSettingUp && !polls.has(url) ? owners.shared.facts : undefined))
+    // Playwright lists folders in its search for specs, and what the specs read is recorded in the workers.
+    const isSearch = () => /playwright.*[\\/]lib[\\/]runner[\\/]/.test(new Error().stack?.split("\n", 8).join() ?? "")
+    watchReads(root, (kind) => (isSettingUp && !(kind === "folder" && isSearch()) ? owners.shared.facts : undefined))
+    onAssign<string>("_requireFile", Boolean, () => {
+      isSettingUp = false
+    })
+  })
+
+  VeraReporter.target = {
+    link,
+    root,
+    onBegin: () => {
+      isSettingUp = false
+      stopPolling()
+      order?.()
+      owners.collect([], (facts) => link.send({ type: "facts", facts: facts.toLists() }))
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Job, RunEvent, VeraError } from "@vera/core"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Mailbox from "effect/Mailbox"
+import { listen } from "../channel/listen.ts"
+import { killGroup } from "../inside/processGroups.ts"
+import { Secrets } from "../secrets/Secrets.ts"
+import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
+import { Progress } from "./Progress.ts"
+import { startApp } from "./startApp.ts"
+
+/** Starts a job in the current scope, and gives the mailbox that its events arrive in. */
+export const runJob = (job: Job) =>
+  Effect.gen(function* () {
+    const events = yield* Mailbox.make<RunEvent, VeraError>()
+    if (job.tests?.length === 0) {
+      yield* Effect.zipRight(events.offer({ _tag: "Planned", tests: [] }), events.end)
+      return events
+    }
+    const { variables, baseUrl, secrets: names } = job.environment
+    const secrets = new Secrets({ ...process.env, ...variables, VERA_BASE_URL: baseUrl }, names)
+    const listener = yield* listen
+    const groups = new Set<number>()
+    yield* Effect.addFinalizer(() =>
+      Effect.sync(() => {
+        for (const pid of groups) killGroup(pid)
+      })
+    )
+    yield* startApp(job, preloadEnv(job, listener, "server"), secrets)
+    const { ending } = yield* launchPlaywright(job, listener, secrets)
+
+    const progress = new Progress(job, secrets, {
+      emit: (event) => events.unsafeOffer(event),
+      fail: (error) => events.unsafeDone(Exit.fail(error))
+    })
+    listener.subscribe((message, reply) => {
+      if (message.type !== "group") progress.onMessage(message, reply)
+      else if (message.isAlive) groups.add(message.pid)
+      else groups.delete(message.pid)
+    })
+    yield* Effect.promise(() => ending.then((it) => progress.conclude(it))).pipe(
+      Mailbox.into(events),
+      Effect.forkScoped
+    )
+    return events
+  })

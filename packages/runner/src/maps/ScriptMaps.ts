@@ -1,0 +1,99 @@
+import type { Execution } from "@vera/core"
+import type { FunctionShape, Script } from "../channel/Message.ts"
+import { bareUrl } from "../inside/traffic.ts"
+import { applyMap } from "./applyMap.ts"
+import { type Download, download } from "./download.ts"
+import { emptyScript, type MappedScript } from "./MappedScript.ts"
+import { parseMap } from "./parseMap.ts"
+import { type Repository, sourcePath } from "./Repository.ts"
+import { noMapGap, withoutMap } from "./withoutMap.ts"
+
+/** The URL that the browser really loaded: evaluated code has only a name. */
+const addressOf = ({ url, ownerUrl }: Script) =>
+  URL.parse(/^(https?|file):/.test(url) ? url : ownerUrl.replace(/^blob:/, ""))
+
+/** Where a script's map may be: where it says, or beside it when the build hides that. */
+const mapUrlOf = (script: Script, address: URL | null) => {
+  if (script.mapUrl?.startsWith("data:")) return URL.parse(script.mapUrl)
+  const isPlain = !script.isInline && /^(https?|file):.*\.[cm]?js$/.test(bareUrl(script.url))
+  const link = script.mapUrl ?? (isPlain ? `${bareUrl(script.url)}.map` : undefined)
+  const url = link && address ? URL.parse(link, address.href) : null
+  return url?.protocol === address?.protocol && url?.host === address?.host ? url : null
+}
+
+/** Fetches and decodes the map of each script of a run, once and while the tests go on. */
+export class ScriptMaps {
+  private readonly repository: Repository
+  private readonly isApp: (origin: string) => boolean
+  private readonly scripts = new Map<string, Promise<MappedScript>>()
+  private readonly unread = new Map<string, Script>()
+  private readonly downloads = new Set<Promise<unknown>>()
+  private readonly shapes = new Map<string, FunctionShape>()
+  private readonly executions = new Map<string, ReadonlyArray<Execution>>()
+
+  constructor(repository: Repository, isApp: (origin: string) => boolean) {
+    this.repository = repository
+    this.isApp = isApp
+  }
+
+  add(script: Script): void {
+    if (script.text === undefined) this.unread.set(script.key, script)
+    else if (!this.scripts.has(script.key)) {
+      const blind = () => ({ ...emptyScript, gaps: [noMapGap(script)] })
+      this.scripts.set(script.key, this.map(script, script.text).catch(blind))
+    }
+  }
+
+  addShapes(key: string, shapes: ReadonlyArray<FunctionShape>): void {
+    for (const shape of shapes) this.shapes.set(`${key} ${shape[0]}-${shape[1]}`, shape)
+  }
+
+  /** Resolves when the app is no longer needed for the scripts so far. */
+  async downloaded(): Promise<void> {
+    await Promise.all(this.downloads)
+  }
+
+  private isForeign(script: Script) {
+    const address = addressOf(script)
+    return address?.protocol.startsWith("http") && !script.isFromVisited && !this.isApp(address.origin)
+  }
+
+  private async map(script: Script, text: string): Promise<MappedScript> {
+    if (this.isForeign(script)) return { ...emptyScript, doubt: script.isInline ? undefined : noMapGap(script) }
+    const url = mapUrlOf(script, addressOf(script))
+    let found: Download | undefined
+    if (url) {
+      const downloading = download(url, script.headers)
+      this.downloads.add(downloading)
+      found = await downloading
+      this.downloads.delete(downloading)
+      // A worker may be waiting to hear that the download is over.
+      await new Promise(setImmediate)
+    }
+    const map = found && parseMap(found.text)
+    if (!url || !map) return withoutMap(script, text, this.repository)
+    const base = sourcePath(url.protocol === "data:" ? script.url : url.href)
+    const mapped = applyMap(text, map, { repository: this.repository, base, builtAtMs: found?.modifiedAtMs })
+    // Some tools write a map that names its sources and maps nothing to them.
+    const isBlank =
+      Reflect.get(map, "_encoded") === "" && mapped.sources.some(({ path }) => /\.[cm]?[jt]sx?$/.test(path))
+    if (isBlank && /\bfunction\b|=>/.test(text)) return withoutMap(script, text, this.repository)
+    return mapped.sources.length > 0 || script.isInline ? mapped : { ...mapped, doubt: noMapGap(script) }
+  }
+
+  async get(key: string): Promise<MappedScript> {
+    const known = this.scripts.get(key)
+    if (known) return known
+    const script = this.unread.get(key)
+    if (script && (script.isInline || this.isForeign(script))) return emptyScript
+    return { ...emptyScript, gaps: [{ kind: "lost-page", subject: script ? noMapGap(script).subject : "a script" }] }
+  }
+
+  /** What a `ran` fact stands for. The same fact gives the same objects. */
+  executionsOf(fact: string, script: MappedScript): ReadonlyArray<Execution> {
+    if (script.sources.length === 0) return []
+    const executions = this.executions.get(fact) ?? script.executions(this.shapes.get(fact))
+    this.executions.set(fact, executions)
+    return executions
+  }
+}

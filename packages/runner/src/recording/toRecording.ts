@@ -1,0 +1,68 @@
+import type { CodeRecording, Gap, Recording, Request } from "@vera/core"
+import type { Channel, Facts } from "../channel/Facts.ts"
+import type { ScriptMaps } from "../maps/ScriptMaps.ts"
+import { maskPath } from "../secrets/maskPath.ts"
+import type { Secrets } from "../secrets/Secrets.ts"
+
+export interface RecordingSetting {
+  readonly files: ReadonlySet<string>
+  /** The folders that hold `files`, each ending in `/`. */
+  readonly folders: ReadonlySet<string>
+  readonly maps: ScriptMaps
+  readonly secrets: Secrets
+  readonly isApp: (origin: string) => boolean
+}
+
+const uniqueBy = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string) => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values()
+]
+
+const browserCode = async (facts: Facts, maps: ScriptMaps): Promise<CodeRecording> => {
+  const ran = [...facts.get("ran")]
+  const keyOf = (fact: string) => fact.slice(0, fact.indexOf(" "))
+  const keys = [...new Set([...facts.get("loaded"), ...ran.map(keyOf)])]
+  const scripts = new Map(await Promise.all(keys.map(async (key) => [key, await maps.get(key)] as const)))
+  const all = [...scripts.values()]
+  const loaded = all.flatMap((script) => script.sources)
+  return {
+    loaded,
+    ran: ran.flatMap((fact) => {
+      const script = scripts.get(keyOf(fact))
+      return script ? maps.executionsOf(fact, script) : []
+    }),
+    packages: [...new Set(all.flatMap((script) => script.packages))],
+    gaps: all.flatMap((script) => [...script.gaps, ...(loaded.length === 0 && script.doubt ? [script.doubt] : [])])
+  }
+}
+
+/** The origins of the app among those that answered. */
+export const reachedOrigins = (facts: Facts, isApp: (origin: string) => boolean): Array<string> =>
+  [...facts.get("answered")].filter((origin) => isApp(origin) || facts.get("visited").has(origin))
+
+/** Turns all that a test saw and inherited into terms of the repository, with no secret left in it. */
+export const toRecording = async (facts: Facts, setting: RecordingSetting): Promise<Recording> => {
+  const { files, folders, maps, secrets, isApp } = setting
+  const maskSubject = (subject: string) =>
+    secrets.mask(subject.replace(/(?<=^\w+:\/\/[^/]*)\/.*/, (path) => maskPath(path, secrets)))
+  const gapsOf = (channel: Channel, others: ReadonlyArray<Gap> = []) =>
+    uniqueBy(
+      [...facts.gaps(channel), ...others].map(({ kind, subject }) => ({ kind, subject: maskSubject(subject) })),
+      ({ kind, subject }) => `${kind} ${subject}`
+    )
+  const requests = [...facts.get("request")].flatMap((fact): Request | [] => {
+    const [method = "", url = ""] = fact.split(" ")
+    const { origin = "", pathname = "" } = URL.parse(url) ?? {}
+    return isApp(origin) || facts.get("visited").has(origin) ? { method, path: maskPath(pathname, secrets) } : []
+  })
+  const browser = await browserCode(facts, maps)
+  const unrecorded = reachedOrigins(facts, isApp).map((subject): Gap => ({ kind: "unrecorded-server", subject }))
+  return {
+    browser: { ...browser, gaps: gapsOf("browser", browser.gaps) },
+    server: { loaded: [], ran: [], packages: [], gaps: gapsOf("server", unrecorded) },
+    requests: { seen: uniqueBy(requests, ({ method, path }) => `${method} ${path}`), gaps: gapsOf("requests") },
+    styleHooks: { seen: [...facts.get("styleHook")].filter((hook) => !secrets.isIn(hook)), gaps: gapsOf("styleHooks") },
+    texts: { seen: [...facts.get("text")].map((text) => secrets.mask(text)), gaps: gapsOf("texts") },
+    languages: [...facts.get("language")],
+    reads: [...facts.get("read")].filter((path) => files.has(path) || folders.has(path))
+  }
+}
