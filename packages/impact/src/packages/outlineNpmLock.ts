@@ -35,7 +35,7 @@ const flatten = (tree: Record<string, TreeEntry> = {}, parent = ""): Array<[stri
     ]
   })
 
-const installedName = (folder: string): string | undefined => /(?:^|.*\/)node_modules\/(.*)$/.exec(folder)?.[1]
+const installedName = (folder: string): string | undefined => /^(?:.*\/)?node_modules\/(.*)$/.exec(folder)?.[1]
 
 export const outlineNpmLock = (text: string): LockOutline => {
   const lock: { lockfileVersion?: number; packages?: Record<string, Entry>; dependencies?: Record<string, TreeEntry> } =

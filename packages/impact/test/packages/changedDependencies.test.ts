@@ -149,3 +149,15 @@ it.each(["web/package-lock.json", "pnpm-lock.yaml", "yarn.lock"])("throws on a b
   expect(isLockfile(name)).toBe(true)
   expect(() => outlineLockfile(name, "<<<<<<< HEAD\n")).toThrow()
 })
+
+it("sees no change when npm only hoists a package", () => {
+  const lock = (folder: string) => {
+    const packages = {
+      "": { dependencies: { a: "*" } },
+      "node_modules/a": { version: "1", dependencies: { b: "*" } },
+      [folder]: { version: "1" }
+    }
+    return outlineLockfile("package-lock.json", JSON.stringify({ lockfileVersion: 3, packages }))
+  }
+  expect(changedDependencies(lock("node_modules/a/node_modules/b"), lock("node_modules/b"), new Map())).toEqual([])
+})
