@@ -1,0 +1,120 @@
+import type { CallExpression, Node } from "oxc-parser"
+import { descendants, keyOf, parseScript, textOf, withoutTypes } from "../routes/scriptTree.ts"
+import { lineFinder } from "./lineFinder.ts"
+import type { Selector } from "./lostSelectors.ts"
+import { computed, readLocator, type Wanted, wanted, wantedPattern } from "./readLocator.ts"
+
+export type { Selector }
+
+const takesLocator = /^(locator|frameLocator|waitForSelector|\$\$?(eval)?|dragAndDrop)$/
+// On a page these take a selector first. On a locator, those of the second list take a value there.
+const actsOnLocator =
+  /^(click|dblclick|tap|hover|focus|check|uncheck|is(Visible|Hidden|Enabled|Disabled|Checked|Editable)|textContent|inner(Text|HTML)|inputValue)$/
+const actsWithValue = /^(fill|type|press|selectOption|setInputFiles|setChecked|getAttribute|dispatchEvent)$/
+
+/** The path of a URL or glob. A computed segment is `*`, and a computed start is the base URL. */
+const readRoute = (url: string): Wanted[] => {
+  const path = url
+    .replace(new RegExp(`^(https?://[^/]*|${computed}|\\*\\*)`), "")
+    .replace(/^\/#(?=\/)/, "")
+    .replace(/[?#].*|\*\*$/s, "")
+    .replace(/[^/]+/g, (segment) => (segment.includes(computed) || segment.includes("*") ? "*" : segment))
+  return /[\p{L}\p{N}]/u.test(path) ? wanted("route", path.replace(/^(\.?\/)?/, "/"), "exact") : []
+}
+
+/** What a spec, fixture or page object looks for on a page. Throws when the text cannot be parsed. */
+export const usedSelectors = (path: string, text: string): Selector[] => {
+  const nodes = descendants(parseScript(path, text))
+  const lineOf = lineFinder(text)
+  const scopes = new Map<string, Array<{ value: Node | undefined; scope: Node }>>()
+  const declare = (name: string | undefined, value: Node | undefined, scope: Node) => {
+    if (name && !scopes.get(name)?.push({ value, scope })) scopes.set(name, [{ value, scope }])
+  }
+  for (const scope of nodes) {
+    const statements =
+      scope.type === "Program" || scope.type === "BlockStatement" || scope.type === "ClassBody" ? scope.body : []
+    for (const statement of statements) {
+      const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement
+      if (node?.type === "PropertyDefinition") declare(`this.${keyOf(node)}`, node.value ?? undefined, scope)
+      if (node?.type !== "VariableDeclaration") continue
+      for (const { id, init } of node.declarations) {
+        if (id.type === "Identifier") declare(id.name, (node.kind === "const" && init) || undefined, scope)
+      }
+    }
+    const parameters =
+      "params" in scope && Array.isArray(scope.params)
+        ? scope.params
+        : scope.type === "ForOfStatement"
+          ? [scope.left]
+          : []
+    for (const node of parameters.flatMap((parameter) => descendants(parameter))) {
+      if (node.type === "Identifier") declare(node.name, undefined, scope)
+    }
+  }
+
+  const propertyOf = (object: Node | undefined, name: string | undefined): Node | undefined => {
+    const found =
+      object?.type === "ObjectExpression" ? object.properties.findLast((one) => keyOf(one) === name) : undefined
+    return found?.type === "Property" ? found.value : undefined
+  }
+  /** Follows constants and their members. */
+  const resolve = (wrapped: Node): Node => {
+    const node = withoutTypes(wrapped)
+    const isField = node.type === "MemberExpression" && node.object.type === "ThisExpression"
+    const name = node.type === "Identifier" ? node.name : isField ? `this.${keyOf(node)}` : ""
+    const declared = scopes.get(name)?.findLast(({ scope }) => scope.start <= node.start && node.end <= scope.end)
+    const value =
+      node.type === "MemberExpression" && !isField ? propertyOf(resolve(node.object), keyOf(node)) : declared?.value
+    if (!value || following.has(value)) return node
+    following.add(value)
+    const resolved = resolve(value)
+    following.delete(value)
+    return resolved
+  }
+  const following = new Set<Node>()
+  const stringOf = (node: Node, depth = 0): string =>
+    textOf(resolve(node), (part) => (depth < 4 && resolve(part) !== part ? stringOf(part, depth + 1) : computed))
+
+  const readValue = (kind: Selector["kind"], written: Node | undefined, match: Selector["match"]): Wanted[] => {
+    if (!written) return []
+    const node = resolve(written)
+    if (node.type === "Literal" && "regex" in node) return wantedPattern(kind, node.regex.pattern, node.regex.flags)
+    if (node.type === "NewExpression" && node.callee.type === "Identifier" && node.callee.name === "RegExp") {
+      const [pattern = computed, flags] = node.arguments.map((argument) => stringOf(argument))
+      return wantedPattern(kind, pattern, flags)
+    }
+    if (kind !== "route") return wanted(kind, stringOf(node), match)
+    // A function such as `url("/a")` puts the base URL before a path.
+    return readRoute(
+      stringOf(node.type === "CallExpression" && node.arguments.length === 1 ? (node.arguments[0] ?? node) : node)
+    )
+  }
+
+  const readCall = ({ callee, arguments: [first, second] }: CallExpression): Wanted[] => {
+    const method = keyOf(callee) ?? ""
+    if (!first || callee.type !== "MemberExpression") return []
+    const options = resolve(method === "filter" ? first : (second ?? first))
+    const exact = propertyOf(options, "exact")
+    const match = exact?.type === "Literal" && exact.value === true ? "exact" : "substring"
+    const hasText = readValue("text", propertyOf(options, "hasText"), "substring")
+    if (method === "filter") return hasText
+    if (method === "getByTestId") return readValue("test-id", first, "exact")
+    if (method === "getByText") return readValue("text", first, match)
+    if (method === "getByRole") return readValue("text", propertyOf(options, "name"), match)
+    if (/^getBy(Label|Placeholder|AltText|Title)$/.test(method)) return readValue("label", first, match)
+    const receiver = callee.object.type === "Identifier" ? callee.object.name : (keyOf(callee.object) ?? "")
+    const isRequest = /^(get|post|put|patch|delete|head|fetch)$/.test(method) && /request|api/i.test(receiver)
+    if (isRequest || /^(goto|waitForURL|toHaveURL|waitForRequest|waitForResponse)$/.test(method))
+      return readValue("route", first, "exact")
+    const hasValue = actsWithValue.test(method) && second !== undefined && /page|frame|popup/i.test(receiver)
+    return takesLocator.test(method) || actsOnLocator.test(method) || hasValue
+      ? [...readLocator(stringOf(first)), ...hasText]
+      : []
+  }
+
+  return nodes
+    .flatMap((node) =>
+      node.type === "CallExpression" ? readCall(node).map((found) => ({ ...found, line: lineOf(node.callee.end) })) : []
+    )
+    .sort((a, b) => a.line - b.line)
+}
