@@ -4,7 +4,7 @@ import type { Offered } from "./lostSelectors.ts"
 
 export type { Offered }
 
-const literal = /"(?:\\.|[^"\\\n])*"|(?<!\p{L}{2})'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`/gu
+const literal = /(?<!\\)"(?:\\.|[^"\\\n])*"|(?<!\p{L}{2}|\\)'(?:\\.|[^'\\\n])*'|(?<!\\)`(?:\\.|[^`\\])*`/gu
 // A name and its value: an attribute, a prop, an object's key or a keyword argument.
 const assignment = new RegExp(
   `(?<![\\w:@.-])(v-bind:|:|\\[(?:attr\\.)?)?([a-zA-Z][\\w-]*)["'\\]]?\\s*[=:]\\s*f?("[^"]*"|${literal.source}|\\{(?:[^{}]|\\{(?:[^{}]|\\{[^{}]*\\})*\\})*\\})`,
@@ -12,7 +12,7 @@ const assignment = new RegExp(
 )
 const interpolation = /\$\{(?:[^{}]|\{[^{}]*\})*\}|\{\{[^{}]*\}\}|\{%[^%]*%\}|<%[^%]*%>|<\?[^?]*\?>|#?\{[^{}]*\}/g
 const unseen =
-  /<!--.*?-->|\{#\s.*?#\}|(?<=^|[\s{])\/\*.*?\*\/|<style\b.*?<\/style>|(?<=^|[\s;])\/\/ [^\n]*|^[ \t]*(import |console\.|logger\.)[^\n]*/gms
+  /<!--(?:(?!<!--).)*?-->|\{#\s(?:(?!\{#).)*?#\}|(?<=^|[\s{])\/\*(?:(?!\s\/\*).)*?\*\/|<style\b(?:(?!<style).)*?<\/style>|(?<=^|[\s;])\/\/ [^\n]*|^[ \t]*(import |console\.|logger\.)[^\n]*/gms
 
 const plainName = (name: string) => name.toLowerCase().replace(/^data-?|[-_]/g, "")
 const tidy = (text: string) => decodeHTML(text).replace(/\s+/g, " ").trim()
