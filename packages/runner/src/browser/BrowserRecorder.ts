@@ -29,6 +29,7 @@ const commands = [
   "Emulation.setScriptExecutionDisabled",
   "Page.close",
   "Page.navigate",
+  "Page.reload",
   "Profiler.enable",
   "Runtime.runIfWaitingForDebugger",
   "Target.closeTarget",
@@ -109,7 +110,11 @@ export class BrowserRecorder implements TapListener {
       case "Target.setAutoAttach":
         if (target) target.hasAutoAttach = true
         break
+      // Chromium skips every pause during a reload.
+      case "Page.reload":
+        return target?.save()
       case "Page.navigate":
+        if (target?.hasScripts) target.sweep()
         if (params.url?.startsWith("http")) target?.context.facts.add("visited", URL.parse(params.url)?.origin ?? "")
         break
       case "DOM.setFileInputFiles":

@@ -1,4 +1,4 @@
-import type { Debugger, Profiler, Runtime } from "node:inspector"
+import type { Debugger, Profiler } from "node:inspector"
 import { type Channel, pageChannels } from "../channel/Facts.ts"
 import { bareUrl } from "../inside/traffic.ts"
 import type { CdpMessage, CdpTap } from "./CdpTap.ts"
@@ -29,7 +29,6 @@ export const targetEvents = [
   "Debugger.resumed",
   "Runtime.bindingCalled",
   "Runtime.executionContextCreated",
-  "Runtime.executionContextDestroyed",
   "Page.frameNavigated",
   "Page.javascriptDialogOpening",
   "Page.javascriptDialogClosed",
@@ -60,7 +59,8 @@ export class TargetRecorder {
   /** The keys of the scripts of the current document. */
   private readonly loaded = new Set<string>()
   private readonly observerIds = new Set<string>()
-  private readonly worlds = new Set<number>()
+  /** The execution context of the observer, by frame. */
+  private readonly worlds = new Map<string, string>()
   private url: string
   /** The counts were taken as the document was about to go. */
   private isSaved = false
@@ -90,7 +90,6 @@ export class TargetRecorder {
     void this.send("Debugger.enable")
     void this.send("Profiler.enable")
     if (this.isDocument) {
-      void this.send("Runtime.addBinding", { name: bindingName, executionContextName: worldName })
       void this.send("Page.addScriptToEvaluateOnNewDocument", {
         source: observerSource,
         worldName,
@@ -119,16 +118,21 @@ export class TargetRecorder {
     return (await within(this.isDocument ? pageTimeoutMs : workerTimeoutMs, taking)) ?? false
   }
 
+  /** Has the observer of one frame, or of each, catch up. */
+  sweep(frameId?: string): void {
+    for (const [id, uniqueContextId] of this.worlds)
+      if (!this.isMute && id === (frameId ?? id))
+        void this.send("Runtime.evaluate", { expression: `${sweepName}()`, uniqueContextId })
+  }
+
   /** Brings the context's facts up to date with this target. */
   async settle(): Promise<void> {
+    this.sweep()
     if (!this.hasScripts) return
-    if (!this.isMute)
-      for (const contextId of this.worlds)
-        void this.send("Runtime.evaluate", { expression: `${sweepName}()`, contextId })
     if (!(await this.take()) && !this.isSaved) this.assumeAllRan()
   }
 
-  /** As `settle`, just before Playwright closes the target. */
+  /** As `settle`, just before Playwright closes or reloads the target. */
   async save(): Promise<void> {
     await this.settle()
     this.isSaved = true
@@ -188,25 +192,27 @@ export class TargetRecorder {
         return name !== bindingName
       }
       case "Runtime.executionContextCreated": {
-        const { context } = params as Runtime.ExecutionContextCreatedEventDataType
-        if (context.name === worldName) this.worlds.add(context.id)
-        return context.name !== worldName
+        const { context } = params as { context: { name: string; uniqueId: string; auxData: { frameId: string } } }
+        if (context.name !== worldName) break
+        // Before Playwright's `Runtime.enable`, which this event follows, a binding misses the worlds that exist.
+        if (this.worlds.size === 0)
+          void this.send("Runtime.addBinding", { name: bindingName, executionContextName: worldName })
+        this.worlds.set(context.auxData.frameId, context.uniqueId)
+        return false
       }
-      case "Runtime.executionContextDestroyed":
-        this.worlds.delete((params as Runtime.ExecutionContextDestroyedEventDataType).executionContextId)
-        break
       case "Page.frameNavigated": {
         const { frame } = params as { frame: { id: string; url: string } }
+        // A popup or frame keeps its window when its first, blank document is replaced, so no new observer starts.
+        this.sweep(frame.id)
         if (frame.id !== this.info.targetId) break
         this.leave()
-        this.worlds.clear()
         this.url = frame.url
         this.isMute = false
         break
       }
       case "Inspector.targetCrashed":
         if (this.isDocument) this.addGap(pageChannels, "lost-page")
-        this.assumeAllRan()
+        if (!this.isSaved) this.assumeAllRan()
         this.isMute = true
         break
       default:

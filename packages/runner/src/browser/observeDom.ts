@@ -86,13 +86,21 @@ const observeDom = (binding: string, sweeper: string) => {
       if (element.shadowRoot) watch(element.shadowRoot, visited)
       if (element.shadowRoot || !element.isConnected) awaitingUpgrade.delete(element)
     }
-    if (fresh.length > 0) Reflect.get(globalThis, binding)?.(JSON.stringify(fresh))
+    if (fresh.length === 0 || !(binding in globalThis)) return
+    Reflect.get(globalThis, binding)(JSON.stringify(fresh))
     fresh = []
   }
   const observer = new MutationObserver(digest)
 
-  // Attaching a shadow root is no mutation.
   const sweep = () => {
+    watch(document, new Set())
+    // Added again, it runs after the app's own listeners, and the browser learns of it for a new document.
+    removeEventListener("beforeunload", pause)
+    addEventListener("beforeunload", pause)
+    findShadowRoots()
+  }
+  // Attaching a shadow root is no mutation.
+  const findShadowRoots = () => {
     for (const root of roots)
       for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) watch(shadowRoot, new Set())
     digest(observer.takeRecords())
@@ -101,13 +109,12 @@ const observeDom = (binding: string, sweeper: string) => {
 
   // V8 drops a document's counts when it goes. Vera takes them during this pause, the last moment at which it can.
   const pause = () => {
-    sweep()
+    findShadowRoots()
     // biome-ignore lint/suspicious/noDebugger: see above
     debugger
   }
-  addEventListener("beforeunload", pause, true)
-  if (location.protocol !== "about:") note("language", navigator.language)
-  watch(document, new Set())
+  note("language", navigator.language)
+  sweep()
 }
 
 export const observerUrl = "vera://observer"

@@ -10,8 +10,10 @@ const isLoading = () => {
   // Playwright's own formatter reads source files, and would come back here.
   Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName() ?? "")
   Error.stackTraceLimit = 12
-  const files = new Error().stack as unknown as ReadonlyArray<string>
+  const files = new Error().stack as unknown as ReadonlyArray<string> | string
   Object.assign(Error, { prepareStackTrace, stackTraceLimit })
+  // Inside a stack formatter, V8 does not call another.
+  if (typeof files === "string") return true
   return loader.test(files.find((file) => file && file !== files[0] && !/^node:(internal\/)?fs/.test(file)) ?? "")
 }
 

@@ -24,6 +24,7 @@ export const lineStarts = (text: string): Array<number> => {
 /** A script's code for repository files: generated offsets in order, each with its source and original position. */
 export class Segments {
   private readonly offsets: Array<number> = []
+  private readonly ends: Array<number> = []
   private readonly sources: Array<Source> = []
   private readonly positions: Array<number> = []
   private readonly length: number
@@ -37,6 +38,11 @@ export class Segments {
     this.offsets.push(offset)
     this.sources.push(source)
     this.positions.push(line, column)
+  }
+
+  /** The segments added so far reach no further than `offset`. */
+  endAt(offset: number): void {
+    while (this.ends.length < this.offsets.length) this.ends.push(offset)
   }
 
   private firstFrom(offset: number) {
@@ -77,7 +83,11 @@ export class Segments {
     const first = this.firstFrom(start)
     // Code that a bundler adds has no segment, so a later one says nothing of where the function began.
     const hasEntry = !isTopLevel && (this.offsets[first] ?? Infinity) < Math.min(start + 24, nested[0] ?? end)
-    return [...this.gather([start, ...nested, end])].map(([source, positions]) => ({
+    const own = this.gather([start, ...nested, end])
+    // In a coarse map, a short function has no segment of its own and lies within that of its statement.
+    const around = this.offsets[first - 1] ?? 0
+    const isWithin = own.size === 0 && (this.ends[first - 1] ?? 0) >= end
+    return [...(isWithin ? this.gather([around, around + 1]) : own)].map(([source, positions]) => ({
       source,
       isTopLevel,
       entry: hasEntry && this.sources[first] === source ? [positions[0] ?? 0, positions[1] ?? 0] : undefined,

@@ -113,10 +113,12 @@ export const applyMap = (text: string, map: TraceMap, { repository, base, builtA
     const starts = lineStarts(text)
     for (const [line, row] of decodedMappings(map).entries()) {
       for (const segment of row) {
-        if (segment.length === 1) continue
         const offset = (starts[line] ?? text.length) + segment[0]
+        segments.endAt(offset)
+        if (segment.length === 1) continue
         for (const place of placers[segment[1]] ?? []) place(offset, segment[2], segment[3])
       }
+      segments.endAt(starts[line + 1] ?? text.length)
     }
   }
   return {
