@@ -119,7 +119,7 @@ export const marks = ({ browser }: Recording): Array<string> => {
     const lines = source.text?.split(/\r?\n/) ?? []
     return Array.from({ length: positions.length / 2 }, (_, at) => {
       const rest = lines[positions[2 * at] ?? 0]?.slice(positions[2 * at + 1]) ?? ""
-      return /^(?:return )?mark\("([^"]+)"/.exec(rest)?.[1] ?? []
+      return /^\s*(?:return )?mark\("([^"]+)"/.exec(rest)?.[1] ?? []
     }).flat()
   })
   return [...new Set(names)].sort()
