@@ -43,7 +43,7 @@ export class NetworkRecorder {
       noteRequest(facts, "GET", url)
       this.halves.set(requestId, { url })
     } else if (response) {
-      noteResponse(facts, { url: response.url ?? this.halves.get(requestId)?.url ?? "", headers: response.headers })
+      noteResponse(facts, { ...response, url: response.url ?? this.halves.get(requestId)?.url ?? "" })
       const mapUrl = Object.entries(response.headers).find(([name]) => /^(x-)?sourcemap$/i.test(name))?.[1]
       if (mapUrl) this.mapUrls.set(response.url, `${mapUrl}`)
     } else this.pair(requestId, request?.url, headers)

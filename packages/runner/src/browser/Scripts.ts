@@ -7,12 +7,12 @@ import { bareUrl } from "../inside/traffic.ts"
 
 /** Sends each script and each function's shape to Vera once, however many pages load them. */
 export class Scripts {
-  private readonly link: Link
+  private readonly link: Pick<Link, "send" | "flush">
   private readonly announced = new Set<string>()
   private readonly shaped = new Set<string>()
   private flushed: Promise<void> | undefined
 
-  constructor(link: Link) {
+  constructor(link: Pick<Link, "send" | "flush">) {
     this.link = link
   }
 

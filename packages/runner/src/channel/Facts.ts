@@ -10,6 +10,14 @@ export type FactKind =
   | "request"
   /** An origin that responded. */
   | "answered"
+  /** `<process id> <number> <origin>` for a response that a recorded server numbered. */
+  | "numbered"
+  /** An origin that sent a response which none did. */
+  | "unnumbered"
+  /** An origin that accepted a WebSocket. */
+  | "upgraded"
+  /** `<start> <end>`, in milliseconds since the epoch, of a time that the owner was running. */
+  | "during"
   /** An origin that the test itself sent a page to. */
   | "visited"
   | "styleHook"

@@ -1,5 +1,8 @@
 import { Facts } from "../channel/Facts.ts"
 
+/** Taken before a test can fake it. */
+const { now } = Date
+
 /** Something that runs code on its own and can outlast the phase that made it, such as a browser context. */
 export interface Lasting {
   readonly facts: Facts
@@ -18,6 +21,7 @@ export class Owners {
   /** Worker fixtures, loading and global set-up: inherited by every later test. */
   readonly shared = new Phase()
   current = this.shared
+  private attempt: { readonly phase: Phase; readonly start: number } | undefined
   private readonly alive = new Set<Lasting>()
   private readonly collecting = new Set<Promise<unknown>>()
 
@@ -31,8 +35,10 @@ export class Owners {
   /** Makes `phase` current until the returned function is first called. */
   enter(phase: Phase): () => void {
     let outer: Phase | undefined = this.current
+    const start = now()
     this.current = phase
     return () => {
+      if (outer) phase.facts.add("during", `${start} ${now()}`)
       if (outer && this.current === phase) this.current = outer
       outer = undefined
     }
@@ -40,12 +46,16 @@ export class Owners {
 
   beginAttempt(): Phase {
     this.current = new Phase()
+    this.attempt = { phase: this.current, start: now() }
     for (const lasting of this.alive) this.current.lasting.add(lasting)
     return this.current
   }
 
   /** Hands `report` the union of what `phases` and the shared phase have seen. */
   collect(phases: ReadonlyArray<Phase>, report: (facts: Facts) => void): void {
+    const { phase, start } = this.attempt ?? {}
+    const owner = phase && phases.includes(phase) ? phase : this.shared
+    if (start) owner.facts.add("during", `${start} ${now()}`)
     this.current = this.shared
     const all = [this.shared, ...phases]
     const lasting = [...new Set(all.flatMap((phase) => [...phase.lasting]))]

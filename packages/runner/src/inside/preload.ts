@@ -1,13 +1,17 @@
 // Loaded by `--require` into every Node process under Playwright, and by the runner again as a reporter.
-import { isMainThread } from "node:worker_threads"
+import { getEnvironmentData, isMainThread, setEnvironmentData } from "node:worker_threads"
 import type { Role } from "../channel/Message.ts"
+import { enterServer } from "../server/probe/enterServer.ts"
 import { enterRunner } from "./enterRunner.ts"
 import { enterWorker } from "./enterWorker.ts"
 import { VeraReporter } from "./VeraReporter.ts"
 
-const { VERA_ROLE: role, VERA_SOCKET: address, VERA_ROOT: root } = process.env
+const { VERA_ROLE: role, VERA_SOCKET: address, VERA_ROOT: root, VERA_FOLDER: folder } = process.env
 
-if (address && root && isMainThread) {
+if (address && root && folder && role === "server") {
+  if (!getEnvironmentData("vera:isPlaywright")) enterServer({ address, root, folder })
+} else if (address && root && isMainThread) {
+  setEnvironmentData("vera:isPlaywright", true)
   process.env.VERA_ROLE = "server" satisfies Role
   if (role === "runner") enterRunner(address, root)
   else if (role === "worker") enterWorker(address, root)

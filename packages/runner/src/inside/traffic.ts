@@ -1,11 +1,16 @@
 import { subscribe } from "node:diagnostics_channel"
 import type { ClientRequest, IncomingMessage } from "node:http"
 import type { Facts } from "../channel/Facts.ts"
+import { noteServer } from "../server/noteServer.ts"
 
 export interface SeenResponse {
   readonly url: string
   /** Names come in any case. */
   readonly headers: Readonly<Record<string, unknown>>
+  /** As the browser reports them. */
+  readonly fromServiceWorker?: boolean
+  readonly fromDiskCache?: boolean
+  readonly remoteIPAddress?: string
 }
 
 /** A URL without credentials, query or fragment. A WebSocket's is that of its handshake. */
@@ -23,8 +28,11 @@ export const noteRequest = (facts: Facts, method: string, url: string): void => 
  * Every response that a test can see passes through here with the facts of its owner: those of pages and workers,
  * redirects, WebSocket handshakes, API request contexts and the test's own `fetch` and `http`.
  */
-export const noteResponse = (facts: Facts, { url }: SeenResponse): void => {
-  if (/^(http|ws)s?:/.test(url)) facts.add("answered", new URL(bareUrl(url)).origin)
+export const noteResponse = (facts: Facts, response: SeenResponse): void => {
+  if (!/^(http|ws)s?:/.test(response.url)) return
+  const { origin } = new URL(bareUrl(response.url))
+  facts.add("answered", origin)
+  noteServer(facts, origin, response)
 }
 
 interface UndiciRequest {

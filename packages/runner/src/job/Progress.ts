@@ -8,6 +8,8 @@ import { Repository } from "../maps/Repository.ts"
 import { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { type RecordingSetting, reachedOrigins, toRecording } from "../recording/toRecording.ts"
 import type { Secrets } from "../secrets/Secrets.ts"
+import type { ServerLogs } from "../server/ServerLogs.ts"
+import { ServerRecorder } from "../server/ServerRecorder.ts"
 import { didRun, isLastAttempt, judge, plainText } from "./judge.ts"
 import type { Ending } from "./launchPlaywright.ts"
 import { setupProjects } from "./projectNeeds.ts"
@@ -59,18 +61,20 @@ export class Progress {
   private hasGlobalFacts = false
   private hasVerdicts = false
 
-  constructor(job: Job, secrets: Secrets, sink: Sink) {
+  constructor(job: Job, secrets: Secrets, serverLogs: ServerLogs, sink: Sink) {
     this.job = job
     this.sink = sink
     const { baseUrl, origins = [] } = job.environment
     this.origins = new Set([baseUrl ?? [], origins].flat().map((url) => new URL(url).origin))
     const isApp = (origin: string) => this.origins.has(origin) || isLoopback(origin)
-    const maps = new ScriptMaps(new Repository(job.root, job.files), isApp)
-    this.setting = { files: job.files, folders: foldersOf(job.files), maps, secrets, isApp }
+    const repository = new Repository(job.root, job.files)
+    const maps = new ScriptMaps(repository, isApp)
+    const servers = new ServerRecorder(serverLogs, repository)
+    this.setting = { files: job.files, folders: foldersOf(job.files), maps, servers, secrets, isApp }
   }
 
   readonly onMessage: OnMessage = (message, reply) => {
-    const { maps } = this.setting
+    const { maps, servers } = this.setting
     switch (message.type) {
       case "configured":
         this.stage = "configured"
@@ -105,7 +109,9 @@ export class Progress {
         return this.recordIfComplete(entry)
       }
       case "flush":
-        return void maps.downloaded().then(() => reply({ type: "flushed", id: message.id }))
+        return void Promise.all([maps.downloaded(), servers.collect()]).then(() =>
+          reply({ type: "flushed", id: message.id })
+        )
     }
   }
 
@@ -232,6 +238,7 @@ export class Progress {
     const entries = [...this.entries.values()]
     for (const entry of entries) this.finish(entry)
     for (const entry of entries) this.record(entry)
+    this.setting.servers.conclude([this.globalFacts, ...entries.map((entry) => entry.facts)])
     await Promise.all(this.recordings)
 
     const problems = new Set(this.errors)

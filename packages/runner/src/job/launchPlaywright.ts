@@ -34,6 +34,7 @@ export const preloadEnv = (job: Job, listener: Listener, role: Role): NodeJS.Pro
     NODE_OPTIONS: `--require ${JSON.stringify(preloadPath())} ${env.NODE_OPTIONS ?? ""}`.trim(),
     VERA_ROLE: role,
     VERA_ROOT: job.root,
+    VERA_FOLDER: listener.folder,
     VERA_SOCKET: listener.address
   }
 }

@@ -5,6 +5,7 @@ import * as Mailbox from "effect/Mailbox"
 import { listen } from "../channel/listen.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import { Secrets } from "../secrets/Secrets.ts"
+import { openServerLogs } from "../server/ServerLogs.ts"
 import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
 import { Progress } from "./Progress.ts"
 import { startApp } from "./startApp.ts"
@@ -20,6 +21,7 @@ export const runJob = (job: Job) =>
     const { variables, baseUrl, secrets: names } = job.environment
     const secrets = new Secrets({ ...process.env, ...variables, VERA_BASE_URL: baseUrl }, names)
     const listener = yield* listen
+    const serverLogs = yield* openServerLogs(listener)
     const groups = new Set<number>()
     yield* Effect.addFinalizer(() =>
       Effect.sync(() => {
@@ -29,7 +31,7 @@ export const runJob = (job: Job) =>
     yield* startApp(job, preloadEnv(job, listener, "server"), secrets)
     const { ending } = yield* launchPlaywright(job, listener, secrets)
 
-    const progress = new Progress(job, secrets, {
+    const progress = new Progress(job, secrets, serverLogs, {
       emit: (event) => events.unsafeOffer(event),
       fail: (error) => events.unsafeDone(Exit.fail(error))
     })

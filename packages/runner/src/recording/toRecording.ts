@@ -3,12 +3,14 @@ import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { maskPath } from "../secrets/maskPath.ts"
 import type { Secrets } from "../secrets/Secrets.ts"
+import type { ServerRecorder } from "../server/ServerRecorder.ts"
 
 export interface RecordingSetting {
   readonly files: ReadonlySet<string>
   /** The folders that hold `files`, each ending in `/`. */
   readonly folders: ReadonlySet<string>
   readonly maps: ScriptMaps
+  readonly servers: ServerRecorder
   readonly secrets: Secrets
   readonly isApp: (origin: string) => boolean
 }
@@ -41,7 +43,7 @@ export const reachedOrigins = (facts: Facts, isApp: (origin: string) => boolean)
 
 /** Turns all that a test saw and inherited into terms of the repository, with no secret left in it. */
 export const toRecording = async (facts: Facts, setting: RecordingSetting): Promise<Recording> => {
-  const { files, folders, maps, secrets, isApp } = setting
+  const { files, folders, maps, servers, secrets, isApp } = setting
   const maskSubject = (subject: string) =>
     secrets.mask(subject.replace(/(?<=^\w+:\/\/[^/]*)\/.*/, (path) => maskPath(path, secrets)))
   const gapsOf = (channel: Channel, others: ReadonlyArray<Gap> = []) =>
@@ -55,14 +57,14 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
     return isApp(origin) || facts.get("visited").has(origin) ? { method, path: maskPath(pathname, secrets) } : []
   })
   const browser = await browserCode(facts, maps)
-  const unrecorded = reachedOrigins(facts, isApp).map((subject): Gap => ({ kind: "unrecorded-server", subject }))
+  const server = await servers.recordingOf(facts, (origin) => isApp(origin) || facts.get("visited").has(origin))
   return {
     browser: { ...browser, gaps: gapsOf("browser", browser.gaps) },
-    server: { loaded: [], ran: [], packages: [], gaps: gapsOf("server", unrecorded) },
+    server: { ...server.code, gaps: gapsOf("server", server.code.gaps) },
     requests: { seen: uniqueBy(requests, ({ method, path }) => `${method} ${path}`), gaps: gapsOf("requests") },
     styleHooks: { seen: [...facts.get("styleHook")].filter((hook) => !secrets.isIn(hook)), gaps: gapsOf("styleHooks") },
     texts: { seen: [...facts.get("text")].map((text) => secrets.mask(text)), gaps: gapsOf("texts") },
     languages: [...facts.get("language")],
-    reads: [...facts.get("read")].filter((path) => files.has(path) || folders.has(path))
+    reads: [...new Set([...facts.get("read"), ...server.reads])].filter((path) => files.has(path) || folders.has(path))
   }
 }
