@@ -1,0 +1,51 @@
+import { Environment } from "@vera/core"
+import * as Schema from "effect/Schema"
+
+const Strings = Schema.optional(Schema.Array(Schema.NonEmptyString))
+
+/** `.vera/config.json`. Its paths and globs are relative to the folder that holds `.vera`. */
+export const Config = Schema.Struct({
+  $schema: Schema.optional(Schema.String),
+  version: Schema.optional(Schema.Literal(1)),
+  url: Schema.optional(Schema.String),
+  projectId: Schema.optional(Schema.String),
+  environments: Schema.optional(
+    Schema.Record({
+      key: Schema.String,
+      value: Schema.Struct({ ...Environment.fields, role: Schema.optional(Schema.String) })
+    })
+  ),
+  impact: Schema.optional(
+    Schema.Struct({
+      /** Changes to these files select no test. */
+      inert: Strings,
+      /** Changes to these files select every test. */
+      global: Strings
+    })
+  ),
+  playwright: Schema.optional(
+    Schema.Struct({
+      /** The configs to use, in place of every `playwright.config.*`. */
+      configs: Strings,
+      /** Given to Playwright on every run, before those after `--`. */
+      args: Strings
+    })
+  )
+})
+export type Config = typeof Config.Type
+
+/** Something that must stay true of the product. `.vera/rules.json` is a list of these. */
+export const Rule = Schema.Struct({
+  id: Schema.String.pipe(Schema.pattern(/^\S+$/, { message: () => "must be a name without spaces" })),
+  statement: Schema.String,
+  paths: Strings,
+  routes: Strings
+})
+export type Rule = typeof Rule.Type
+
+export interface Settings {
+  /** The repository-relative folder that holds `.vera`; empty for the root. */
+  readonly folder: string
+  readonly config: Config
+  readonly rules: ReadonlyArray<Rule>
+}

@@ -1,0 +1,90 @@
+import { createHash } from "node:crypto"
+import { lstatSync, readFileSync, readlinkSync } from "node:fs"
+import { join } from "node:path"
+import type { Tree, VeraError } from "@vera/core"
+import * as Effect from "effect/Effect"
+import { git, records } from "./git.ts"
+
+/** The working directory at one moment. */
+export interface Snapshot {
+  readonly root: string
+  /** Absent on a detached head. */
+  readonly branch: string | undefined
+  readonly tree: Tree
+  /** Git's hash of each file that is tracked or not ignored, as it is on disk. */
+  readonly files: ReadonlyMap<string, string>
+  /** The same for the commit alone. */
+  readonly committed: ReadonlyMap<string, string>
+  /** The env files in `tree` that git ignores. */
+  readonly ignored: ReadonlySet<string>
+}
+
+/** What runs and installs leave behind. Untracked, it is no change, even where nobody thought to ignore it. */
+const leftover =
+  /(^|\/)(node_modules|test-results|playwright-report|blob-report|\.vera\/cache|\.auth)(\/|$)|^\.[^/]+\/.*\/$/
+const envFile = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars)$/
+const largestHashedBytes = 64 * 2 ** 20
+
+/** Git's name for a file's content, in the repository whose commits look like `commit`. */
+export const blobHash = (commit: string, content: Buffer | string): string =>
+  createHash(commit.length > 40 ? "sha256" : "sha1")
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest("hex")
+
+const hashOnDisk = (root: string, commit: string, path: string): Effect.Effect<string | null, VeraError> =>
+  Effect.suspend(() => {
+    const absolute = join(root, path)
+    const content = Effect.try(() => {
+      const stats = lstatSync(absolute)
+      if (stats.isDirectory()) return lstatSync(join(absolute, ".git")) && undefined
+      if (stats.isSymbolicLink()) return readlinkSync(absolute)
+      return stats.isFile() && stats.size <= largestHashedBytes
+        ? readFileSync(absolute)
+        : `${stats.size} ${stats.mtimeMs}`
+    })
+    // A submodule or nested repository is one entry, which stands for its whole state.
+    const nested = Effect.map(readSnapshot(absolute), ({ tree }) => JSON.stringify(tree))
+    return content.pipe(
+      Effect.flatMap((it) => (it === undefined ? nested : Effect.succeed(it))),
+      Effect.match({ onSuccess: (it) => blobHash(commit, it), onFailure: () => null })
+    )
+  })
+
+/** How many fields stand before the path in each kind of `--porcelain=v2` record. */
+const fieldsBeforePath: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1, "!": 1 }
+
+export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =>
+  Effect.gen(function* () {
+    const flags = ["--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignored=matching"]
+    const [status, listing] = yield* Effect.all(
+      [
+        git(root, ["status", "--porcelain=v2", "-z", "--ignore-submodules=none", ...flags]),
+        git(root, ["ls-tree", "-r", "-z", "HEAD"])
+      ],
+      { concurrency: 2 }
+    )
+    const committed = new Map<string, string>()
+    for (const record of records(listing)) {
+      const tab = record.indexOf("\t")
+      committed.set(record.slice(tab + 1), record.slice(record.indexOf(" ", 7) + 1, tab))
+    }
+    const header = (name: string) => new RegExp(`# branch\\.${name} ([^\\0]+)`).exec(status)?.[1] ?? ""
+    const commit = header("oid")
+    const files = new Map(committed)
+    const ignored = new Set<string>()
+    const dirty: Array<[string, string | null]> = []
+    for (const record of records(status)) {
+      const kind = record.charAt(0)
+      const path = record.split(" ").slice(fieldsBeforePath[kind]).join(" ")
+      if (kind === "#" || (kind === "?" && leftover.test(path)) || (kind === "!" && !envFile.test(path))) continue
+      const hash = yield* hashOnDisk(root, commit, path)
+      if (hash === (committed.get(path) ?? null)) continue
+      dirty.push([path, hash])
+      if (kind === "!" && !committed.has(path)) ignored.add(path)
+      else if (hash === null) files.delete(path)
+      else files.set(path, hash)
+    }
+    const branch = header("head") === "(detached)" ? undefined : header("head")
+    return { root, branch, tree: { commit, dirty: Object.fromEntries(dirty) }, files, committed, ignored }
+  })

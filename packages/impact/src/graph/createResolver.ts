@@ -1,0 +1,79 @@
+import { isBuiltin } from "node:module"
+import { join, posix } from "node:path"
+import { isOwnPath, repositoryPath } from "@vera/catalog"
+import { ResolverFactory } from "oxc-resolver"
+import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
+import type { Snapshot } from "../git/Snapshot.ts"
+import type { Import } from "../source/ModuleOutline.ts"
+import { generated, packageTarget, stemOf, withoutQuery } from "./targets.ts"
+
+const options = {
+  extensions: [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue", ".svelte"],
+  extensionAlias: {
+    ".js": [".ts", ".tsx", ".js"],
+    ".jsx": [".tsx", ".jsx"],
+    ".mjs": [".mts", ".mjs"],
+    ".cjs": [".cts", ".cjs"]
+  },
+  conditionNames: ["source", "development", "svelte", "import", "require", "module", "node", "browser"],
+  mainFields: ["source", "module", "main"]
+}
+
+const withoutEnding = (path: string) =>
+  path
+    .replace(/\.\w+$/, "")
+    .replace(/\/index$/, "")
+    .replace(/(^|\/)_/g, "$1")
+const withoutAlias = (specifier: string) => specifier.replace(/^((\.\.?|[@~#$][^/]*)?\/)+/, "")
+
+/**
+ * Resolves imports as bundlers and TypeScript do. Aliases that only a bundler's config knows are matched on the end
+ * of the path, which can give several files: too many is safe.
+ *
+ * @param workspaces The folder of each package of the repository, by name.
+ */
+export const createResolver = ({ root, files }: Snapshot, workspaces: ReadonlyMap<string, string>) => {
+  const plain = new ResolverFactory(options)
+  const typed = new ResolverFactory({ ...options, tsconfig: "auto" })
+  let byStem: Map<string, Array<string>> | undefined
+
+  const endingIn = (suffix: string) => {
+    if (!byStem) {
+      byStem = new Map()
+      for (const path of files.keys()) byStem.set(stemOf(path), [...(byStem.get(stemOf(path)) ?? []), path])
+    }
+    const wanted = [suffix, withoutEnding(suffix)].map((it) => `/${it}`)
+    return (byStem.get(stemOf(suffix)) ?? []).filter((path) =>
+      wanted.some((it) => `/${withoutEnding(path)}`.endsWith(it))
+    )
+  }
+
+  /** The sources behind a workspace package's build output, or failing that, all of its scripts. */
+  const sourcesOf = (folder: string, built: string | undefined) => {
+    const inside = (path: string) => path.startsWith(`${folder}/`) && isScript(path)
+    const guess = built?.slice(folder.length + 1).replace(/^((dist|lib|build|out|esm|cjs)\/)+/, "")
+    const entries = guess ? endingIn(`${folder}/src/${guess}`).filter(inside) : []
+    return entries.length > 0 ? entries : [...files.keys()].filter(inside)
+  }
+
+  return (from: string, { specifier, kind }: Pick<Import, "specifier" | "kind">): Array<string> => {
+    if (kind === "mention" || isBuiltin(specifier) || /^(https?:|data:|\/\/)/.test(specifier)) return []
+    const isRelative = /^\.\.?(\/|$)/.test(specifier)
+    if (kind === "glob") return [isRelative ? posix.join(from, "..", specifier) : `**/${withoutAlias(specifier)}`]
+
+    const request = withoutQuery(specifier)
+    const absolute = join(root, from)
+    const found = typed.resolveFileSync(absolute, request).path ?? plain.resolveFileSync(absolute, request).path
+    const path = found && repositoryPath(root, found)
+    if (path && files.has(path)) return [path]
+
+    const name = /^(@[^/]+\/)?[^/]+/.exec(request)?.[0] ?? request
+    const workspace = workspaces.get(name)
+    if (workspace) return sourcesOf(workspace, path)
+    if (path) return [isOwnPath(path) || isRelative ? generated : packageTarget(name)]
+    const isStyle = isStyleSheet(from) || isComponent(from)
+    if (isRelative) return endingIn(posix.join(from, "..", request)).filter((it) => isStyle || !isStyleSheet(it))
+    const guesses = endingIn(withoutAlias(request).replace(/^~/, "") || "index")
+    return /^(@[^/]|\w)/.test(name) ? [...guesses, packageTarget(name)] : guesses
+  }
+}

@@ -1,0 +1,18 @@
+// What an import can point at, besides a file of the repository.
+
+/** A file that exists and that git ignores. */
+export const generated = "npm:"
+
+export const packageTarget = (name: string) => `npm:${name}`
+
+export const isFileTarget = (target: string) => !target.startsWith("npm:")
+
+/** Without webpack's loaders in front, or a query behind. */
+export const withoutQuery = (specifier: string) => specifier.replace(/^.*!|(?<=.)[?#].*$/g, "")
+
+/** What an import of a file ends in: `button` for `button.vue`, `_button.scss` and `button/index.ts`. */
+export const stemOf = (path: string): string => {
+  const [folder = "", name = ""] = ["", ...path.split("/")].slice(-2)
+  const stem = name.replace(/^_|(?<=.)\..*$/g, "")
+  return stem === "index" && folder ? stemOf(folder) : stem
+}

@@ -1,0 +1,95 @@
+import type { FootprintHead, FootprintMap, LayerName, StoredMaps, Tree } from "@vera/core"
+import { decodeEntry, decodeSet } from "./encoding.ts"
+import { type Rows, rowsOf, union } from "./Rows.ts"
+
+export interface Row extends FootprintHead {
+  readonly position: number
+  readonly layer: LayerName
+  readonly tree: Tree
+  readonly channels: ReadonlyArray<string>
+}
+
+interface Part {
+  readonly map: FootprintMap
+  readonly offset: number
+  readonly sets: Map<number, Rows>
+  readonly subjects: Map<string, Map<string, number>>
+}
+
+/** Every stored footprint, and the questions that can be put to all of them at once. */
+export class Evidence {
+  readonly rows: ReadonlyArray<Row>
+  readonly all: Rows
+  private readonly parts: Array<Part> = []
+  private readonly blindRows = new Map<string, Rows>()
+  private readonly entries = new Map<string, Map<string, Array<readonly [Part, number]>>>()
+
+  constructor(layers: StoredMaps["layers"]) {
+    const rows: Array<Row> = []
+    for (const { name, map } of layers) {
+      this.parts.push({ map, offset: rows.length, sets: new Map(), subjects: new Map() })
+      for (const row of map.rows) {
+        const tree = map.trees[row.tree] ?? { commit: "", dirty: {} }
+        rows.push({ ...row, tree, layer: name, position: rows.length })
+      }
+    }
+    this.rows = rows
+    this.all = (1n << BigInt(rows.length)) - 1n
+  }
+
+  /** The footprints that hold a member of a subject; by default, the subject itself. */
+  used(channel: string, subject: string, member = ""): Rows {
+    return union(
+      this.entryOf(channel, subject)
+        .get(member)
+        ?.map(([part, set]) => this.setOf(part, set)) ?? []
+    )
+  }
+
+  /** Whether any footprint holds the subject. */
+  knows(channel: string, subject: string): boolean {
+    return this.parts.some((part) => this.subjectsOf(part, channel).has(subject))
+  }
+
+  members(channel: string, subject: string): Array<string> {
+    return [...this.entryOf(channel, subject).keys()].filter(Boolean)
+  }
+
+  subjects(channel: string): Array<string> {
+    return [...new Set(this.parts.flatMap(({ map }) => map.channels[channel]?.subjects ?? []))]
+  }
+
+  /** The footprints in which a channel is absent or incomplete. */
+  blind(channel: string): Rows {
+    const absent = () => rowsOf(this.rows.flatMap((row) => (row.channels.includes(channel) ? [] : row.position)))
+    const rows = this.blindRows.get(channel) ?? absent() | this.used("gaps", channel)
+    this.blindRows.set(channel, rows)
+    return rows
+  }
+
+  private subjectsOf({ map, subjects }: Part, channel: string) {
+    const found = subjects.get(channel) ?? new Map(map.channels[channel]?.subjects.map((name, index) => [name, index]))
+    subjects.set(channel, found)
+    return found
+  }
+
+  private entryOf(channel: string, subject: string) {
+    const key = `${channel}\n${subject}`
+    let members = this.entries.get(key)
+    if (members) return members
+    members = new Map()
+    for (const part of this.parts) {
+      const entry = part.map.channels[channel]?.entries[this.subjectsOf(part, channel).get(subject) ?? -1]
+      for (const [name, set] of entry ? decodeEntry(entry) : [])
+        members.set(name, [...(members.get(name) ?? []), [part, set]])
+    }
+    this.entries.set(key, members)
+    return members
+  }
+
+  private setOf({ map, offset, sets }: Part, set: number): Rows {
+    const rows = sets.get(set) ?? rowsOf(decodeSet(map.sets[set] ?? "", map.rows.length)) << BigInt(offset)
+    sets.set(set, rows)
+    return rows
+  }
+}

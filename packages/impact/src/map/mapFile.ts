@@ -1,0 +1,25 @@
+import { gunzipSync, gzipSync } from "node:zlib"
+import { FootprintMap, mapVersion, VeraError } from "@vera/core"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+
+const largestMapBytes = 500 * 2 ** 20
+const isNewer = Schema.is(Schema.Struct({ version: Schema.Number.pipe(Schema.greaterThan(mapVersion)) }))
+const isMap = Schema.is(FootprintMap)
+
+/** A map as a file: gzipped JSON, whose checksum also shows damage. */
+export const encodeMap = (map: FootprintMap): Buffer => gzipSync(JSON.stringify(map), { level: 3 })
+
+export const decodeMap = (name: string, bytes: Uint8Array): Effect.Effect<FootprintMap, VeraError> =>
+  Effect.gen(function* () {
+    const parse = (): unknown =>
+      JSON.parse(`${gunzipSync(bytes, { maxOutputLength: largestMapBytes, chunkSize: 2 ** 20 })}`)
+    const content = yield* Effect.orElseSucceed(Effect.try(parse), () => undefined)
+    if (isMap(content)) return content
+    if (isNewer(content))
+      return yield* new VeraError({
+        code: "map_too_new",
+        message: `${name} was written by a newer Vera (format ${content.version}). Upgrade vera-agent.`
+      })
+    return yield* new VeraError({ code: "map_invalid", message: `${name} is damaged, or is not a Vera map.` })
+  })

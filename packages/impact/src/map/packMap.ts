@@ -1,0 +1,114 @@
+import { type Footprint, type FootprintHead, type FootprintMap, mapVersion, type Tree, variantKey } from "@vera/core"
+import { decodeEntry, decodeSet, encodeEntry, encodeSet } from "./encoding.ts"
+
+export const rowKey = (row: Pick<FootprintHead, "test" | "suite" | "project">) => `${row.test}\n${variantKey(row)}`
+
+const within = <K, V>(map: Map<K, V>, key: K, create: () => V): V => {
+  const value = map.get(key) ?? create()
+  map.set(key, value)
+  return value
+}
+
+/** Numbers each distinct value in the order in which it first appears. */
+const numbering = () => {
+  const numbers = new Map<string, number>()
+  return { of: (value: string) => within(numbers, value, () => numbers.size), values: () => [...numbers.keys()] }
+}
+
+type Row = FootprintHead & { readonly tree: Tree; readonly channels: ReadonlyArray<string> }
+
+/** Gathers, for each member of each subject of each channel, the rows that used it. */
+class Postings<A> {
+  private readonly channels = new Map<string, Map<string, Map<string, Array<A>>>>()
+
+  of(channel: string, subject: string): (member: string) => Array<A> {
+    const members = within(
+      within(this.channels, channel, () => new Map()),
+      subject,
+      () => new Map<string, Array<A>>()
+    )
+    return (member) => within(members, member, () => [])
+  }
+
+  pack(rows: ReadonlyArray<Row>, toSet: (posted: Array<A>) => string): FootprintMap {
+    const [sets, trees] = [numbering(), numbering()]
+    const treeNumbers = new Map<Tree, number>()
+    const channels = Array.from(this.channels, ([channel, bySubject]) => {
+      const [subjects, entries]: [Array<string>, Array<string>] = [[], []]
+      for (const [subject, members] of bySubject) {
+        const kept = Array.from(members, ([name, posted]) => [name, toSet(posted)] as const).filter(([, set]) => set)
+        if (kept.length === 0) continue
+        subjects.push(subject)
+        entries.push(encodeEntry(kept.map(([name, set]) => [name, sets.of(set)])))
+      }
+      return [channel, { subjects, entries }] as const
+    })
+    const numbered = rows.map((row) => ({
+      ...row,
+      tree: within(treeNumbers, row.tree, () => trees.of(JSON.stringify(row.tree)))
+    }))
+    return {
+      version: mapVersion,
+      trees: trees.values().map((tree): Tree => JSON.parse(tree)),
+      rows: numbered,
+      sets: sets.values(),
+      channels: Object.fromEntries(channels)
+    }
+  }
+}
+
+/** Packs footprints as they arrive, so that none has to be kept. */
+export const mapBuilder = () => {
+  const postings = new Postings<number>()
+  const rows: Array<Row> = []
+  return {
+    add({ channels, ...head }: Footprint): void {
+      const position = rows.push({ ...head, channels: Object.keys(channels) }) - 1
+      for (const [channel, subjects] of Object.entries(channels))
+        for (const [subject, members] of subjects) {
+          const posted = postings.of(channel, subject)
+          for (const member of new Set(members).add("")) posted(member).push(position)
+        }
+    },
+    build: (): FootprintMap => postings.pack(rows, encodeSet)
+  }
+}
+
+export const packMap = (footprints: Iterable<Footprint>): FootprintMap => {
+  const builder = mapBuilder()
+  for (const footprint of footprints) builder.add(footprint)
+  return builder.build()
+}
+
+/** The newest footprint of each variant of each test that `keep` accepts. Of two equally new, the later map's wins. */
+export const mergeMaps = (
+  maps: ReadonlyArray<FootprintMap>,
+  keep = (_: FootprintMap["rows"][number]) => true
+): FootprintMap => {
+  const newest = new Map<string, { row: FootprintMap["rows"][number]; map: FootprintMap }>()
+  for (const map of maps)
+    for (const row of map.rows)
+      if (keep(row) && row.recordedAtMs >= (newest.get(rowKey(row))?.row.recordedAtMs ?? 0))
+        newest.set(rowKey(row), { row, map })
+  // Neighbours in a file use much the same code, which makes for long runs.
+  const winners = [...newest].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, winner]) => winner)
+  const positions = new Map(winners.map(({ row }, position) => [row, position]))
+
+  const postings = new Postings<number>()
+  const moved: Array<() => Array<number>> = []
+  for (const map of maps) {
+    const [first, places] = [moved.length, map.rows.map((row) => positions.get(row))]
+    for (const set of map.sets) moved.push(() => decodeSet(set, places.length).flatMap((at) => places[at] ?? []))
+    for (const [channel, { subjects, entries }] of Object.entries(map.channels))
+      for (const [index, subject] of subjects.entries()) {
+        const posted = postings.of(channel, subject)
+        for (const [member, set] of decodeEntry(entries[index] ?? "")) posted(member).push(first + set)
+      }
+  }
+  const merged = new Map<string, string>()
+  return postings.pack(
+    winners.flatMap(({ row, map }) => map.trees.slice(row.tree, row.tree + 1).map((tree) => ({ ...row, tree }))),
+    (sets) =>
+      within(merged, sets.join(), () => encodeSet(sets.flatMap((set) => moved[set]?.() ?? []).sort((a, b) => a - b)))
+  )
+}

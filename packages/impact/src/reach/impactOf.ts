@@ -1,0 +1,83 @@
+import { posix } from "node:path"
+import { pathMatcher } from "../config/readSettings.ts"
+import {
+  isConfiguration,
+  isData,
+  isDocument,
+  isManifest,
+  isScript,
+  isStyleSheet,
+  isTooling,
+  isUnitTest
+} from "../fileKinds.ts"
+import { isLockfile } from "../packages/isLockfile.ts"
+import { Impact } from "./Impact.ts"
+import type { Project } from "./Project.ts"
+import { reachCode } from "./reachCode.ts"
+import { reachData } from "./reachData.ts"
+import { fetched, reachFile } from "./reachFile.ts"
+import { reachLockfile, reachManifest } from "./reachPackages.ts"
+import { reachRoutes } from "./reachRoutes.ts"
+import { reachStyles } from "./reachStyles.ts"
+import type { Change } from "./Sides.ts"
+
+/** Why a file that nothing loads does not matter, if it is of a kind that does not. */
+const inertKind = (project: Project, path: string): string | undefined => {
+  const { evidence, graph } = project
+  const isAside = isTooling(path) || isUnitTest(path)
+  if (isScript(path)) return isAside && project.roleOf(path) === "unused" ? "unit tests or tooling" : undefined
+  if (!isAside && !isDocument(path, project.isSite(path))) return undefined
+  // A tag that happens to share a document's name is no sign that the app loads it.
+  const isImported = graph
+    .importersOf(path)
+    .some(
+      (edge) => project.roleOf(edge.from) !== "unused" && (edge.kind !== "mention" || !/^docs?\/|^[^/]*$/.test(path))
+    )
+  const isLoaded =
+    isImported ||
+    project.isLoaded(path) ||
+    evidence.knows("reads", path) ||
+    evidence.knows("reads", `${posix.dirname(path)}/`) ||
+    fetched(project, path)
+  if (isLoaded && !isTooling(path)) return undefined
+  return isAside ? "unit tests or tooling" : "documentation"
+}
+
+/** Works out what changes reach. Each distinct change is followed once. */
+export const impactFinder = (project: Project): ((change: Change) => Promise<Impact>) => {
+  const { settings } = project
+  const isInert = pathMatcher(settings, settings.config.impact?.inert)
+  const isGlobal = pathMatcher(settings, settings.config.impact?.global)
+
+  const follow = async (change: Change, impact: Impact): Promise<void> => {
+    const { path } = change
+    if (isGlobal(path)) return impact.selectAll("global", "impact.global names it")
+    // No setting can hide an edit to a test.
+    impact.inert = isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
+    if (impact.inert) return
+    if (isLockfile(posix.basename(path))) return reachLockfile(project, change, impact)
+    if (isManifest(path)) return reachManifest(project, change, impact)
+    if (isScript(path)) {
+      await reachCode(project, change, impact)
+      if (!isConfiguration(path) || impact.effect === "inert" || project.specs.has(path)) return
+    }
+    if (isConfiguration(path)) return impact.selectAll("global", "it is configuration, an env file or a migration")
+    if (isStyleSheet(path)) {
+      await reachStyles(project, change, impact)
+      if (!project.evidence.all && !impact.inert) impact.selectAll("blind", "no test has a footprint yet")
+      return
+    }
+    if (isData(path)) return reachData(project, change, impact)
+    if (path.endsWith(".py") && (await reachRoutes(project, change, impact))) return
+    return reachFile(project, change, impact)
+  }
+
+  const known = new Map<string, Promise<Impact>>()
+  return (change) => {
+    const key = JSON.stringify([change.path, change.before, change.after, change.isWhole])
+    const impact = new Impact(change.path, project.evidence.all)
+    const found = known.get(key) ?? follow(change, impact).then(() => impact)
+    known.set(key, found)
+    return found
+  }
+}

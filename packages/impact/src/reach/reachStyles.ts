@@ -1,0 +1,63 @@
+import { digest } from "../digest.ts"
+import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
+import { closure } from "../graph/ImportGraph.ts"
+import type { Evidence } from "../map/Evidence.ts"
+import type { Rows } from "../map/Rows.ts"
+import { styleSheets } from "../outline/analysers.ts"
+import { changedStyles } from "../styles/changedStyles.ts"
+import type { Impact } from "./Impact.ts"
+import type { Project } from "./Project.ts"
+import { reachTests } from "./reachTests.ts"
+import { type Change, readSides } from "./Sides.ts"
+import { Spread, wholeModule } from "./Spread.ts"
+
+/** The footprints whose pages had all these hooks. Every page has an `html` element. */
+export const withHooks = (evidence: Evidence, hooks: ReadonlyArray<string>): Rows =>
+  hooks.reduce((rows, hook) => rows & evidence.used("styles", digest(hook)), evidence.used("styles", digest("html")))
+
+/** A class or id in a CSS module is renamed, so that only code that imports the module can use it. */
+const isLocal = ({ label, hooks }: { label: string; hooks: ReadonlyArray<string> }) =>
+  !label.includes(":global") && hooks.some((hook) => /^[.#]/.test(hook))
+
+/** A change to a style sheet, or to the style blocks of a component. */
+export const reachStyles = async (project: Project, change: Change, impact: Impact): Promise<void> => {
+  const { evidence, graph, outlines } = project
+  const { path } = change
+  const sides = await readSides(outlines, styleSheets, change, impact)
+  if (!sides) return
+  const borrowed = [...graph.facts.values()].flatMap((facts) => facts.borrows ?? [])
+  const rules = (["global", "scoped", "module"] as const).flatMap((scope) =>
+    changedStyles(sides.before?.[scope], sides.after?.[scope], borrowed).map((rule) => ({ ...rule, scope }))
+  )
+  if (sides.isOpaque) rules.push({ label: "a sheet that Vera cannot parse", hooks: [], scope: "global" })
+  if (rules.length === 0) {
+    impact.inert = "only comments or formatting changed"
+    return
+  }
+  if (!isComponent(path)) reachTests(project, path, impact)
+
+  // The sheet, and those that include it.
+  const sheets = isComponent(path) ? [] : [...closure([path], (it) => graph.loadersOf(it).filter(isStyleSheet))]
+  for (const sheet of sheets) {
+    const isValue =
+      /\.module\.\w+$/.test(sheet) ||
+      graph.importersOf(sheet).some((it) => isScript(it.from) && /\?(inline|raw|url)/.test(it.specifier))
+    if (isValue) await new Spread(project, impact, "style", `the rules of ${sheet}`).export(sheet, wholeModule, "value")
+  }
+  for (const rule of rules) {
+    if (rule.scope === "module" && isLocal(rule)) continue
+    const rows = withHooks(evidence, rule.scope === "module" ? [] : rule.hooks)
+    // A scoped rule needs an element of its component.
+    const loaded =
+      rule.scope === "scoped"
+        ? evidence.used("browser", path) | evidence.used("server", path) | evidence.blind("browser")
+        : rows
+    impact.find(
+      rows & (project.isPrerendered(path) ? rows : loaded),
+      "style",
+      `showed elements that ${rule.label} can match`
+    )
+    if (!rows && change.after) impact.unreached.push({ name: rule.label })
+  }
+  impact.find(evidence.blind("styles"), "blind", "the elements of its pages were not all recorded")
+}

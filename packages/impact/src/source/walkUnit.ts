@@ -1,0 +1,222 @@
+import type { ArrowFunctionExpression, CallExpression, Function as FunctionNode, NewExpression, Node } from "oxc-parser"
+import type { Draft, Drafts } from "./Draft.ts"
+import { loadedBy } from "./loadedBy.ts"
+import type { Span } from "./ModuleOutline.ts"
+import { boundNames, dottedName, isErased, isFunction, keyName, leadingName, stringValue, unwrap } from "./syntax.ts"
+
+export interface Place {
+  readonly unit: Draft
+  /** What to call a function found here. */
+  readonly name: string
+  readonly callLine?: number | undefined
+  /** Where a method begins, which is before the function that is its value. */
+  readonly start?: number | undefined
+  /** Types count here, because a compiler turns them into code: Vue's macros, decorator metadata. */
+  readonly keepsTypes?: boolean | undefined
+}
+
+const layoutKeys = new Set(["type", "start", "end", "raw", "shorthand", "closingElement", "selfClosing", "directive"])
+const typeKeys = new Set([
+  ...["typeAnnotation", "returnType", "typeParameters", "typeArguments", "superTypeArguments", "implements"],
+  ...["accessibility", "readonly", "override", "definite", "abstract", "declare", "optional"]
+])
+const typedMacro = /^define(Props|Emits|Model)$/
+const translator = /(^|\.)(\$?t[cme]?|\$?_+|\w*[tT]ranslat\w*|n?gettext|formatMessage|i18n)$/
+const cacheCall = /cache|memo(?!ry)|^once$|remember|lazy|singleton|redis/i
+const storingMethod = /\.(set|setItem|put|add|push|unshift)$/
+const namedByArgument = /^(test|it|describe)\b|\.(on|once|addEventListener)$/
+
+/** JSX drops white space that holds a line break, and joins the lines of a text with a space. */
+const jsxText = (text: string) =>
+  text.replace(/^[ \t]*[\r\n][ \t\r\n]*|[ \t]*[\r\n][ \t\r\n]*$/g, "").replace(/[ \t]*[\r\n][ \t\r\n]*/g, " ")
+const isBlank = (node: Node) => node.type === "JSXText" && jsxText(node.value) === ""
+const isNode = (value: object): value is Node => "type" in value
+
+/** Walks code into the tokens, reads and writes of its unit, and starts a new unit at each function. */
+export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number) => Span) => {
+  const visitFields = (node: Node, place: Place, skip?: string) => {
+    const { tokens } = place.unit
+    tokens.push(node.type)
+    if (place.keepsTypes) place.unit.readsTypes = true
+    for (const key in node) {
+      if (layoutKeys.has(key) || key === skip) continue
+      const isOptionalChain = key === "optional" && node.type.endsWith("Expression")
+      if (typeKeys.has(key) && !place.keepsTypes && !isOptionalChain) continue
+      const value: unknown = Reflect.get(node, key)
+      if (Array.isArray(value)) {
+        for (const item of value as Array<Node | null>)
+          if (!item) tokens.push(",")
+          else if (!isBlank(item) && (place.keepsTypes || !isErased(item))) visit(item, place)
+        if (value.length > 0) tokens.push(key)
+      } else if (typeof value === "object") {
+        if (!value || !isNode(value)) continue
+        tokens.push(key)
+        visit(value, place)
+      } else if (value) tokens.push(`${key}=${value}`)
+    }
+    tokens.push(")")
+  }
+
+  const visitFunction = (
+    node: FunctionNode | ArrowFunctionExpression,
+    { unit, name, callLine, keepsTypes, start }: Place
+  ) => {
+    if (!node.body) return
+    // Express tells an error handler by its number of parameters, without calling it.
+    unit.tokens.push(node.params.length > 3 ? "function/4" : "function", node.id?.name ?? "")
+    if (node.id) unit.locals.add(node.id.name)
+    const own = node.type === "FunctionDeclaration" ? (node.id?.name ?? name) : name || (node.id?.name ?? "anonymous")
+    const isNested = unit.shape.kind === "function" && !unit.shape.component
+    const inset = node.body.type === "BlockStatement" ? 1 : 0
+    const draft = drafts.add(
+      isNested ? `${unit.name} > ${own}` : own,
+      node,
+      {
+        kind: "function",
+        span: spanOf(start ?? node.start, node.end),
+        body: spanOf(node.body.start + inset, node.body.end - inset),
+        callLine
+      },
+      unit
+    )
+    for (const parameter of node.params.flatMap(boundNames)) draft.parameters.add(parameter)
+    visitFields(node, { unit: draft, name: "", keepsTypes }, "id")
+  }
+
+  const visitCall = (node: CallExpression | NewExpression, place: Place) => {
+    const { unit } = place
+    const dotted = dottedName(node.callee)
+    const callee = unwrap(node.callee)
+    const label = dotted ?? (callee.type === "MemberExpression" ? keyName(callee.property, callee.computed) : "") ?? ""
+    const [first] = node.arguments
+    const argument = stringValue(first)
+    if (cacheCall.test(label)) unit.usesCache = true
+    if (storingMethod.test(dotted ?? "")) unit.writes.add(label)
+    if (translator.test(label))
+      drafts.noteString(
+        unit,
+        argument ?? (first?.type === "TemplateLiteral" ? first.quasis[0]?.value.raw : "") ?? "",
+        true
+      )
+    // Names are stored, and any other string could be a secret.
+    const isNaming = argument !== undefined && (/^\/[\w/:{}*.-]{0,60}$/.test(argument) || namedByArgument.test(label))
+    const call = `${label}(${isNaming ? JSON.stringify(argument) : ""})`
+    const owner = place.callLine === undefined && place.name ? `${place.name} ` : ""
+    visitFields(node, {
+      unit,
+      name: owner + call,
+      callLine: spanOf(node.start, node.start)[0] + 1,
+      keepsTypes: place.keepsTypes || typedMacro.test(label)
+    })
+  }
+
+  const noteLoads = (node: Node, unit: Draft) => {
+    for (const { kind, specifier } of loadedBy(node)) {
+      const atLoad = unit.shape.kind === "statement" ? "static" : "lazy"
+      unit.reads.add(drafts.bind(kind === "require" ? atLoad : kind, specifier))
+    }
+  }
+
+  const visit = (wrapped: Node, place: Place): void => {
+    const node = unwrap(wrapped)
+    const { unit, keepsTypes } = place
+    const named = (name: string): Place => ({ unit, name, keepsTypes })
+    if (isFunction(node)) {
+      visitFunction(node, place)
+      return
+    }
+    switch (node.type) {
+      case "Identifier":
+      case "MemberExpression":
+      case "JSXMemberExpression": {
+        const path = dottedName(node)
+        if (path === undefined) {
+          const isPlain = node.type === "MemberExpression" && !node.computed
+          if (isPlain) unit.tokens.push(keyName(node.property, false) ?? "")
+          visitFields(node, place, isPlain ? "property" : undefined)
+          return
+        }
+        unit.reads.add(path)
+        unit.tokens.push(path)
+        for (let link: Node = node; link.type === "MemberExpression"; link = unwrap(link.object))
+          if (link.optional) unit.tokens.push(`?.${keyName(link.property, link.computed)}`)
+        if (node.type === "Identifier" && keepsTypes) visitFields(node, place)
+        return
+      }
+      case "JSXIdentifier":
+        if (!/^[a-z]/.test(node.name)) unit.reads.add(node.name)
+        break
+      case "JSXText":
+        unit.tokens.push(JSON.stringify(jsxText(node.value)))
+        return
+      case "Literal":
+        if (typeof node.value === "string") drafts.noteString(unit, node.value, false)
+        // An invalid pattern stops its whole script from loading.
+        if ("regex" in node && node.value === null) drafts.pragmas.push(node.regex.pattern)
+        unit.tokens.push(`${typeof node.value}:${"regex" in node ? node.raw : node.value}`)
+        return
+      case "TemplateElement":
+        drafts.noteString(unit, node.value.raw, false)
+        unit.tokens.push(`\`${node.value.raw.replaceAll("\r\n", "\n")}`)
+        return
+      case "ExpressionStatement":
+        if (node.directive?.startsWith("use cache")) unit.usesCache = true
+        break
+      case "Property":
+      case "MethodDefinition":
+      case "PropertyDefinition":
+      case "AccessorProperty":
+      case "TSPropertySignature": {
+        const key = keyName(node.key, node.computed)
+        const owner = place.name.replace(/\(.*$/, "()")
+        unit.tokens.push(`${key}:`)
+        const start = "value" in node && node.value?.type === "FunctionExpression" ? node.start : undefined
+        visitFields(
+          node,
+          { ...named(`${owner && `${owner}.`}${key ?? "[]"}`), start },
+          key === undefined ? undefined : "key"
+        )
+        return
+      }
+      case "JSXAttribute": {
+        const name =
+          node.name.type === "JSXIdentifier" ? node.name.name : `${node.name.namespace.name}:${node.name.name.name}`
+        unit.tokens.push(name)
+        visitFields(node, named(name), "name")
+        return
+      }
+      case "VariableDeclarator":
+      case "CatchClause": {
+        const pattern = node.type === "CatchClause" ? node.param : node.id
+        for (const name of boundNames(pattern)) unit.locals.add(name)
+        visitFields(node, named(pattern?.type === "Identifier" ? pattern.name : ""))
+        return
+      }
+      case "ClassDeclaration":
+      case "ClassExpression": {
+        if (node.id) unit.locals.add(node.id.name)
+        const isDecorated = [node, ...node.body.body].some((it) => "decorators" in it && it.decorators?.length)
+        visitFields(node, { unit, name: node.id?.name ?? place.name, keepsTypes: keepsTypes || isDecorated })
+        return
+      }
+      case "AssignmentExpression": {
+        const target = leadingName(node.left) ?? ""
+        // `request.app.rates ??= …` is a cache, whatever it hangs from.
+        unit.writes.add(/^(\?\?|\|\|)=$/.test(node.operator) && target.includes(".") ? "this" : target)
+        visitFields(node, named(target))
+        return
+      }
+      case "ImportExpression":
+        noteLoads(node, unit)
+        break
+      case "CallExpression":
+      case "NewExpression":
+        noteLoads(node, unit)
+        visitCall(node, place)
+        return
+    }
+    visitFields(node, place)
+  }
+
+  return visit
+}
