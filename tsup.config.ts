@@ -44,5 +44,20 @@ export default defineConfig([
     footer: { js: "module.exports = module.exports.default" }
   },
   preload("runner", { supervise: "job/supervise.ts" }),
-  library("sdk")
+  library("sdk"),
+  // One bundle, split where code loads on demand, starts several times faster than its modules would.
+  {
+    ...build("cli", { main: "main.ts" }),
+    format: "esm",
+    clean: ["!types/**", "!*.tsbuildinfo"],
+    minifyWhitespace: true,
+    shims: true,
+    noExternal: [/^(@vera\/|effect|commander)/],
+    external: [/^oxc-/],
+    // CommonJS libraries in the bundle require Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);'
+    },
+    esbuildOptions: fromSource
+  }
 ])

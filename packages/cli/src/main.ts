@@ -1,1 +1,28 @@
-export {}
+import { CommanderError } from "commander"
+import { createProgram } from "./program.ts"
+import { fail } from "./render/fail.ts"
+
+// A closed pipe, as with `| head`, must not change the exit code.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
+
+const all = process.argv.slice(2)
+const divider = all.includes("--") ? all.indexOf("--") : all.length
+const args = all.slice(0, divider)
+const json = args.includes("--json")
+
+createProgram(all.slice(divider + 1))
+  .parseAsync(args, { from: "user" })
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError))
+      return fail(json, { code: "internal", exitCode: 2, exitReason: `Vera failed: ${error}` })
+    if (error.exitCode === 0) return
+    const reason =
+      error.code === "commander.help"
+        ? "Name a command."
+        : error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase())
+    fail(json, {
+      code: "usage",
+      exitCode: 1,
+      exitReason: `${reason}\nRun "vera-agent ${/^[a-z]/.test(args[0] ?? "") && error.code !== "commander.unknownCommand" ? `${args[0]} ` : ""}--help" for the usage.`
+    })
+  })

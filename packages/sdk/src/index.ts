@@ -1,1 +1,9 @@
-export {}
+export { Report, VeraError } from "@vera/core"
+export type { WorkspaceOptions } from "@vera/impact"
+export type { CheckRunOptions } from "./check/checkChanges.ts"
+export type { TestOptions } from "./check/testSuite.ts"
+export * from "./createVera.ts"
+export type { MapSummary } from "./map/shareMaps.ts"
+export * from "./run/FileRunStore.ts"
+export type { RunOptions } from "./run/runTests.ts"
+export * from "./Vera.ts"

@@ -1,0 +1,70 @@
+import type { Report } from "@vera/core"
+import { renderFootprints, renderSelection, renderTests, renderUnreached } from "../render/renderSelection.ts"
+import { renderVerdict } from "../render/renderVerdict.ts"
+import { count, print, printJson, progress, warn } from "../render/terminal.ts"
+import { type Flags, runCommand } from "./runCommand.ts"
+
+interface RunFlags extends Flags {
+  readonly timeout: number
+}
+
+interface CheckFlags extends RunFlags {
+  readonly base?: string
+  readonly files?: ReadonlyArray<string>
+  readonly run?: boolean
+  readonly shadow?: boolean
+  readonly strict?: boolean
+  readonly withAlwaysRun?: boolean
+  readonly alwaysRunTag?: ReadonlyArray<string>
+}
+
+const runOptions = ({ timeout }: RunFlags) => ({
+  timeoutMs: timeout * 1000,
+  onOutput: (text: string) => void process.stderr.write(text)
+})
+
+const conclude = ({ json }: Flags, report: Report, lines: () => Array<string>) => {
+  for (const warning of report.warnings) warn(warning)
+  if (json) printJson(report)
+  else print(lines())
+  process.exitCode = report.exitCode
+}
+
+export const test = (filters: ReadonlyArray<string>, flags: RunFlags) =>
+  runCommand(
+    flags,
+    (vera) => vera.test({ filters, ...runOptions(flags) }),
+    (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
+  )
+
+export const check = (flags: CheckFlags) => {
+  const { base, files, run, shadow, strict } = flags
+  const alwaysRunTags = flags.withAlwaysRun ? (flags.alwaysRunTag ?? ["smoke"]) : []
+  const onSelected = (report: Report) => {
+    if (!flags.json) print(renderSelection(report))
+    else if (run) progress(`${report.tests.length} of ${count(report.totalTests, "test")} selected`)
+  }
+  return runCommand(
+    flags,
+    (vera) => vera.check({ base, files, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
+    (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
+  )
+}
+
+const renderAffected = (report: Report) => {
+  const wide = report.changes.filter(({ effect }) => effect === "global" || effect === "blind" || effect === "inert")
+  return [
+    ...wide.map(({ path, effect, detail }) => `${path} is ${effect}: ${detail}.`),
+    ...renderTests(`${report.tests.length} of ${count(report.totalTests, "test")} affected`, report),
+    ...(report.tests.length === 0 ? ["No recorded test reaches it."] : []),
+    ...renderUnreached(report),
+    ...(report.footprints?.missing ? renderFootprints(report) : [])
+  ]
+}
+
+export const affected = (files: ReadonlyArray<string>, flags: Flags) =>
+  runCommand(
+    flags,
+    (vera) => vera.affected(files),
+    (report) => conclude(flags, report, () => renderAffected(report))
+  )

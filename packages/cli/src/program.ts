@@ -1,0 +1,100 @@
+import { Command, Option } from "commander"
+import manifest from "../package.json" with { type: "json" }
+import { baseOption, envOption, jsonOption, list, timeoutOption } from "./arguments.ts"
+
+const example = (...lines: Array<string>) => `\nExamples:\n${lines.map((line) => `  vera-agent ${line}`).join("\n")}`
+
+const exitCodes = `
+Exit codes: 0 clean, 1 usage or config, 2 could not complete, 3 a test failed, 4 --strict found a gap.
+When several apply, 3 comes before 2, and 2 before 4.`
+
+/** The command line. Each command's code loads only when it runs, which keeps help and usage errors instant. */
+export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command => {
+  const program = new Command("vera-agent")
+    .description("Records what each browser test runs, and runs only the tests that a change needs.")
+    .version(manifest.version)
+    .addHelpText(
+      "after",
+      `${example("test            record the suite once", "check --run     run what your changes need")}\n${exitCodes}`
+    )
+    .configureOutput({ outputError: () => {} })
+    .exitOverride()
+
+  program
+    .command("test")
+    .description("run the Playwright suite and record each test's footprint")
+    .usage("[options] [filter...] [-- <Playwright arguments>]")
+    .argument("[filter...]", "part of a test's path or title, a @tag, or file:line")
+    .addOption(envOption())
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .addHelpText("after", `${example("test", "test checkout -- --project=chromium --workers=4")}\n${exitCodes}`)
+    .action(async (filters, flags) => (await import("./commands/check.ts")).test(filters, { ...flags, playwrightArgs }))
+
+  program
+    .command("check")
+    .description("list the tests that your changes need, and with --run run them")
+    .usage("[options] [-- <Playwright arguments>]")
+    .addOption(baseOption())
+    .addOption(
+      new Option("--files <a,b,c>", "treat these files as changed, in place of the diff")
+        .argParser(list)
+        .conflicts("base")
+    )
+    .option("--run", "run the selected tests, likeliest failure first")
+    .option("--local", "run on this machine, as Playwright specs always do")
+    .option("--shadow", "with --run: run every test, and report failures that selection would have missed")
+    .option("--strict", "exit 4 when the changes touch a rule that no test protects")
+    .option("--with-always-run", "also select the tests tagged @smoke, or --always-run-tag")
+    .addOption(
+      new Option("--always-run-tag <tag>", "the tag of the tests to select always")
+        .argParser(list)
+        .implies({ withAlwaysRun: true })
+    )
+    .addOption(envOption())
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("check", "check --run --base origin/main --strict", "check --files src/cart.ts --json")}\n${exitCodes}`
+    )
+    .action(async (flags, command: Command) => {
+      if (flags.shadow && !flags.run) command.error("--shadow needs --run.")
+      return (await import("./commands/check.ts")).check({ ...flags, playwrightArgs })
+    })
+
+  program
+    .command("affected")
+    .description("list the tests that reach a file")
+    .argument("<file...>", "files or folders")
+    .addOption(envOption())
+    .addOption(jsonOption())
+    .addHelpText("after", example("affected src/checkout.ts"))
+    .action(async (files, flags) => (await import("./commands/check.ts")).affected(files, { ...flags, playwrightArgs }))
+
+  const map = program.command("map").description("carry footprints between machines")
+  map
+    .command("export")
+    .description("write this checkout's footprints as one file")
+    .argument("<file>")
+    .addOption(jsonOption())
+    .addHelpText("after", example("map export main.vera-map"))
+    .action(async (file, flags) => (await import("./commands/map.ts")).exportMap(file, flags))
+  map
+    .command("merge")
+    .description("join exported maps, such as those of shards; the newer footprint of a test wins")
+    .argument("<file...>")
+    .option("--out <file>", "write the result here, and not into this checkout's cache")
+    .addOption(jsonOption())
+    .addHelpText("after", example("map merge shard-1.vera-map shard-2.vera-map --out main.vera-map"))
+    .action(async (files, flags) => (await import("./commands/map.ts")).mergeMaps(files, flags))
+  map
+    .command("pull")
+    .description("add an exported map to this checkout's cache")
+    .argument("<source>", "a file or an http(s) URL")
+    .addOption(jsonOption())
+    .addHelpText("after", example("map pull https://ci.example.com/main.vera-map"))
+    .action(async (source, flags) => (await import("./commands/map.ts")).mergeMaps([source], flags))
+
+  return program
+}

@@ -1,0 +1,54 @@
+import type { Report, TestResult } from "@vera/core"
+import { count, paint, plain } from "./terminal.ts"
+
+const mostListed = 20
+const colours = { failed: "red", error: "red", cancelled: "yellow", flaky: "yellow", skipped: "dim" } as const
+const words = {
+  0: ["green", "PASS"],
+  1: ["red", "ERROR"],
+  2: ["yellow", "INCOMPLETE"],
+  3: ["red", "FAIL"],
+  4: ["yellow", "GAP"]
+} as const
+
+const renderResult = (status: keyof typeof colours, { name, file, message, variants }: TestResult) => {
+  const projects =
+    variants.length > 1 ? ` [${variants.flatMap((it) => (it.status === status ? it.project : [])).join(", ")}]` : ""
+  const why = message?.trim().split("\n")[0]
+  return `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}`)}${why ? `\n${" ".repeat(13)}${paint("dim", plain(why))}` : ""}`
+}
+
+const renderResults = (results: ReadonlyArray<TestResult>) =>
+  (Object.keys(colours) as Array<keyof typeof colours>).flatMap((status) => {
+    const having = results.filter((result) => result.status === status)
+    const most = status === "failed" || status === "skipped" ? having.length : mostListed
+    const rest = having.length > most ? [`  and ${having.length - most} more ${status}`] : []
+    return [...having.slice(0, most).map((result) => renderResult(status, result)), ...rest]
+  })
+
+const renderShadow = ({ missed, results }: Report) => {
+  if (!missed) return []
+  if (missed.length === 0) return ["Shadow run: selection missed no failure."]
+  const lines = results
+    .filter(({ id }) => missed.includes(id))
+    .map(({ file, name }) => `  ${plain(`${file} › ${name}`)}`)
+  return [paint("red", `Shadow run: selection would have missed ${count(missed.length, "failure")}`), ...lines]
+}
+
+/** Every test that did not simply pass, what was tested, and the verdict. */
+export const renderVerdict = (report: Report, elapsedMs: number): Array<string> => {
+  const { results, app, recorded, exitCode, exitReason } = report
+  const [colour, word] = words[exitCode]
+  const tested =
+    app &&
+    `Tested ${app.urls.join(", ") || "no URL"}; build ${app.build}${app.build === "stale" ? "." : `: ${app.detail}.`}`
+  if (results.length === 0) return [exitCode === 0 ? exitReason : `${paint(colour, word)}  ${exitReason}`]
+  return [
+    "",
+    ...renderResults(results),
+    ...renderShadow(report),
+    ...(app?.build === "stale" && exitReason !== app.detail ? [paint("yellow", app.detail)] : []),
+    paint("dim", `${tested} Recorded ${count(recorded ?? 0, "footprint")}.`),
+    `${paint(colour, word)}  ${exitReason} ${paint("dim", `(${(elapsedMs / 1000).toFixed(1)} s)`)}`
+  ]
+}

@@ -1,0 +1,68 @@
+import { resolve } from "node:path"
+import { Executor, type FootprintStore, type Report, type RunStore, type TestCatalog, type VeraError } from "@vera/core"
+import { analyse, type Checkout, loadWorkspace, localStores, openCheckout, type WorkspaceOptions } from "@vera/impact"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
+import { type TestOptions, testSuite } from "./check/testSuite.ts"
+import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
+import { FileRunStore } from "./run/FileRunStore.ts"
+
+/** Vera's use cases. Each reads the working directory afresh. A failing test is a result, not an error. */
+export class Vera extends Context.Tag("vera/Vera")<
+  Vera,
+  {
+    /** Runs the suite and records its footprints. */
+    readonly test: (options?: TestOptions) => Effect.Effect<Report, VeraError>
+    /** Selects the tests that a change needs, and with `run` runs them. */
+    readonly check: (options?: CheckRunOptions) => Effect.Effect<Report, VeraError>
+    /** The tests that reach these files, whatever the state of their footprints. */
+    readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
+    readonly map: {
+      readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
+      /** Each source is a path or a URL. */
+      readonly pull: (sources: ReadonlyArray<string>) => Effect.Effect<MapSummary, VeraError>
+      readonly merge: (sources: ReadonlyArray<string>, file: string) => Effect.Effect<MapSummary, VeraError>
+    }
+  }
+>() {}
+
+/** The runner loads only when a test is to run. */
+const LazyExecutor = Layer.succeed(Executor, {
+  run: (job) =>
+    Stream.unwrap(
+      Effect.promise(() => import("@vera/runner")).pipe(
+        Effect.flatMap(({ PlaywrightExecutor }) => Effect.provide(Executor, PlaywrightExecutor)),
+        Effect.map((executor) => executor.run(job))
+      )
+    )
+})
+
+export type Ports = TestCatalog | FootprintStore | RunStore | Executor
+
+/** The adapters that need no server. */
+export const localPorts = (checkout: Checkout, options: WorkspaceOptions): Layer.Layer<Ports> =>
+  Layer.mergeAll(localStores(checkout, options), FileRunStore(checkout.root), LazyExecutor)
+
+/** Runs the use cases in this process. `ports` can put other adapters in place of the local ones. */
+export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts): Layer.Layer<Vera> => {
+  const inCheckout = <A>(use: (checkout: Checkout) => Effect.Effect<A, VeraError, Ports>) =>
+    Effect.flatMap(openCheckout(options), (checkout) => Effect.provide(use(checkout), ports(checkout, options)))
+  return Layer.succeed(Vera, {
+    test: (given = {}) =>
+      inCheckout((checkout) => Effect.flatMap(loadWorkspace(checkout), (it) => testSuite(it, given))),
+    check: (given = {}) =>
+      inCheckout((checkout) => Effect.flatMap(loadWorkspace(checkout), (it) => checkChanges(it, given))),
+    affected: (files) =>
+      inCheckout((checkout) =>
+        Effect.flatMap(loadWorkspace(checkout), (it) => analyse(it, { files, onlyReached: true }))
+      ),
+    map: {
+      export: (file) => inCheckout((checkout) => exportMap(checkout, file)),
+      pull: (sources) => inCheckout((checkout) => pullMaps(checkout, sources)),
+      merge: (sources, file) => mergeMapFiles(resolve(options.cwd ?? "."), sources, file)
+    }
+  })
+}

@@ -1,0 +1,65 @@
+import { ExitCode, gravest, type Report, RunStore, type SelectedTest } from "@vera/core"
+import { type AnalysisOptions, analyse, listTests, type Workspace } from "@vera/impact"
+import * as Effect from "effect/Effect"
+import { count } from "../run/judgeResults.ts"
+import { type RunOptions, runTests } from "../run/runTests.ts"
+
+export interface CheckRunOptions extends AnalysisOptions, RunOptions {
+  /** Runs the selected tests. */
+  readonly run?: boolean | undefined
+  /** Runs every test, and reports the failures that selection would have missed. */
+  readonly shadow?: boolean | undefined
+  /** Receives the selection before any test runs. */
+  readonly onSelected?: ((report: Report) => void) | undefined
+}
+
+/** Tests that failed in recent runs go first; the selection's own order holds among the rest. */
+const likeliestFirst = (tests: ReadonlyArray<SelectedTest>) =>
+  Effect.gen(function* () {
+    const runs = tests.length > 1 ? yield* Effect.flatMap(RunStore, (store) => store.recent(3)) : []
+    const failed = new Set(runs.flatMap((run) => run.results.flatMap((it) => (it.status === "failed" ? it.id : []))))
+    return tests.map((test) => test.id).sort((a, b) => Number(failed.has(b)) - Number(failed.has(a)))
+  })
+
+/** Runs the tests of a selection, and gives one verdict on both. */
+export const runSelection = (workspace: Workspace, selection: Report, options: CheckRunOptions) =>
+  Effect.gen(function* () {
+    const selected = yield* likeliestFirst(selection.tests)
+    const tests = options.shadow ? [...new Set([...selected, ...listTests(workspace.suites).keys()])] : selected
+    const unreached = selection.changes.filter(
+      (change) => change.effect === "unreached" || change.unreached.length > 0
+    ).length
+    const caveat = unreached > 0 ? ` No test reaches changes in ${count(unreached, "file")}.` : ""
+    if (tests.length === 0) {
+      const exitReason =
+        unreached > 0 ? `No test was run.${caveat}` : "No test was run: nothing changed that a test depends on."
+      return { ...selection, ...gravest({ exitCode: ExitCode.clean, exitReason }, selection) }
+    }
+    const inApp = new Set(
+      selection.tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
+    )
+    const changed = selection.changes.flatMap(({ path, effect, status }) =>
+      effect === "mapped" && status !== "deleted" && inApp.has(path) ? path : []
+    )
+    const run = yield* runTests(workspace, { tests, changed }, options)
+    const isSelected = new Set(selected)
+    const missed = run.results.flatMap(({ id, status }) => (status === "failed" && !isSelected.has(id) ? id : []))
+    const report: Report = {
+      ...selection,
+      ...run,
+      ...(options.shadow && { missed }),
+      warnings: [...selection.warnings, ...run.warnings],
+      ...gravest(
+        { exitCode: run.exitCode, exitReason: run.exitReason + (run.exitCode === ExitCode.clean ? caveat : "") },
+        { exitCode: selection.exitCode, exitReason: selection.exitReason }
+      )
+    }
+    return report
+  })
+
+export const checkChanges = (workspace: Workspace, options: CheckRunOptions) =>
+  Effect.gen(function* () {
+    const selection = yield* analyse(workspace, options)
+    options.onSelected?.(selection)
+    return options.run || options.shadow ? yield* runSelection(workspace, selection, options) : selection
+  })

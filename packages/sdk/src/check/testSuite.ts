@@ -1,0 +1,53 @@
+import { posix } from "node:path"
+import { repositoryPath } from "@vera/catalog"
+import { type Report, type TestCase, VeraError } from "@vera/core"
+import { addNeeded, listTests, type Workspace } from "@vera/impact"
+import * as Effect from "effect/Effect"
+import { type RunOptions, runTests } from "../run/runTests.ts"
+
+export interface TestOptions extends RunOptions {
+  /** Each is part of a test's path or title, a `@tag`, or `file:line`. A test runs if any of them fits. */
+  readonly filters?: ReadonlyArray<string> | undefined
+}
+
+const fits = ({ root, cwd }: Workspace, filter: string, { file, line, titlePath, tags }: TestCase) => {
+  const [, place = "", at] = /^(.*?)(?::(\d+))?(?::\d+)?$/s.exec(filter.replaceAll("\\", "/")) ?? []
+  const isInPlace = [place, posix.join(repositoryPath(root, cwd), place)].some((it) =>
+    file.toLowerCase().includes(it.toLowerCase())
+  )
+  const titles = [titlePath.join(" "), titlePath.join(" › ")].join("\n").toLowerCase()
+  return (
+    (isInPlace && (!at || line === Number(at))) ||
+    titles.includes(filter.toLowerCase()) ||
+    tags.some((tag) => `@${tag}` === filter)
+  )
+}
+
+/** Runs the suite, or the part of it that the filters name, and records the footprints. */
+export const testSuite = (workspace: Workspace, options: TestOptions) =>
+  Effect.gen(function* () {
+    const { filters = [] } = options
+    const all = listTests(workspace.suites)
+    const named = [...all.values()].filter(({ test }) => filters.some((filter) => fits(workspace, filter, test)))
+    if (filters.length > 0 && named.length === 0)
+      return yield* new VeraError({
+        code: "no_tests",
+        message: `No test has "${filters.join('" or "')}" in its path, title or tags.`
+      })
+    const chosen = addNeeded(all, new Map(named.map(({ test }) => [test.id, []])))
+    const run = yield* runTests(
+      workspace,
+      { tests: filters.length > 0 ? [...chosen.keys()] : undefined, changed: [] },
+      options
+    )
+    const report: Report = {
+      base: null,
+      totalTests: all.size,
+      changes: [],
+      tests: [],
+      rules: [],
+      lostSelectors: [],
+      ...run
+    }
+    return report
+  })

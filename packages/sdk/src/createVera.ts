@@ -1,0 +1,19 @@
+import { runToPromise, type VeraError } from "@vera/core"
+import type { WorkspaceOptions } from "@vera/impact"
+import * as Effect from "effect/Effect"
+import { InProcessVera, Vera } from "./Vera.ts"
+
+/** The use cases of `Vera` for callers who do not use Effect. They reject with a `VeraError`, and stop on `signal`. */
+export const createVera = (options: WorkspaceOptions & { readonly signal?: AbortSignal } = {}) => {
+  const vera = Effect.runSync(Effect.provide(Vera, InProcessVera(options)))
+  const promised =
+    <Args extends Array<unknown>, A>(useCase: (...args: Args) => Effect.Effect<A, VeraError>) =>
+    (...args: Args) =>
+      runToPromise(useCase(...args), options.signal)
+  return {
+    test: promised(vera.test),
+    check: promised(vera.check),
+    affected: promised(vera.affected),
+    map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }
+  }
+}

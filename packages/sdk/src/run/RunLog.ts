@@ -1,0 +1,102 @@
+import {
+  type Footprint,
+  type FootprintMap,
+  type Outcome,
+  type PlannedTest,
+  type Recording,
+  type RunEvent,
+  type TestResult,
+  variantKey
+} from "@vera/core"
+import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
+
+const keyOf = ({ id, variant }: PlannedTest) => `${id}\n${variantKey(variant)}`
+
+/** Gathers the events of a run into results and footprints. */
+export class RunLog {
+  readonly problems: Array<string> = []
+  readonly urls = new Set<string>()
+  readonly freshness = new Map<string, Freshness>()
+  /** The scripts without a source map that each suite's tests loaded. */
+  readonly unmapped = new Map<string, Set<string>>()
+  readonly unrecordedServers = new Set<string>()
+  readonly tests: ReturnType<typeof listTests>
+  builtAtMs = 0
+  private readonly outcomes = new Map<string, PlannedTest & { outcome?: Outcome }>()
+  private readonly recorded = new Set<string>()
+  private readonly footprints = mapBuilder()
+  private readonly read: ReturnType<typeof recordingReader>
+
+  /** @param isFresh The run starts the map anew, and takes nothing from earlier footprints. */
+  constructor(
+    private readonly workspace: Workspace,
+    isFresh: boolean
+  ) {
+    this.tests = listTests(workspace.suites)
+    this.read = recordingReader(workspace.outlines, isFresh ? undefined : workspace.evidence)
+  }
+
+  async add(event: RunEvent): Promise<void> {
+    if (event._tag === "Planned") for (const test of event.tests) this.outcomes.set(keyOf(test), test)
+    else if (event._tag === "Finished") this.outcomes.set(keyOf(event), event)
+    else if (event._tag === "Recorded") await this.record(event, event.recording)
+    else if (event._tag === "Reached") this.urls.add(event.url)
+    else if (event._tag === "Problem") this.problems.push(event.message)
+  }
+
+  /** By test, the outcome of each variant that was planned. */
+  variants(whyNotRun: string): Map<string, TestResult["variants"]> {
+    const byTest = new Map<string, TestResult["variants"]>()
+    for (const { id, variant, outcome } of this.outcomes.values())
+      byTest.set(id, [
+        ...(byTest.get(id) ?? []),
+        { ...variant, ...(outcome ?? { status: "cancelled", durationMs: 0, message: whyNotRun }) }
+      ])
+    return byTest
+  }
+
+  /**
+   * The run's footprints. A test that failed or was skipped with nothing recorded gets a blind one, which keeps its
+   * status. With `failuresOnly`, passes are left out: they were against the wrong app.
+   */
+  toMap(failuresOnly: boolean): FootprintMap {
+    for (const [key, test] of this.outcomes)
+      if (!this.recorded.has(key) && (test.outcome?.status === "failed" || test.outcome?.status === "skipped"))
+        this.keep(test, {})
+    return mergeMaps([this.footprints.build()], (row) => !failuresOnly || row.status === "failed")
+  }
+
+  private async record(test: PlannedTest, recording: Recording) {
+    const status = this.outcomes.get(keyOf(test))?.outcome?.status
+    if (status !== "passed" && status !== "flaky" && status !== "failed") return
+    const { channels, freshness } = await this.read(recording)
+    for (const [path, state] of freshness)
+      if (state === "stale" || (this.freshness.get(path) ?? "unknown") === "unknown") this.freshness.set(path, state)
+    for (const { builtAtMs = 0 } of recording.browser.loaded) this.builtAtMs = Math.max(this.builtAtMs, builtAtMs)
+    const { suite } = test.variant
+    for (const { kind, subject } of [...recording.browser.gaps, ...recording.server.gaps])
+      if (kind === "no-source-map")
+        this.unmapped.set(suite, (this.unmapped.get(suite) ?? new Set<string>()).add(subject))
+      else if (kind === "unrecorded-server") this.unrecordedServers.add(subject)
+    this.keep(test, channels)
+  }
+
+  private keep(test: PlannedTest, channels: Footprint["channels"]) {
+    const { outcome } = this.outcomes.get(keyOf(test)) ?? {}
+    const { tree, files } = this.workspace.snapshot
+    const file = this.tests.get(test.id)?.test.file
+    if (!outcome || !file) return
+    const { status, durationMs } = outcome
+    this.recorded.add(keyOf(test))
+    this.footprints.add({
+      test: test.id,
+      ...test.variant,
+      revision: files.get(file) ?? "",
+      status,
+      durationMs,
+      recordedAtMs: Date.now(),
+      tree,
+      channels
+    })
+  }
+}

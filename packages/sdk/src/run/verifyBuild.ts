@@ -1,0 +1,93 @@
+import type { AppReport, Environment, VeraError } from "@vera/core"
+import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
+import * as Effect from "effect/Effect"
+
+/** What a run showed of the app that it ran against. */
+export interface Sighting {
+  readonly urls: ReadonlySet<string>
+  readonly freshness: ReadonlyMap<string, Freshness>
+  /** When the newest script that pages loaded was built; 0 if that is unknown. */
+  readonly builtAtMs: number
+  /** The answer of the environment's `versionUrl`; undefined if it has none or gave none. */
+  readonly version: string | undefined
+}
+
+export const askVersion = ({ versionUrl, baseUrl }: Environment, fallbackBase: string | undefined) =>
+  Effect.tryPromise(async (signal) => {
+    const response = await fetch(new URL(versionUrl ?? "", baseUrl ?? fallbackBase), { signal })
+    return response.ok ? (await response.text()).slice(0, 65_536) : undefined
+  }).pipe(
+    Effect.timeout("10 seconds"),
+    Effect.orElseSucceed(() => undefined)
+  )
+
+/** The app's changed files that a deployment of the commit named in `version` lacks; undefined if it names none. */
+const missingFromVersion = (workspace: Workspace, version: string) =>
+  Effect.gen(function* () {
+    for (const candidate of new Set(version.match(/\b[0-9a-f]{7,64}\b/g)?.slice(0, 20))) {
+      const { code, stdout } = yield* tryGit(workspace.root, [
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        `${candidate}^{commit}`
+      ])
+      if (code !== 0) continue
+      const dirty = Object.fromEntries(
+        Object.entries(workspace.snapshot.tree.dirty).filter(([path]) => workspace.snapshot.ignored.has(path))
+      )
+      const { changes, tests } = yield* analyse(workspace, {
+        since: { commit: `${stdout}`.trim(), dirty },
+        onlyReached: true
+      })
+      const inApp = new Set(
+        tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
+      )
+      const isOfTests = (path: string) => /(^|\/)(playwright\.config\.\w+|\.vera\/.*)$/.test(path)
+      return changes.flatMap(({ path }) => (inApp.has(path) && !isOfTests(path) ? path : []))
+    }
+    return undefined
+  })
+
+const listed = (paths: ReadonlyArray<string>) =>
+  paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
+
+/** Whether the app held the working directory's code. `changed` names the files whose changes the run was to test. */
+export const verifyBuild = (
+  workspace: Workspace,
+  seen: Sighting,
+  changed: ReadonlyArray<string>
+): Effect.Effect<AppReport, VeraError> =>
+  Effect.gen(function* () {
+    const { freshness, version } = seen
+    const answer = (build: AppReport["build"], detail: string): AppReport => ({ urls: [...seen.urls], build, detail })
+    const lacking = (paths: ReadonlyArray<string>, evidence: string) =>
+      answer(
+        "stale",
+        `The app lacks the latest changes to ${listed(paths)}, going by ${evidence}. Rebuild or restart it, and run again.`
+      )
+
+    const older = [...freshness].flatMap(([path, state]) => (state === "stale" ? path : []))
+    if (older.length > 0) return lacking(older, "its source maps")
+    const unbundled = yield* missingFromBundle(workspace, seen.builtAtMs)
+    if (unbundled.length > 0) return lacking(unbundled, "the date of its build")
+    if (workspace.environment.versionUrl) {
+      const missing = version === undefined ? undefined : yield* missingFromVersion(workspace, version)
+      if (!missing)
+        return answer(
+          "stale",
+          "The environment's versionUrl gave no commit that this clone has. Fetch that commit, or mend versionUrl."
+        )
+      const unseen = missing.filter((path) => freshness.get(path) !== "current")
+      return unseen.length > 0
+        ? lacking(unseen, "its versionUrl")
+        : answer("verified", "its versionUrl matches the working tree")
+    }
+    if (![...freshness.values()].includes("current"))
+      return answer("unverified", "no source map showed what it was built from")
+    const unseen = changed.filter(
+      (path) => freshness.get(path) !== "current" && (freshness.has(path) || !isScript(path))
+    )
+    return unseen.length > 0
+      ? answer("unverified", `its source maps do not show ${listed(unseen)}`)
+      : answer("verified", "its source maps match the working tree")
+  })
