@@ -1,36 +1,46 @@
-import type { ProcessLog } from "./ProcessLog.ts"
+import type { LoggedStretch, ProcessLog, ServerRequest } from "./ProcessLog.ts"
 
-const addTo = <A>(map: Map<string, Set<A>>, key: string, value: A) =>
-  map.set(key, (map.get(key) ?? new Set<A>()).add(value))
+const inner = <A>(outer: Map<string, Map<string, A>>, key: string) => {
+  const map = outer.get(key) ?? new Map<string, A>()
+  outer.set(key, map)
+  return map
+}
 
 /** Files that one request made a server read, and that others may get from its memory or as a 304. */
 export class KeptReads {
-  private readonly byRoute = new Map<string, Set<string>>()
-  private readonly byKeeper = new Map<string, Set<string>>()
+  /** The files read for each route, each with the first request that it was read for. */
+  private readonly byRoute = new Map<string, Map<string, ServerRequest>>()
+  /** The files that each keeper may hold, each with the time of its first read. */
+  private readonly byKeeper = new Map<string, Map<string, number>>()
 
   constructor(log: ProcessLog) {
-    const reads = log.stretches.filter(({ isBoot }) => !isBoot).flatMap((stretch) => stretch.reads)
-    const readers = new Map<string, Set<number>>()
+    const reads = log.stretches.flatMap(({ isBoot, start, reads }) =>
+      isBoot ? [] : reads.map((read) => ({ ...read, start }))
+    )
     const uncached = new Set<string>()
     for (const { path, requests } of reads)
-      for (const number of requests) {
-        const route = log.requests.get(number)?.route ?? ""
-        addTo(this.byRoute, route, path)
-        if (requests.length > 1) continue
+      for (const request of requests.flatMap((number) => log.requests.get(number) ?? [])) {
+        const files = inner(this.byRoute, request.route)
+        const first = files.get(path)
+        if (!first) files.set(path, request)
         // Requests that overlap can all miss a cache, but one that comes after another's end cannot.
-        const start = log.requests.get(number)?.start ?? 0
-        const [first = number] = addTo(readers, `${route} ${path}`, number).get(`${route} ${path}`) ?? []
-        if ((log.requests.get(first)?.end ?? Infinity) < start) uncached.add(path)
+        else if (requests.length === 1 && first.end < request.start) uncached.add(path)
       }
-    for (const { path, keepers } of reads)
-      if (!uncached.has(path)) for (const keeper of keepers) addTo(this.byKeeper, keeper, path)
+    for (const { path, keepers, start } of reads.toReversed())
+      for (const keeper of uncached.has(path) ? [] : keepers) inner(this.byKeeper, keeper).set(path, start)
   }
 
-  /** What a test depends on that requested `routes` and ran the code of `keepers`. */
-  of(routes: Iterable<string>, keepers: Iterable<string>): Array<string> {
+  /** What a test depends on that made `requests` and is credited with `stretches`. */
+  of(requests: ReadonlyArray<ServerRequest>, stretches: ReadonlyArray<LoggedStretch>): Array<string> {
+    const lastRuns = new Map<string, number>()
+    for (const { keepers, end } of stretches)
+      for (const keeper of keepers) lastRuns.set(keeper, Math.max(end, lastRuns.get(keeper) ?? 0))
+    const routes = new Set(requests.map(({ route }) => route))
     return [
-      ...[...new Set(routes)].flatMap((route) => [...(this.byRoute.get(route) ?? [])]),
-      ...[...new Set(keepers)].flatMap((keeper) => [...(this.byKeeper.get(keeper) ?? [])])
+      ...[...routes].flatMap((route) => [...(this.byRoute.get(route)?.keys() ?? [])]),
+      ...[...lastRuns].flatMap(([keeper, lastRun]) =>
+        [...(this.byKeeper.get(keeper) ?? [])].flatMap(([path, readAt]) => (readAt <= lastRun ? path : []))
+      )
     ]
   }
 }

@@ -14,6 +14,9 @@ import { toolConfig } from "./tooling.ts"
 /** What Next.js generates around the app's chunks. */
 const nextGlue = /\/server\/.*(manifest|runtime)[^/]*\.js$|\/server\/(.*\/)?(\[externals\]|vendor-chunks\/)/
 
+/** Folders such as `.next`, where some scripts are made from generated sources alone. */
+const frameworkOutput = /(^|\/)\.\w[^/]*\/|^webpack-internal:/
+
 /** Of a tool's bundled configuration, only the other files that went into it. */
 const withoutConfig = (script: MappedScript): MappedScript => ({
   ...emptyScript,
@@ -54,7 +57,14 @@ export class ServerScripts {
     const { repository } = this
     const found = mapUrl ? await download(new URL(mapUrl), {}) : undefined
     const map = found && parseMap(found.text)
-    if (map) return applyMap(text, map, { repository, base: mapBase, builtAtMs })
+    if (map) {
+      // A loader maps a file to itself, and may misname it: tsx says `.ts` for `.mts`.
+      if (map.sources.length === 1 && /\.[cm]?tsx?$/.test(path))
+        Object.assign(map, { sources: [mapBase], sourceRoot: "" })
+      const mapped = applyMap(text, map, { repository, base: mapBase, builtAtMs })
+      const isLost = map.sources.length > 0 && mapped.sources.length + mapped.packages.length === 0
+      return isLost && !frameworkOutput.test(path) ? undefined : mapped
+    }
     if (path.includes(".next/") && nextGlue.test(path)) return emptyScript
     const script = { key, url, text, mapUrl, ownerUrl: url, isInline: false, isFromVisited: false, headers: {} }
     const mapped = withoutMap(script, text, repository)

@@ -82,8 +82,9 @@ export class ServerWork {
     ]
   }
 
-  private addStretch(facts: Facts, stretch: LoggedStretch) {
-    for (const kind of ["ran", "gap"] as const) for (const fact of stretch.facts.get(kind)) facts.add(kind, fact)
+  private addStretch(facts: Facts, stretch: LoggedStretch, ran: Iterable<string> = stretch.facts.get("ran")) {
+    for (const fact of ran) facts.add("ran", fact)
+    for (const fact of stretch.facts.get("gap")) facts.add("gap", fact)
     for (const { path } of stretch.reads) facts.add("read", path)
   }
 
@@ -117,13 +118,10 @@ export class ServerWork {
 
       const ran = new Set(own.flatMap((stretch) => [...stretch.facts.get("ran")]))
       const paths = [...ran].flatMap((fact) => this.scripts.executionsOf(fact).map(({ source }) => source.path))
-      for (const stretch of [...own, ...loads.behind(paths)])
-        if (stretch.start <= over || stretches.has(stretch)) this.addStretch(facts, stretch)
-      for (const path of kept.of(
-        requests.map(({ route }) => route),
-        own.flatMap(({ keepers }) => keepers)
-      ))
-        facts.add("read", path)
+      for (const stretch of own) this.addStretch(facts, stretch)
+      for (const load of loads.behind(paths))
+        if (load.stretch.start <= over) this.addStretch(facts, load.stretch, load.ran)
+      for (const path of kept.of(requests, own)) facts.add("read", path)
     }
     return facts
   }

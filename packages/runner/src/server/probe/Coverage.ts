@@ -1,10 +1,12 @@
 import { statSync } from "node:fs"
 import type { Debugger, Profiler, Session } from "node:inspector"
+import Module from "node:module"
 import { isAbsolute } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { isOwnPath, repositoryPath } from "@vera/catalog/inside"
 import { Scripts } from "../../browser/Scripts.ts"
 import type { Facts } from "../../channel/Facts.ts"
+import { around } from "../../inside/onAssign.ts"
 import { packageOf, toolConfig, vendoredTool } from "../tooling.ts"
 import type { ProbeLog } from "./ProbeLog.ts"
 
@@ -29,6 +31,7 @@ const withoutWrapper = (functions: ReadonlyArray<Profiler.FunctionCoverage>) =>
  */
 export class Coverage {
   mode: "off" | "once" | "counts" = "off"
+  readonly packages = new Set<string>()
   private readonly root: string
   private readonly log: ProbeLog
   private readonly onOwnCode: () => void
@@ -37,7 +40,6 @@ export class Coverage {
   private readonly keys = new Map<string, string>()
   /** The repository file or package of each script. */
   private readonly units = new Map<string, string>()
-  private readonly packages = new Set<string>()
   /** Entries wait here until the process proves to be part of the app. */
   private held: Array<() => void> | undefined = []
   private isReplaying = false
@@ -71,6 +73,12 @@ export class Coverage {
     this.ask("Debugger.enable", { maxScriptsCacheSize: 0 })
     this.isReplaying = false
     this.ask("Debugger.setSkipAllPauses", { skip: true })
+    // V8 does not list the idle functions of a CommonJS module that it compiled before the start.
+    const prepare = this.log.guard((file: string) => this.mode === "off" && this.isAppFile(file) && this.start())
+    around<[string, string], unknown>(Module.prototype, "_compile", (compile, args) => {
+      prepare(args[1])
+      return compile(...args)
+    })
   }
 
   /** Starts to log what has been held back. */
@@ -86,10 +94,21 @@ export class Coverage {
     if (this.mode === "once") this.start()
   }
 
+  private isAppFile(file: string) {
+    const path = repositoryPath(this.root, file)
+    return isAbsolute(file) && isOwnPath(path) && !vendoredTool.test(path) && !toolConfig.test(path)
+  }
+
   private start() {
+    // V8 has one set of counts, and a coverage tool that is already taking them would lose its own.
+    if (process.env.NODE_V8_COVERAGE) return
     this.mode = this.isServing ? "counts" : "once"
     this.ask("Profiler.enable")
     this.ask("Profiler.startPreciseCoverage", { callCount: this.isServing, detailed: false })
+  }
+
+  private textOf(scriptId: string) {
+    return this.ask<{ scriptSource: string }>("Debugger.getScriptSource", { scriptId }).scriptSource
   }
 
   private whenReleased(write: () => void) {
@@ -98,7 +117,9 @@ export class Coverage {
   }
 
   private onScript(script: Debugger.ScriptParsedEventDataType) {
-    const { url, scriptId } = script
+    const { scriptId, sourceMapURL } = script
+    // V8 drops a `sourceURL` that holds a space, as Vite's do when the repository's path has one.
+    const url = script.url || (sourceMapURL && /^\/\/# sourceURL=(.*)$/m.exec(this.textOf(scriptId))?.[1]) || ""
     const file = fileOf(url)
     if (file === __filename || (!file && !url.startsWith("webpack-internal:"))) return
     const name = packageOf(url)
@@ -109,22 +130,19 @@ export class Coverage {
       return
     }
     // A tool's configuration is no reason to slow the tool, but the files that it bundles may answer requests.
-    if (file && toolConfig.test(file)) return this.whenReleased(this.describe(script, file, false))
-    const path = file ? repositoryPath(this.root, file) : url
-    if (file && (!isOwnPath(path) || vendoredTool.test(path))) return
-    // V8 has one set of counts, and a coverage tool that is already taking them would lose its own.
-    const isMeasured = !this.isReplaying && !process.env.NODE_V8_COVERAGE
-    if (isMeasured && this.mode === "off") this.start()
+    if (file && toolConfig.test(file)) return this.whenReleased(this.describe({ ...script, url }, file, false))
+    if (file && !this.isAppFile(file)) return
+    if (!this.isReplaying && this.mode === "off") this.start()
     this.onOwnCode()
-    this.units.set(scriptId, path)
-    this.describe(script, file, isMeasured)()
+    this.units.set(scriptId, file ? repositoryPath(this.root, file) : url)
+    this.describe({ ...script, url }, file, !this.isReplaying && this.mode !== "off")()
   }
 
   private describe(script: Debugger.ScriptParsedEventDataType, file: string | undefined, isMeasured: boolean) {
     const { scriptId, sourceMapURL, hash } = script
     const url = file ? pathToFileURL(file).href : script.url
     const key = `${hash.slice(0, 16)}:${encodeURIComponent(url)}`
-    const { scriptSource: text } = this.ask<{ scriptSource: string }>("Debugger.getScriptSource", { scriptId })
+    const text = this.textOf(scriptId)
     if (isMeasured) this.keys.set(scriptId, key)
     return () => {
       const isInline = sourceMapURL?.startsWith("data:")

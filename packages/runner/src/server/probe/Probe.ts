@@ -80,7 +80,7 @@ export class Probe {
     const { root, address } = this.setting
     const answers = new Answers(timeline)
     coverage.release()
-    watchServerReads({ root, isCompiler }, timeline, log)
+    watchServerReads({ root, isCompiler, packages: coverage.packages }, timeline, log)
     watchChildren(root, timeline, log)
     watchOwnTraffic(() => answers)
     process.on(

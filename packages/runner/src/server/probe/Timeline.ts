@@ -96,8 +96,9 @@ export class Timeline {
   }
 
   noteRead(read: FileRead): void {
-    this.open().reads.set(`${read.path} ${read.requests}`, read)
-    for (const keeper of read.keepers) this.keepers.add(keeper)
+    const { reads, isBoot } = this.open()
+    reads.set(`${read.path} ${read.requests}`, read)
+    for (const keeper of isBoot ? [] : read.keepers) this.keepers.add(keeper)
   }
 
   private onWork(cause: Cause) {

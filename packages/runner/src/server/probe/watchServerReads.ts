@@ -23,10 +23,12 @@ interface ReadSetting {
   readonly root: string
   /** The process is a dev server, whose plug-ins read sources too. */
   readonly isCompiler: boolean
+  /** Those that the process has loaded so far. */
+  readonly packages: ReadonlySet<string>
 }
 
 /** Who may keep what is being read; nothing when it is read to be compiled. */
-const keepersOf = (path: string, { root, isCompiler }: ReadSetting): Array<string> | undefined => {
+const keepersOf = (path: string, { root, isCompiler, packages }: ReadSetting): Array<string> | undefined => {
   const stack = callers()
   const [reader = ""] = stack
   if (reader === "node:internal/fs/streams") return []
@@ -37,6 +39,8 @@ const keepersOf = (path: string, { root, isCompiler }: ReadSetting): Array<strin
   if (isLoader && !path.endsWith(".json")) return undefined
   if ((name || isLoader) && sourceFile.test(path)) return undefined
   if (name && (isCompiler || compilers.test(name))) return path.endsWith(".html") ? [] : undefined
+  // Inside an app's own server, Vite searches for entries through other packages.
+  if (name && path.endsWith("/") && packages.has("vite")) return undefined
   const own = stack.flatMap((frame) => {
     const file = fileOf(frame)
     return file ? [repositoryPath(root, file)].filter(isOwnPath) : frame.startsWith("webpack-internal:") ? frame : []
