@@ -74,7 +74,7 @@ export class ServerRecorder {
       .flatMap((log) => log.stretches.flatMap(({ reads }) => reads.map(({ path }) => path)))
     return new Map(
       [...new Set(paths)]
-        .filter((path) => prerenderedFile.test(path))
+        .filter((path) => prerenderedFile.test(path) || /\.next\/server\/.*\.html$/.test(path))
         .map((path) => {
           const scripts = prerenderingScripts(path, this.repository)
           for (const script of scripts ?? []) this.scripts.add(script)

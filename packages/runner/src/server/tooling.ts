@@ -13,9 +13,9 @@ export const toolConfig =
 /** Package managers and build steps that live inside the repository. */
 export const vendoredTool = /(^|\/)(\.yarn\/|\.pnp\.|\.next\/(dev\/)?(build\/|[^/]*$))/
 
-/** What Next.js renders while it builds: the folder of the router's output, and the route. */
+/** What Next.js renders while it builds, or its cache's copy of that: the build's folder, the router and the route. */
 export const prerenderedFile =
-  /^(.*\/server\/(?:app|pages))\/(.+?)(?:\.segments\/.*|(?:\.prefetch)?\.(?:html|rsc|body|meta))$/
+  /^(.*)\/server\/(app|pages|route-cache\/\w+\/[^/]+\/\$)\/(.+?)(?:\.segments\/.*|(?:\.prefetch)?\.(?:html|rsc|body|meta))$/
 
 export const packageOf = (path: string): string | undefined =>
   /.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(path)?.[1]?.replace("\\", "/")
