@@ -30,7 +30,7 @@ const tooling = anyOf(
 )
 const unitTest = anyOf(
   String.raw`[^/]+\.(test|spec|cy|stories|story|bench|test-d)\.([cm]?[jt]sx?|vue|svelte|mdx)(\.snap)?`,
-  "(__tests__|__mocks__|__snapshots__)/.*",
+  "(__tests__|__mocks__|__snapshots__|cypress)/.*",
   String.raw`(test_[^/]+|[^/]+_test|conftest)\.py|[^/]+_test\.go|[^/]+_spec\.rb`
 )
 const notice = anyOf(
@@ -42,7 +42,7 @@ const configuration = anyOf(
   String.raw`(vite|webpack|rollup|rolldown|rspack|rsbuild|esbuild|next|nuxt|svelte|astro|remix|react-router|vue|craco|babel|postcss|tailwind|uno(css)?|windi|tsup|playwright|app|gatsby|metro|quasar)[.-]config(\.[\w-]+)*\.(json|[cm]?[jt]s)`,
   String.raw`webpack\.\w+\.[cm]?[jt]s|[jt]sconfig[\w.-]*\.json|(angular|turbo|nx|vercel|nest-cli|nodemon)\.json`,
   String.raw`\.(babelrc|swcrc|postcssrc|browserslistrc|npmrc|yarnrc|nvmrc|node-version|gitattributes|gitmodules)[\w.]*|pnpm-workspace\.yaml`,
-  String.raw`\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars|\.vera/config\.json`,
+  String.raw`\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars`,
   String.raw`Dockerfile[\w.-]*|(docker-)?compose[\w.-]*\.ya?ml`,
   String.raw`(migrations?|seed(er)?s)/.*|[^/]+\.prisma`
 )
@@ -50,6 +50,9 @@ const configuration = anyOf(
 /** Settings of linters, editors and CI, which no app loads. */
 export const isTooling = (path: string) => tooling.test(path)
 export const isUnitTest = (path: string) => unitTest.test(path)
+
+export const isInTestFolder = (path: string) =>
+  /(^|\/)(tests?|specs?|e2e|playwright|fixtures?|test-?data)\/|-snapshots\//i.test(path)
 
 /** Prose for people. In a project whose pages are made from prose, only its notices are. */
 export const isDocument = (path: string, isSite: boolean) =>

@@ -6,7 +6,7 @@ import type { Import } from "../source/ModuleOutline.ts"
 
 /** What the import graph keeps of one file. Empty lists are left out, since there is one of these for every file. */
 export interface FileFacts {
-  /** Each import with what it resolves to: repository paths, `npm:<name>`, or for a glob the pattern itself. */
+  /** Each import with what it resolves to: repository paths, `npm:<name>/`, or for a glob the pattern itself. */
   readonly edges: ReadonlyArray<readonly [specifier: string, kind: Import["kind"], ...targets: Array<string>]>
   /** Digests, one after another, of its free names and of its strings that may be translation keys. */
   readonly words?: string | undefined

@@ -3,7 +3,10 @@
 /** A file that exists and that git ignores. */
 export const generated = "npm:"
 
-export const packageTarget = (name: string) => `npm:${name}`
+/** The slash keeps a name such as `chart.js` from passing for a script. */
+export const packageTarget = (name: string) => `npm:${name}/`
+
+export const packageOf = (target: string) => target.slice(4, -1)
 
 export const isFileTarget = (target: string) => !target.startsWith("npm:")
 

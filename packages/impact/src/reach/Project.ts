@@ -1,8 +1,9 @@
 import { posix } from "node:path"
-import type { Suite } from "@vera/core"
+import { type Suite, testId } from "@vera/core"
 import type { Settings } from "../config/Settings.ts"
 import {
   isConfiguration,
+  isInTestFolder,
   isManifest,
   isPage,
   isPreparation,
@@ -76,6 +77,17 @@ export class Project {
     )
   }
 
+  /** Whether a file that now holds no tests held some in a setup project. */
+  heldSetup(path: string): boolean {
+    const prefix = testId("playwright", path, [""])
+    return !this.specs.has(path) && this.setupTests().some((id) => id.startsWith(prefix))
+  }
+
+  private readonly setupTests = once(() => {
+    const names = new Set(this.suites.flatMap((suite) => suite.projects.flatMap((it) => it.dependencies)))
+    return this.evidence.rows.flatMap((row) => (names.has(row.project) ? row.test : []))
+  })
+
   isSuiteFile(path: string): boolean {
     return this.suiteFiles.has(path)
   }
@@ -98,7 +110,8 @@ export class Project {
     if (this.isImportedBy(path, (it) => this.isLoaded(it) || isPage(it) || Boolean(this.routeOf(it)))) return "app"
     if (this.isImportedBy(path, (it) => this.specs.has(it) || this.suiteFiles.has(it) || this.buildRoots().has(it)))
       return "support"
-    return isUnitTest(path) || isTooling(path) ? "unused" : "stray"
+    const isTestSupport = isInTestFolder(path) && this.isImportedBy(path, isUnitTest)
+    return isUnitTest(path) || isTooling(path) || isTestSupport ? "unused" : "stray"
   }
 
   /** The URLs that a framework serves from a file because of its place. */

@@ -121,7 +121,8 @@ export class Spread {
     const parent = module.parentOf(unit)
     if (!parent) return
     // Without code of its own in the build, it can only have been folded into its callers.
-    const isFolded = !this.project.isLoaded(path) || evidence.used("erased", path, unit.name) !== 0n
+    const isFolded =
+      (!this.project.isLoaded(path) && unit.component !== "scripted") || evidence.used("erased", path, unit.name) !== 0n
     if (flow !== "call" && isFolded) return this.unit(module, parent, "value")
     if (!this.project.runsOffPage(path) || module.outline.isClient) return
     if (unit.callLine && evidence.knows("server", path) && (await this.callsStore(module, parent)))
@@ -172,7 +173,7 @@ export class Spread {
 
   private async import({ from, specifier, kind }: Edge, file: string, path: string, flow: Flow) {
     if (flow === "call" && !this.project.runsOffPage(from)) return
-    if (!this.enters(from)) return
+    if (/^(spec|suite|unused)$/.test(this.project.roleOf(from))) return
     if (!isScript(from)) {
       // A page loads scripts and reads nothing from them; style sheets have a join of their own.
       if (isBuildTimeMarkup(from)) this.impact.selectAll("blind", `${from} uses it at build time`)

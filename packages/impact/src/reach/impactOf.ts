@@ -14,7 +14,7 @@ import { isLockfile } from "../packages/isLockfile.ts"
 import { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 import { reachCode } from "./reachCode.ts"
-import { reachData } from "./reachData.ts"
+import { reachData, reachSettings } from "./reachData.ts"
 import { fetched, reachFile } from "./reachFile.ts"
 import { reachLockfile, reachManifest } from "./reachPackages.ts"
 import { reachRoutes } from "./reachRoutes.ts"
@@ -25,7 +25,7 @@ import type { Change } from "./Sides.ts"
 const inertKind = (project: Project, path: string): string | undefined => {
   const { evidence, graph } = project
   const isAside = isTooling(path) || isUnitTest(path)
-  if (isScript(path)) return isAside && project.roleOf(path) === "unused" ? "unit tests or tooling" : undefined
+  if (isScript(path)) return project.roleOf(path) === "unused" ? "unit tests or tooling" : undefined
   if (!isAside && !isDocument(path, project.isSite(path))) return undefined
   // A tag that happens to share a document's name is no sign that the app loads it.
   const isImported = graph
@@ -52,14 +52,22 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
   const follow = async (change: Change, impact: Impact): Promise<void> => {
     const { path } = change
     if (isGlobal(path)) return impact.selectAll("global", "impact.global names it")
+    if (project.heldSetup(path)) return impact.selectAll("global", "it held tests that set others up")
     // No setting can hide an edit to a test.
     impact.inert = isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
     if (impact.inert) return
     if (isLockfile(posix.basename(path))) return reachLockfile(project, change, impact)
     if (isManifest(path)) return reachManifest(project, change, impact)
+    if (path.endsWith(".vera/config.json")) return reachSettings(project, change, impact)
     if (isScript(path)) {
       await reachCode(project, change, impact)
-      if (!isConfiguration(path) || impact.effect === "inert" || project.specs.has(path)) return
+      if (
+        !isConfiguration(path) ||
+        impact.effect === "inert" ||
+        project.specs.has(path) ||
+        project.evidence.knows("browser", path)
+      )
+        return
     }
     if (isConfiguration(path)) return impact.selectAll("global", "it is configuration, an env file or a migration")
     if (isStyleSheet(path)) {

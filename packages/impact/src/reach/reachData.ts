@@ -69,7 +69,10 @@ export const reachData = async (project: Project, change: Change, impact: Impact
   }
   const isImported = project.graph.importersOf(path).some((edge) => edge.kind !== "mention")
   // A new language can change which one a page picks, and the list that it offers.
-  if (sides.isOpaque || !change.before || !change.after || (!locale && !isImported))
+  const isNewLanguage =
+    (!change.before || !change.after) &&
+    ![...project.outlines.snapshot.committed.keys()].some((it) => it !== path && localeOf(it) === locale)
+  if (sides.isOpaque || (locale ? isNewLanguage : !isImported || !change.before || !change.after))
     return reachFile(project, change, impact)
   reachTests(project, path, impact)
   if (locale) return reachMessages(project, path, locale, keys, impact)
@@ -84,4 +87,12 @@ export const reachData = async (project: Project, change: Change, impact: Impact
     )
   if (!impact.reaching) impact.unreached.push(...keys.filter(Boolean).map((name) => ({ name })))
   reachUnseenReaders(project, path, impact)
+}
+
+/** Of Vera's own settings, only environments and Playwright's arguments change how tests run. */
+export const reachSettings = async (project: Project, change: Change, impact: Impact): Promise<void> => {
+  const sides = await readSides(project.outlines, dataFiles, change, impact)
+  const keys = changedKeys(sides?.before, sides?.after).filter(({ key }) => /^(environments|playwright)\b/.test(key))
+  if (sides?.isOpaque || keys.length > 0) impact.selectAll("global", "it says how the tests run")
+  else impact.inert = "it does not change how tests run"
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path"
-import { isMedia, isPage, isStyleSheet } from "../fileKinds.ts"
+import { isInTestFolder, isMedia, isPage, isStyleSheet } from "../fileKinds.ts"
 import { type Rows, union } from "../map/Rows.ts"
 import { styleSheets } from "../outline/analysers.ts"
 import type { Impact } from "./Impact.ts"
@@ -51,11 +51,21 @@ export const reachUnseenReaders = (project: Project, path: string, impact: Impac
     impact.find(evidence.blind("server"), "blind", "it used a server that was not recorded, which may read the file")
 }
 
+/** A picture or font is fetched or imported, unless a framework finds it by its place or a test hands it to the browser. */
+const isSeenIfUsed = (project: Project, path: string) =>
+  isMedia(path) &&
+  project.evidence.all !== 0n &&
+  !project.isPrerendered(path) &&
+  !isInTestFolder(path) &&
+  !/(^|\/)app\/(?!.*(public|static|assets)\/)/.test(path)
+
 /** A change to a page, a template, an asset, or a file of a kind that Vera does not know. */
 export const reachFile = async (project: Project, change: Change, impact: Impact): Promise<void> => {
   const { evidence, graph, outlines } = project
   const { path } = change
   reachTests(project, path, impact)
+  const owner = /^(.*)-snapshots\//.exec(path)?.[1]
+  if (owner && project.specs.has(owner)) impact.specs.set(owner, undefined)
   reachReaders(project, change, impact)
   const importers = graph.importersOf(path)
   // Code that only names the file adds nothing where its fetches or reads were seen.
@@ -77,10 +87,6 @@ export const reachFile = async (project: Project, change: Change, impact: Impact
     // A single-page app answers every path with it.
     impact.find(withHooks(evidence, []) | evidence.blind("styles"), "file", "opened a page, which may be this one")
     if (!evidence.all) impact.selectAll("blind", "no test has a footprint yet")
-  } else if (
-    !isAccountedFor &&
-    !(isMedia(path) && evidence.all && !project.isPrerendered(path) && !/(^|\/)app\//.test(path))
-  )
-    impact.selectAll("blind", "Vera cannot tell what uses it")
+  } else if (!isAccountedFor && !isSeenIfUsed(project, path)) impact.selectAll("blind", "Vera cannot tell what uses it")
   reachUnseenReaders(project, path, impact)
 }

@@ -1,6 +1,6 @@
 import { isScript } from "../fileKinds.ts"
 import { closure } from "../graph/ImportGraph.ts"
-import { isFileTarget } from "../graph/targets.ts"
+import { isFileTarget, packageOf } from "../graph/targets.ts"
 import type { Rows } from "../map/Rows.ts"
 import { modules } from "../outline/analysers.ts"
 import type { ModuleDiff } from "../source/changedUnits.ts"
@@ -73,7 +73,7 @@ export const reachLoads = async (
   const loaded = (target: string): Rows =>
     isFileTarget(target)
       ? evidence.used("browser", target) | evidence.used("server", target)
-      : evidence.used("packages", target.slice(4))
+      : evidence.used("packages", packageOf(target))
   const isBare = (specifier: string) =>
     [sides.before, sides.after].some((side) =>
       side?.imports.some((it) => it.specifier === specifier && it.local === "")

@@ -1,11 +1,13 @@
 import { posix } from "node:path"
-import { isChore } from "../fileKinds.ts"
+import { changedKeys } from "../data/changedKeys.ts"
+import { isChore, isScript } from "../fileKinds.ts"
 import { packageTarget } from "../graph/targets.ts"
 import { union } from "../map/Rows.ts"
-import { lockfiles, manifests } from "../outline/analysers.ts"
+import { dataFiles, lockfiles, manifests } from "../outline/analysers.ts"
 import { changedDependencies } from "../packages/changedDependencies.ts"
 import { changedManifest } from "../packages/changedManifest.ts"
 import { packageRole } from "../packages/packageRole.ts"
+import { versionVariable } from "../source/ModuleOutline.ts"
 import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 import { reachTests } from "./reachTests.ts"
@@ -27,16 +29,19 @@ const reachPackage = async (project: Project, { name, changed, comesOrGoes }: Pa
     .filter((edge) => edge.kind !== "type" && project.roleOf(edge.from) !== "unused")
   const role = packageRole(name)
   if (role === "global") return impact.selectAll("global", `${name} builds or runs the whole app`)
-  if (role === "inert" && importers.length === 0) return
+  // A bundler's config may import a test runner or linter, to set it up.
+  if (role === "inert" && importers.every((edge) => project.roleOf(edge.from) === "build")) return
   impact.inert = undefined
-  const loaded = union([name, ...changed].map((it) => evidence.used("packages", it)))
+  // A package that only passes on the exports of others leaves no code of its own in a bundle.
+  const isFacade = !evidence.knows("packages", name) && !comesOrGoes
+  const loaded = union((isFacade ? changed : [name]).map((it) => evidence.used("packages", it)))
   impact.find(loaded, "package", `loaded ${name}`)
   reachTests(project, target, impact)
   // A bundler may have folded all of a small package into its importers.
   const spread = new Spread(project, impact, "package", name)
   await spread.export(target, wholeModule, "value")
-  for (const { from } of importers)
-    if (!from.match(/\.(vue|svelte|[cm]?[jt]sx?)$/)) impact.selectAll("global", `${from} imports ${name}`)
+  const sheet = importers.find((edge) => !isScript(edge.from))
+  if (sheet) impact.selectAll("global", `${sheet.from} imports ${name}`)
   if (importers.length > 0) impact.find(evidence.blind("browser"), "blind", "its browser code was not all recorded")
   else if (!comesOrGoes && !loaded)
     impact.selectAll("blind", `no code imports ${name}, so a tool or a setting may load it`)
@@ -62,6 +67,16 @@ export const reachLockfile = async (project: Project, change: Change, impact: Im
     await reachPackage(project, { name, changed, comesOrGoes: isAdded || !declared.get(importer)?.has(name) }, impact)
 }
 
+/** Code can read a package.json like any other data, most often for its version. */
+const reachManifestReaders = async (project: Project, change: Change, impact: Impact) => {
+  const edges = project.graph.importersOf(change.path)
+  const sides = edges.length > 0 ? await readSides(project.outlines, dataFiles, change, impact) : undefined
+  const isImported = edges.some((edge) => edge.kind !== "mention")
+  for (const { key, isReordered } of changedKeys(sides?.before, sides?.after))
+    if (!isReordered && (isImported || !/^(\w*[dD]ependencies|scripts)\./.test(key)))
+      await new Spread(project, impact, "data", `the key ${key}`).export(change.path, key, "value")
+}
+
 /** A change to a package.json. */
 export const reachManifest = async (project: Project, change: Change, impact: Impact): Promise<void> => {
   const sides = await readSides(project.outlines, manifests, change, impact)
@@ -76,8 +91,13 @@ export const reachManifest = async (project: Project, change: Change, impact: Im
     (name) => isCalled(name) || (!isChore(name) && (name in before.scripts || /install|prepare/.test(name)))
   )
   if (script) return impact.selectAll("global", `the script "${script}" may build or start the app`)
-  if (fields[0]) return impact.selectAll("global", `"${fields[0]}" can affect the whole build`)
+  const usesVersion =
+    project.graph.importersOf(versionVariable).length > 0 ||
+    (await project.outlines.text(change.path))?.includes(versionVariable)
+  const field = fields.find((name) => name !== "version" || usesVersion)
+  if (field) return impact.selectAll("global", `"${field}" can affect the whole build`)
   impact.inert = "nothing that the app or the tests use changed"
+  await reachManifestReaders(project, change, impact)
   for (const name of dependencies)
     await reachPackage(
       project,

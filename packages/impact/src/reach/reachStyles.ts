@@ -3,7 +3,8 @@ import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import { closure } from "../graph/ImportGraph.ts"
 import type { Evidence } from "../map/Evidence.ts"
 import type { Rows } from "../map/Rows.ts"
-import { styleSheets } from "../outline/analysers.ts"
+import { modules, styleSheets } from "../outline/analysers.ts"
+import { componentName } from "../source/ModuleOutline.ts"
 import { changedStyles } from "../styles/changedStyles.ts"
 import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
@@ -18,6 +19,21 @@ export const withHooks = (evidence: Evidence, hooks: ReadonlyArray<string>): Row
 /** A class or id in a CSS module is renamed, so that only code that imports the module can use it. */
 const isLocal = ({ label, hooks }: { label: string; hooks: ReadonlyArray<string> }) =>
   !label.includes(":global") && hooks.some((hook) => /^[.#]/.test(hook))
+
+/** The footprints whose pages may have had an instance of a component. */
+const showing = async (project: Project, path: string): Promise<Rows> => {
+  const { evidence } = project
+  const { units = [] } = (await project.outlines.of(modules, path)).outline ?? {}
+  const isTraced = units.some((it) => it.kind === "function" && it.component === "scripted")
+  if (project.isPrerendered(path) || (!isTraced && !project.isLoaded(path))) return evidence.all
+  const name = isTraced && !evidence.used("erased", path, componentName) ? componentName : ""
+  return (
+    evidence.used("browser", path, name) |
+    evidence.used("server", path, name) |
+    evidence.used("opaque", path) |
+    evidence.blind("browser")
+  )
+}
 
 /** A change to a style sheet, or to the style blocks of a component. */
 export const reachStyles = async (project: Project, change: Change, impact: Impact): Promise<void> => {
@@ -48,12 +64,8 @@ export const reachStyles = async (project: Project, change: Change, impact: Impa
     if (rule.scope === "module" && isLocal(rule)) continue
     const rows = withHooks(evidence, rule.scope === "module" ? [] : rule.hooks)
     // A scoped rule needs an element of its component.
-    const loaded =
-      rule.scope === "scoped"
-        ? evidence.used("browser", path) | evidence.used("server", path) | evidence.blind("browser")
-        : rows
     impact.find(
-      rows & (project.isPrerendered(path) ? rows : loaded),
+      rule.scope === "scoped" ? rows & (await showing(project, path)) : rows,
       "style",
       `showed elements that ${rule.label} can match`
     )

@@ -46,7 +46,9 @@ export const judgeRules = async (
     const visitors = union(
       evidence
         .subjects("requests")
-        .flatMap((path) => (own.some((it) => matchesRoute(it, path)) ? evidence.used("requests", path) : []))
+        .flatMap((path) =>
+          own.some((it) => !it.includes("/api/") && matchesRoute(it, path)) ? evidence.used("requests", path) : []
+        )
     )
     const touching = live.filter(({ impact: { path, reaching } }, index) => {
       if (

@@ -126,7 +126,10 @@ export const selectTests = ({ tests, evidence, layer, impacts, since, extra, isW
         variant.browser === "chromium"
           ? []
           : variants.filter((it) => it.browser === "chromium" && candidatesOf(it).length > 0)
-      return twins.length > 0 ? twins : variant
+      if (twins.length === 0) return variant
+      // What the test's own process and its server did is recorded in every browser.
+      reasons.push(...byDiff(test, variant, last).filter((it) => it.kind === "file"))
+      return twins
     })
     let isMissing = false
     for (const variant of new Set(judged)) {

@@ -83,6 +83,12 @@ export const starExport = "export *"
 /** The local name of a default export, and of `module.exports`. */
 export const defaultExport = "default"
 
+/** The name of the function that stands for a Vue or Svelte file's template and instance script. */
+export const componentName = "component"
+
+/** npm gives scripts the package's version in this variable. Reading it counts as a mention of it. */
+export const versionVariable = "npm_package_version"
+
 export const rootOf = (path: string): string => {
   const dot = path.indexOf(".")
   return dot < 0 ? path : path.slice(0, dot)

@@ -3,7 +3,7 @@ import { digest } from "../digest.ts"
 import { type Draft, Drafts } from "./Draft.ts"
 import { finishOutline } from "./finishOutline.ts"
 import { bindsOf, loadBehaviour } from "./loadBehaviour.ts"
-import { defaultExport, type ModuleOutline, type Span, starExport } from "./ModuleOutline.ts"
+import { componentName, defaultExport, type ModuleOutline, type Span, starExport } from "./ModuleOutline.ts"
 import { type Component, noteTemplate, splitComponent } from "./splitComponent.ts"
 import { boundNames, dottedName, isErased, isTypeDeclaration, leadingName } from "./syntax.ts"
 import { createWalker } from "./walkUnit.ts"
@@ -158,7 +158,7 @@ export const outlineModule = (path: string, text: string): ModuleOutline => {
       { kind: "statement", declares: [defaultExport], hasEffect: false, dereferences: [], binds: "function" }
     )
     const unit = drafts.add(
-      "component",
+      componentName,
       { start: parts.instance?.[0] ?? parts.templateRange[0] },
       {
         kind: "function",

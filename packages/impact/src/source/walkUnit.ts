@@ -1,7 +1,7 @@
 import type { ArrowFunctionExpression, CallExpression, Function as FunctionNode, NewExpression, Node } from "oxc-parser"
 import type { Draft, Drafts } from "./Draft.ts"
 import { loadedBy } from "./loadedBy.ts"
-import type { Span } from "./ModuleOutline.ts"
+import { type Span, versionVariable } from "./ModuleOutline.ts"
 import { boundNames, dottedName, isErased, isFunction, keyName, leadingName, stringValue, unwrap } from "./syntax.ts"
 
 export interface Place {
@@ -136,7 +136,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
           visitFields(node, place, isPlain ? "property" : undefined)
           return
         }
-        unit.reads.add(path)
+        unit.reads.add(path.endsWith(versionVariable) ? drafts.bind("mention", versionVariable) : path)
         unit.tokens.push(path)
         for (let link: Node = node; link.type === "MemberExpression"; link = unwrap(link.object))
           if (link.optional) unit.tokens.push(`?.${keyName(link.property, link.computed)}`)
