@@ -1,0 +1,81 @@
+import { symlinkSync } from "node:fs"
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { check } from "../../src/index.ts"
+import { recorded } from "../recorded.ts"
+import { repository } from "../repository.ts"
+
+const changesOf = async (repo, options) =>
+  (await repo.check(options)).changes.map(({ status, path }) => `${status} ${path}`)
+
+it("the diff is the base range with staged, unstaged and untracked files", async () => {
+  const repo = await recorded(
+    { "a.md": "a", "b.md": "b", "c.md": "c", "d.md": "d", "e.md": "e", ".gitignore": "dist\n" },
+    { one: {} }
+  )
+  repo.git("checkout", "-qb", "feature")
+  repo.write({ "a.md": "committed" })
+  repo.commit()
+  repo.git("checkout", "-q", "main")
+  repo.write({ "main.md": "not this branch's" })
+  const tip = repo.commit()
+  repo.git("checkout", "-q", "feature")
+  repo.write({ "b.md": "staged" })
+  repo.git("add", "b.md")
+  repo.git("mv", "d.md", "moved.md")
+  repo.write({
+    "c.md": "unstaged",
+    "e.md": null,
+    'new dir/ü "x".md': "untracked",
+    "dist/out.js": "1",
+    "test-results/a.json": "1"
+  })
+  symlinkSync("new dir", join(repo.root, "link.md"))
+  expect(await changesOf(repo, { cwd: join(repo.root, "new dir") })).toEqual([
+    ...["modified a.md", "modified b.md", "modified c.md", "deleted e.md"],
+    ...["added link.md", "renamed moved.md", 'added new dir/ü "x".md']
+  ])
+  expect((await repo.check()).base).toEqual({ ref: "main", commit: repo.git("rev-parse", `${tip}^`) })
+  expect(await changesOf(repo, { base: "HEAD" })).not.toContain("modified a.md")
+})
+
+it("a change inside a submodule selects every test", async () => {
+  const library = repository({ "index.js": "1" })
+  const repo = await recorded({}, { one: {} })
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.root, "library")
+  repo.commit()
+  await repo.record()
+  expect(await repo.selected()).toEqual([])
+  repo.write({ "library/index.js": "2" })
+  expect(await repo.check()).toMatchObject({
+    changes: [{ path: "library", effect: "blind" }],
+    tests: [{ name: "one" }]
+  })
+})
+
+it("a base that cannot be resolved is exit 1, with the fix", async () => {
+  const repo = await recorded({}, { one: {} })
+  for (const base of ["nope", "--output=x"])
+    await expect(repo.check({ base })).rejects.toMatchObject({
+      code: "base_not_found",
+      exitCode: 1,
+      message: expect.stringContaining("such as main")
+    })
+  repo.git("checkout", "-qb", "feature")
+  repo.commit()
+  repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, "clone")
+  const cwd = join(repo.root, "clone")
+  const error = await repo.check({ cwd, base: "origin/main" }).catch((it) => it)
+  expect(error).toMatchObject({ code: "shallow_clone", exitCode: 1 })
+  repo.git("-C", cwd, .../Run: git (.*)/.exec(error.message)[1].split(" "))
+  expect((await repo.check({ cwd, base: "origin/main" })).base.ref).toBe("origin/main")
+})
+
+it("needs a repository, a commit and tests", async () => {
+  const repo = repository()
+  await expect(check({ cwd: repo.root })).rejects.toMatchObject({ code: "no_tests", exitCode: 2 })
+  repo.git("checkout", "-q", "--orphan", "empty")
+  await expect(check({ cwd: repo.root })).rejects.toMatchObject({ code: "no_commits", exitCode: 1 })
+  repo.write({ ".git/HEAD": null })
+  await expect(check({ cwd: repo.root })).rejects.toMatchObject({ code: "not_a_repository", exitCode: 1 })
+})
