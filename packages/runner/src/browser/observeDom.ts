@@ -92,11 +92,16 @@ const observeDom = (binding: string, sweeper: string) => {
   }
   const observer = new MutationObserver(digest)
 
+  let listener = () => {}
   const sweep = () => {
+    // The browser hears only of a window's first listener and of its last, and forgets them with each document.
+    if (!roots.has(document)) removeEventListener("beforeunload", listener)
     watch(document, new Set())
-    // Added again, it runs after the app's own listeners, and the browser learns of it for a new document.
-    removeEventListener("beforeunload", pause)
-    addEventListener("beforeunload", pause)
+    // A new listener runs after those of the app.
+    const previous = listener
+    listener = () => pause()
+    addEventListener("beforeunload", listener)
+    removeEventListener("beforeunload", previous)
     findShadowRoots()
   }
   // Attaching a shadow root is no mutation.

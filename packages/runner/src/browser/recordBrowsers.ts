@@ -1,11 +1,11 @@
 import childProcess, { type ChildProcess } from "node:child_process"
 import { existsSync } from "node:fs"
-import { createRequire } from "node:module"
 import type { Browser, BrowserContext, LaunchOptions } from "@playwright/test"
 import { Facts, pageChannels } from "../channel/Facts.ts"
 import type { Link } from "../channel/Link.ts"
 import type { Owners } from "../inside/Owners.ts"
 import { around } from "../inside/onAssign.ts"
+import { requireInPlaywright } from "../inside/playwrightModules.ts"
 import { noteRequest, noteResponse } from "../inside/traffic.ts"
 import { BrowserRecorder } from "./BrowserRecorder.ts"
 import { chromiumAdvice, findChromium } from "./findChromium.ts"
@@ -27,19 +27,6 @@ const withoutFeatures = (args: ReadonlyArray<string>) => {
   return last < 0
     ? [`--disable-features=${disabledFeatures}`, ...args]
     : args.with(last, `${args[last]},${disabledFeatures}`)
-}
-
-const loadPlaywright = (): Playwright => {
-  const fromCli = createRequire(process.env.VERA_PLAYWRIGHT_CLI ?? "")
-  // With isolated packages, the core is a dependency of "playwright" and not of "@playwright/test".
-  const owner = ["playwright/package.json", "./package.json"].find((path) => {
-    try {
-      return fromCli(path).version === fromCli("./package.json").version
-    } catch {
-      return false
-    }
-  })
-  return createRequire(fromCli.resolve(owner ?? "./package.json"))("playwright-core")
 }
 
 /** Launches the user's own choice of Chromium where that exists, and the one that Vera finds otherwise. */
@@ -98,7 +85,7 @@ export const recordBrowsers = ({ link, owners, root }: { link: Link; owners: Own
     if (child.pid) recorders.push(new BrowserRecorder(child, { root, owners, scripts }))
     return child
   })
-  return () => wrapLaunchers(loadPlaywright(), owners, recorders)
+  return () => wrapLaunchers(requireInPlaywright("playwright-core"), owners, recorders)
 }
 
 const wrapLaunchers = (playwright: Playwright, owners: Owners, recorders: ReadonlyArray<BrowserRecorder>) => {

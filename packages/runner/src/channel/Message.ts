@@ -1,5 +1,6 @@
 import type { Socket } from "node:net"
 import type { TestStatus } from "@playwright/test/reporter"
+import type { Startup } from "../startup/Startup.ts"
 import type { FactLists } from "./Facts.ts"
 
 /** What a process is to Vera, given in `VERA_ROLE`. Whatever the runner or a worker starts may be a `server`. */
@@ -49,6 +50,7 @@ export type Message =
   /** `origins` are those that the config names. */
   | { readonly type: "configured"; readonly origins: ReadonlyArray<string> }
   | { readonly type: "planned"; readonly runs: ReadonlyArray<PlannedRun> }
+  | { readonly type: "startup"; readonly startup: Startup }
   | { readonly type: "began"; readonly key: string }
   | { readonly type: "attempted"; readonly attempt: Attempt }
   | { readonly type: "error"; readonly message: string }

@@ -3,9 +3,13 @@ import { readFileSync } from "node:fs"
 import { recordBrowsers } from "../browser/recordBrowsers.ts"
 import { Link } from "../channel/Link.ts"
 import type { Role } from "../channel/Message.ts"
+import { SpareServer } from "../startup/SpareServer.ts"
+import { SpareWorker } from "../startup/SpareWorker.ts"
+import type { Startup } from "../startup/Startup.ts"
 import { Owners } from "./Owners.ts"
 import { around, onAssign } from "./onAssign.ts"
 import { onConfig } from "./onConfig.ts"
+import { warmUp } from "./playwrightModules.ts"
 import { killGroup, reportGroups } from "./processGroups.ts"
 import { applySelection, type Selection } from "./selection.ts"
 import { watchOwnTraffic } from "./traffic.ts"
@@ -21,15 +25,6 @@ const roleOfFork = (entry: string): Role | undefined => {
   return /playwright.*[\\/](cli|program)(\.js)?$/.test(entry) ? "runner" : undefined
 }
 
-const passOnRoles = () =>
-  around<[string, ...Array<ForkOptions | Array<string>>], ChildProcess>(childProcess, "fork", (fork, args) => {
-    const role = roleOfFork(`${args[0]}`)
-    const options = args.at(-1)
-    if (role && typeof options === "object" && !Array.isArray(options))
-      options.env = { ...(options.env ?? process.env), VERA_ROLE: role }
-    return fork(...args)
-  })
-
 /** Playwright backs off to a second between its looks at a starting web server. Returns the way to undo this. */
 const pollWebServersEagerly = () => {
   const original = globalThis.setTimeout
@@ -44,7 +39,7 @@ const pollWebServersEagerly = () => {
 }
 
 /** Stops as Ctrl+C would, so that teardown runs, and by force if that takes too long. */
-const stopOnce = () => {
+const stopOnce = (hasRestarted: () => boolean) => {
   let isStopping = false
   return () => {
     if (isStopping) return
@@ -55,30 +50,58 @@ const stopOnce = () => {
     const force = () => process.once("exit", () => killGroup(process.pid)).exit(130)
     setTimeout(force, exitGraceMs).unref()
     if (process.listenerCount("SIGINT") > 0) process.emit("SIGINT")
-    else if (!hasRestarted) force()
+    else if (!hasRestarted()) force()
   }
 }
-let hasRestarted = false
+
+/** Blocks until Vera gives the word, by closing this process's input. Without the word, Vera is gone. */
+const awaitJob = () => {
+  if (readFileSync(0, "utf8") === "") process.exit(130)
+}
 
 /** Steers Playwright's main process, and records its global set-up. */
 export const enterRunner = (address: string, root: string): void => {
-  const link = new Link(address, stopOnce())
-  const owners = new Owners()
-  const { VERA_SELECTION: selectionFile } = process.env
-  const selection: Selection | undefined = selectionFile ? JSON.parse(readFileSync(selectionFile, "utf8")) : undefined
-  const order = selection && applySelection(root, selection)
-  if (selection && !process.env.PW_TS_ESM_ON) process.argv.splice(3, 0, ...selection.fileFilters)
+  const { VERA_START: start, VERA_STARTUP: known = "{}", VERA_SELECTION: selectionFile = "" } = process.env
+  delete process.env.VERA_START
+  const { loaderOptions, server }: Startup = JSON.parse(known)
+  let hasRestarted = false
   let isSettingUp = false
   let stopPolling = () => {}
+  const link = new Link(
+    address,
+    stopOnce(() => hasRestarted)
+  )
+  const owners = new Owners()
+  const spareWorker = new SpareWorker()
 
-  passOnRoles()
-  around(childProcess, "fork", (fork, args) => {
-    hasRestarted ||= roleOfFork(`${args[0]}`) === "runner"
+  around<[string, ...Array<ForkOptions | Array<string>>], ChildProcess>(childProcess, "fork", (fork, args) => {
+    const role = roleOfFork(`${args[0]}`)
+    const options = args.at(-1)
+    if (!role || typeof options !== "object" || Array.isArray(options)) return fork(...args)
+    options.env = { ...(options.env ?? process.env), VERA_ROLE: role }
+    if (role === "worker") return spareWorker.take(args[0], options) ?? fork(...args)
+    hasRestarted = true
+    const added = options.env.NODE_OPTIONS?.slice(process.env.NODE_OPTIONS?.length)
+    options.env.VERA_STARTUP = JSON.stringify({ loaderOptions: added || undefined } satisfies Startup)
     return fork(...args)
   })
   reportGroups(link)
   const wrapLaunchers = recordBrowsers({ link, owners, root })
-  onConfig(({ baseUrls, webServerUrls }) => {
+  const spareServer = new SpareServer(link, server, loaderOptions)
+  if (start === "standby") {
+    spareWorker.start()
+    warmUp("./lib/runner/index.js", "./lib/runner/runner.js")
+  }
+  if (start) awaitJob()
+
+  const selection: Selection | null = JSON.parse(readFileSync(selectionFile, "utf8"))
+  const order = selection && applySelection(root, selection)
+  // A runner that was started again has these already.
+  if (selection && start) process.argv.splice(3, 0, ...selection.fileFilters, "--pass-with-no-tests")
+
+  onConfig(({ baseUrls, webServers, webServerUrls }) => {
+    spareServer.onConfig(webServers[0], webServerUrls[0])
+    spareWorker.start()
     link.send({ type: "configured", origins: [...baseUrls, ...webServerUrls].map((url) => new URL(url).origin) })
     isSettingUp = true
     stopPolling = pollWebServersEagerly()
@@ -100,6 +123,8 @@ export const enterRunner = (address: string, root: string): void => {
       isSettingUp = false
       stopPolling()
       order?.()
+      spareServer.onBegin()
+      link.send({ type: "startup", startup: { loaderOptions, server: spareServer.observed } })
       owners.collect([], (facts) => link.send({ type: "facts", facts: facts.toLists() }))
     }
   }

@@ -1,14 +1,17 @@
 import { recordBrowsers } from "../browser/recordBrowsers.ts"
 import { Link } from "../channel/Link.ts"
+import { envMethod } from "../startup/SpareWorker.ts"
 import { Owners, Phase } from "./Owners.ts"
 import { around, onAssign } from "./onAssign.ts"
 import { onConfig } from "./onConfig.ts"
+import { warmUp } from "./playwrightModules.ts"
 import { reportGroups } from "./processGroups.ts"
 import { watchOwnTraffic } from "./traffic.ts"
 import { watchReads } from "./watchReads.ts"
 
 interface WorkerMessage {
   readonly method?: string
+  readonly changes?: Readonly<Record<string, string | null>>
   readonly params?: { readonly method?: string; readonly params?: { testId?: string; title?: string } }
 }
 
@@ -99,6 +102,11 @@ export const enterWorker = (address: string, root: string): void => {
 
   // The runner stops the web server as soon as its workers are gone, and the source maps go with it.
   around<[string, WorkerMessage | undefined], boolean>(process, "emit", (emit, args) => {
+    if (args[0] === "message" && args[1]?.method === envMethod) {
+      for (const [name, value] of Object.entries(args[1].changes ?? {}))
+        if (value === null) delete process.env[name]
+        else process.env[name] = value
+    }
     if (args[0] !== "message" || args[1]?.method !== "__stop__") return emit(...args)
     void owners
       .collected()
@@ -106,4 +114,8 @@ export const enterWorker = (address: string, root: string): void => {
       .then(() => emit(...args))
     return true
   })
+
+  if (!process.env.VERA_WARM_UP) return
+  delete process.env.VERA_WARM_UP
+  warmUp()
 }

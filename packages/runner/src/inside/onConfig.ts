@@ -1,6 +1,12 @@
 import { onAssign } from "./onAssign.ts"
 
-interface WebServer {
+export interface WebServer {
+  readonly command: string
+  readonly cwd?: string
+  readonly env?: object
+  readonly wait?: object
+  readonly gracefulShutdown?: object
+  reuseExistingServer?: boolean
   readonly url?: string
   readonly port?: number
 }
@@ -15,10 +21,12 @@ interface Project {
 interface Config {
   readonly projects: ReadonlyArray<Project>
   readonly webServers?: ReadonlyArray<WebServer>
-  readonly _internal?: { readonly webServers?: ReadonlyArray<WebServer> }
+  readonly plugins?: ReadonlyArray<{ readonly factory?: { readonly _options?: WebServer } }>
+  readonly _internal?: Config
 }
 
-export interface ConfiguredUrls {
+export interface Configured {
+  readonly webServers: ReadonlyArray<WebServer>
   readonly baseUrls: ReadonlyArray<string>
   readonly webServerUrls: ReadonlyArray<string>
 }
@@ -26,7 +34,7 @@ export interface ConfiguredUrls {
 const isUrl = (value: unknown): value is string => typeof value === "string" && URL.canParse(value)
 
 /** Gives every project the environment's base URL as soon as the config is loaded, then calls `loaded`. */
-export const onConfig = (loaded: (urls: ConfiguredUrls) => void): void =>
+export const onConfig = (loaded: (configured: Configured) => void): void =>
   onAssign<Config>(
     "_config",
     (value) => Array.isArray(value.projects),
@@ -34,8 +42,14 @@ export const onConfig = (loaded: (urls: ConfiguredUrls) => void): void =>
       const uses = config.projects.flatMap((project) => (project.project ?? project).use ?? [])
       if (process.env.VERA_BASE_URL) for (const use of uses) use.baseURL = process.env.VERA_BASE_URL
       const internals = Object.getOwnPropertySymbols(config).map((symbol): Config => Reflect.get(config, symbol))
-      const webServers = [config, config._internal, ...internals].flatMap((it) => it?.webServers ?? [])
+      const forms = [config, config._internal, ...internals]
+      // Once Playwright has made a plugin of each server, only the plugin's copy counts.
+      const copies = forms
+        .flatMap((it) => it?.plugins ?? [])
+        .flatMap(({ factory }) => (factory?._options?.command ? factory._options : []))
+      const webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
       loaded({
+        webServers,
         baseUrls: uses.map((use) => use.baseURL).filter(isUrl),
         webServerUrls: webServers.map(({ url, port }) => url ?? `http://localhost:${port}`).filter(isUrl)
       })

@@ -12,15 +12,18 @@ export const killGroup = (pid: number, signal: NodeJS.Signals = "SIGKILL"): void
   }
 }
 
+export const reportGroup = (link: Link, child: ChildProcess): void => {
+  const { pid } = child
+  if (!pid) return
+  link.send({ type: "group", pid, isAlive: true })
+  child.once("close", () => link.send({ type: "group", pid, isAlive: false }))
+}
+
 /** Tells Vera of the browsers and web servers that Playwright starts, which nothing stops if Playwright is killed. */
 export const reportGroups = (link: Link): void =>
   around<[string, unknown, SpawnOptions | undefined], ChildProcess>(childProcess, "spawn", (spawn, args) => {
     const child = spawn(...args)
-    const { pid } = child
     // A daemon that the user's own code detaches is meant to live on.
-    if (pid && args[2]?.detached && /playwright-core/.test(new Error().stack ?? "")) {
-      link.send({ type: "group", pid, isAlive: true })
-      child.once("close", () => link.send({ type: "group", pid, isAlive: false }))
-    }
+    if (args[2]?.detached && /playwright-core/.test(new Error().stack ?? "")) reportGroup(link, child)
     return child
   })

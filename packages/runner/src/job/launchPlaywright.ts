@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process"
-import { writeFile } from "node:fs/promises"
+import { writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
+import { connect } from "node:net"
 import { dirname, join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { playwrightCli } from "@vera/catalog"
@@ -10,6 +11,9 @@ import type { Listener } from "../channel/listen.ts"
 import type { Role } from "../channel/Message.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import type { Secrets } from "../secrets/Secrets.ts"
+import type { EarlyServer, Startup } from "../startup/Startup.ts"
+import { isRunning } from "../startup/spares.ts"
+import { startupMemo } from "../startup/startupMemo.ts"
 import { toSelection } from "./toSelection.ts"
 
 export interface Ending {
@@ -23,6 +27,7 @@ const outputTailLength = 20_000
 /** Longer than the runner gives its own teardown. */
 const stopTimeoutMs = 6000
 const drainTimeoutMs = 500
+const probeTimeoutMs = 200
 
 const preloadPath = () => createRequire(import.meta.url).resolve("@vera/runner/preload")
 
@@ -39,23 +44,48 @@ export const preloadEnv = (job: Job, listener: Listener, role: Role): NodeJS.Pro
   }
 }
 
-/** Starts the user's Playwright, and gives the promise of its end. Closing the scope stops it. */
-export const launchPlaywright = (job: Job, listener: Listener, secrets: Secrets) =>
+const isFree = ({ url }: EarlyServer) =>
+  Effect.async<boolean>((resume) => {
+    const { hostname, port, protocol } = new URL(url)
+    const socket = connect(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/^\[|\]$/g, ""))
+    const answer = (isFree: boolean) => () =>
+      resume(
+        Effect.as(
+          Effect.sync(() => socket.destroy()),
+          isFree
+        )
+      )
+    socket.on("connect", answer(false)).on("error", answer(true)).setTimeout(probeTimeoutMs, answer(false))
+  })
+
+/**
+ * Starts the user's Playwright, which waits for `begin` before it loads anything of the user's. Closing the scope
+ * stops it. On standby, it uses the wait to load its own code and a worker's.
+ */
+export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secrets, isStandby: boolean) =>
   Effect.gen(function* () {
-    const cli = yield* playwrightCli(job.root, job.suite.config)
-    const config = join(job.root, job.suite.config)
-    const selection = job.tests && join(listener.folder, "selection.json")
-    if (selection) yield* Effect.promise(() => writeFile(selection, JSON.stringify(toSelection(job))))
-    const args = [cli, "test", `--config=${config}`, ...(selection ? ["--pass-with-no-tests"] : []), ...job.args]
+    const cli = yield* playwrightCli(setting.root, setting.suite.config)
+    const config = join(setting.root, setting.suite.config)
+    const selection = join(listener.folder, "selection.json")
+    const args = [cli, "test", `--config=${config}`, ...setting.args]
+    const memo = startupMemo(setting, cli)
+    const { loaderOptions, server } = memo.read()
+    // The environment's own command may serve the same address.
+    const isEarly = server && !setting.environment.start && (yield* isFree(server))
+    const base = preloadEnv(setting, listener, "runner")
     const env = {
-      ...preloadEnv(job, listener, "runner"),
+      ...base,
+      ...(loaderOptions && { NODE_OPTIONS: `${base.NODE_OPTIONS}${loaderOptions}`, PW_TS_ESM_ON: "1" }),
       PW_TEST_REPORTER: preloadPath(),
       PW_TEST_HTML_REPORT_OPEN: "never",
       PLAYWRIGHT_HTML_OPEN: "never",
       VERA_PLAYWRIGHT_CLI: cli,
-      VERA_BASE_URL: job.environment.baseUrl,
-      VERA_SELECTION: selection
+      VERA_BASE_URL: setting.environment.baseUrl,
+      VERA_SELECTION: selection,
+      VERA_START: isStandby ? "standby" : "now",
+      VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined } satisfies Startup)
     }
+    let onOutput: Job["onOutput"] | undefined
 
     const start = () => {
       // In a group of its own, Playwright hears of Ctrl+C once, from Vera, and its workers can be killed with it.
@@ -63,14 +93,14 @@ export const launchPlaywright = (job: Job, listener: Listener, secrets: Secrets)
       const child = spawn(process.execPath, args, {
         cwd: dirname(config),
         env,
-        detached,
-        stdio: ["ignore", "pipe", "pipe"]
+        detached
       })
+      child.stdin.on("error", () => {})
       let output = ""
       const streams = [child.stdout, child.stderr].map((stream) => {
         const masked = secrets.maskStream((text) => {
           output = (output + text).slice(-outputTailLength)
-          job.onOutput(text)
+          onOutput?.(text)
         })
         stream.on("data", masked.write)
         return masked
@@ -89,13 +119,23 @@ export const launchPlaywright = (job: Job, listener: Listener, secrets: Secrets)
       return { child, ending }
     }
 
-    const { ending } = yield* Effect.acquireRelease(Effect.sync(start), ({ child, ending }) =>
+    const { child, ending } = yield* Effect.acquireRelease(Effect.sync(start), ({ child, ending }) =>
       Effect.promise(async () => {
         if (child.exitCode !== null || !child.pid) return
+        child.stdin.end()
         listener.broadcast({ type: "interrupt" })
         await Promise.race([ending, sleep(stopTimeoutMs, undefined, { ref: false })])
         killGroup(child.pid)
       })
     )
-    return { ending }
+    return {
+      ending,
+      isWaiting: () => isRunning(child),
+      begin: (job: Job) => {
+        onOutput = job.onOutput
+        writeFileSync(selection, JSON.stringify(job.tests ? toSelection(job) : null))
+        child.stdin.end("begin")
+      },
+      remember: (startup: Startup) => secrets.isIn(JSON.stringify(startup)) || memo.write(startup)
+    }
   })

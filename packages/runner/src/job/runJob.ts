@@ -10,14 +10,9 @@ import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
 import { Progress } from "./Progress.ts"
 import { startApp } from "./startApp.ts"
 
-/** Starts a job in the current scope, and gives the mailbox that its events arrive in. */
-export const runJob = (job: Job) =>
+/** Starts the processes of a job in the current scope, short of running it. They suit any job that differs only in its tests. */
+export const prepareJob = (job: Job, { isStandby = false } = {}) =>
   Effect.gen(function* () {
-    const events = yield* Mailbox.make<RunEvent, VeraError>()
-    if (job.tests?.length === 0) {
-      yield* Effect.zipRight(events.offer({ _tag: "Planned", tests: [] }), events.end)
-      return events
-    }
     const { variables, baseUrl, secrets: names } = job.environment
     const secrets = new Secrets({ ...process.env, ...variables, VERA_BASE_URL: baseUrl }, names)
     const listener = yield* listen
@@ -28,15 +23,30 @@ export const runJob = (job: Job) =>
         for (const pid of groups) killGroup(pid)
       })
     )
+    return { listener, secrets, groups, ...(yield* launchPlaywright(job, listener, secrets, isStandby)) }
+  })
+
+export type Prepared = Effect.Effect.Success<ReturnType<typeof prepareJob>>
+
+/** Starts a job in the current scope, and gives the mailbox that its events arrive in. */
+export const runJob = (job: Job, prepared?: Prepared) =>
+  Effect.gen(function* () {
+    const events = yield* Mailbox.make<RunEvent, VeraError>()
+    if (job.tests?.length === 0) {
+      yield* Effect.zipRight(events.offer({ _tag: "Planned", tests: [] }), events.end)
+      return events
+    }
+    const { listener, secrets, groups, ending, begin, remember } = prepared ?? (yield* prepareJob(job))
     yield* startApp(job, preloadEnv(job, listener, "server"), secrets)
-    const { ending } = yield* launchPlaywright(job, listener, secrets)
+    begin(job)
 
     const progress = new Progress(job, secrets, serverLogs, {
       emit: (event) => events.unsafeOffer(event),
       fail: (error) => events.unsafeDone(Exit.fail(error))
     })
     listener.subscribe((message, reply) => {
-      if (message.type !== "group") progress.onMessage(message, reply)
+      if (message.type === "startup") remember(message.startup)
+      else if (message.type !== "group") progress.onMessage(message, reply)
       else if (message.isAlive) groups.add(message.pid)
       else groups.delete(message.pid)
     })
