@@ -54,9 +54,9 @@ const stopOnce = (hasRestarted: () => boolean) => {
   }
 }
 
-/** Blocks until Vera gives the word, by closing this process's input. Without the word, Vera is gone. */
+/** Blocks until Vera gives the word or is gone. The pipe is its own, as Playwright makes standard input non-blocking. */
 const awaitJob = () => {
-  if (readFileSync(0, "utf8") === "") process.exit(130)
+  if (readFileSync(3, "utf8") === "") process.exit(130)
 }
 
 /** Steers Playwright's main process, and records its global set-up. */

@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process"
+import { type ChildProcessByStdio, spawn } from "node:child_process"
 import { writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { connect } from "node:net"
 import { dirname, join } from "node:path"
+import type { Readable, Writable } from "node:stream"
 import { setTimeout as sleep } from "node:timers/promises"
 import { playwrightCli } from "@vera/catalog"
 import type { Job } from "@vera/core"
@@ -28,6 +29,7 @@ const outputTailLength = 20_000
 const stopTimeoutMs = 6000
 const drainTimeoutMs = 500
 const probeTimeoutMs = 200
+const retryMs = 30
 
 const preloadPath = () => createRequire(import.meta.url).resolve("@vera/runner/preload")
 
@@ -71,7 +73,10 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
     const memo = startupMemo(setting, cli)
     const { loaderOptions, server } = memo.read()
     // The environment's own command may serve the same address.
-    const isEarly = server && !setting.environment.start && (yield* isFree(server))
+    let isEarly = server && !setting.environment.start && (yield* isFree(server))
+    // The server of the job before was killed a moment ago, and may still hold its port.
+    for (let tries = 0; server && isStandby && !setting.environment.start && !isEarly && tries < 10; tries++)
+      isEarly = yield* Effect.delay(isFree(server), retryMs)
     const base = preloadEnv(setting, listener, "runner")
     const env = {
       ...base,
@@ -93,9 +98,10 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       const child = spawn(process.execPath, args, {
         cwd: dirname(config),
         env,
-        detached
-      })
-      child.stdin.on("error", () => {})
+        detached,
+        stdio: ["ignore", "pipe", "pipe", "pipe"]
+      }) as ChildProcessByStdio<null, Readable, Readable>
+      const gate = (child.stdio[3] as Writable).on("error", () => {})
       let output = ""
       const streams = [child.stdout, child.stderr].map((stream) => {
         const masked = secrets.maskStream((text) => {
@@ -116,13 +122,13 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
         for (const stream of [child.stdout, child.stderr]) stream.destroy()
         return { code: child.exitCode, signal: child.signalCode, output }
       })
-      return { child, ending }
+      return { child, gate, ending }
     }
 
-    const { child, ending } = yield* Effect.acquireRelease(Effect.sync(start), ({ child, ending }) =>
+    const { child, gate, ending } = yield* Effect.acquireRelease(Effect.sync(start), ({ child, gate, ending }) =>
       Effect.promise(async () => {
         if (child.exitCode !== null || !child.pid) return
-        child.stdin.end()
+        gate.end()
         listener.broadcast({ type: "interrupt" })
         await Promise.race([ending, sleep(stopTimeoutMs, undefined, { ref: false })])
         killGroup(child.pid)
@@ -134,7 +140,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       begin: (job: Job) => {
         onOutput = job.onOutput
         writeFileSync(selection, JSON.stringify(job.tests ? toSelection(job) : null))
-        child.stdin.end("begin")
+        gate.end("begin")
       },
       remember: (startup: Startup) => secrets.isIn(JSON.stringify(startup)) || memo.write(startup)
     }

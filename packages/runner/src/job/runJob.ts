@@ -23,7 +23,7 @@ export const prepareJob = (job: Job, { isStandby = false } = {}) =>
         for (const pid of groups) killGroup(pid)
       })
     )
-    return { listener, secrets, groups, ...(yield* launchPlaywright(job, listener, secrets, isStandby)) }
+    return { listener, serverLogs, secrets, groups, ...(yield* launchPlaywright(job, listener, secrets, isStandby)) }
   })
 
 export type Prepared = Effect.Effect.Success<ReturnType<typeof prepareJob>>
@@ -36,7 +36,7 @@ export const runJob = (job: Job, prepared?: Prepared) =>
       yield* Effect.zipRight(events.offer({ _tag: "Planned", tests: [] }), events.end)
       return events
     }
-    const { listener, secrets, groups, ending, begin, remember } = prepared ?? (yield* prepareJob(job))
+    const { listener, serverLogs, secrets, groups, ending, begin, remember } = prepared ?? (yield* prepareJob(job))
     yield* startApp(job, preloadEnv(job, listener, "server"), secrets)
     begin(job)
 
