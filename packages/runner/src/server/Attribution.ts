@@ -43,6 +43,8 @@ export class Attribution {
   private readonly ownerless = new Set<LoggedStretch>()
   /** Those set going at start-up with no request near, such as a cache being warmed or refreshed. */
   private readonly lasting: Array<LoggedStretch> = []
+  /** By the start of their oldest cause. What a set-up test leaves running may end before its dependants begin. */
+  private readonly byCause = new Map<number, Array<LoggedStretch>>()
 
   constructor(log: ProcessLog, claimed: ReadonlySet<ServerRequest>, firstTestStart: number) {
     const isCommon = (stretch: LoggedStretch) => stretch.isBoot || stretch.start < firstTestStart
@@ -50,10 +52,18 @@ export class Attribution {
     this.stretches = log.stretches.filter((stretch) => !isCommon(stretch))
     const hasRequest = overlapping(log.requests.values())
     const hasUnclaimed = overlapping([...log.requests.values()].filter((request) => !claimed.has(request)))
+    const known = new Set<string>()
+    // A timer repeats itself all through a run, and one of its turns says as much as all.
+    const isNew = ({ facts, reads }: LoggedStretch) => {
+      const before = known.size
+      for (const it of [...facts.toLists().flatMap(([, all]) => all), ...reads.map(({ path }) => path)]) known.add(it)
+      return known.size > before
+    }
     for (const stretch of this.stretches) {
-      const { since, start, end } = stretch
-      if (since <= 1 || hasUnclaimed(since, end) || !hasRequest(since, end)) this.ownerless.add(stretch)
-      if (since === 0 && !hasRequest(start, end)) this.lasting.push(stretch)
+      const { since, start, end, isCutShort } = stretch
+      if (!this.byCause.get(since)?.push(stretch)) this.byCause.set(since, [stretch])
+      if (since === 0 || isCutShort || hasUnclaimed(since, end) || !hasRequest(since, end)) this.ownerless.add(stretch)
+      if (since === 0 && !hasRequest(start, end) && isNew(stretch)) this.lasting.push(stretch)
     }
   }
 
@@ -71,6 +81,7 @@ export class Attribution {
     const over = spans.reduce((latest, { end }) => Math.max(latest, end), 0)
     return new Set([
       ...requests.flatMap(({ start, end }) => this.during({ start, end: Math.min(end, Math.max(start, over)) })),
+      ...requests.flatMap(({ start }) => this.byCause.get(start) ?? []),
       ...spans.flatMap((span) => this.during(span)).filter((it) => this.ownerless.has(it) || hasOwn(it.since, it.end)),
       ...this.lasting.filter(({ start }) => start <= over)
     ])

@@ -10,6 +10,8 @@ export interface ServerRequest {
 
 export interface LoggedStretch extends Omit<Stretch, "facts"> {
   readonly facts: Facts
+  /** The process died in it, so its causes are unknown. */
+  readonly isCutShort?: boolean
 }
 
 /** Where a log's scripts go. */
@@ -64,6 +66,15 @@ export class ProcessLog {
     for (const key of this.scripts.keys()) facts.add("ran", `${key} *`)
     const reads = this.stretches.flatMap((stretch) => stretch.reads)
     const { at: start, isBoot } = this.busy
-    this.stretches.push({ start, end: Math.max(start, diedAt), since: 1, isBoot, facts, reads, keepers: [] })
+    this.stretches.push({
+      start,
+      end: Math.max(start, diedAt),
+      since: start,
+      isCutShort: true,
+      isBoot,
+      facts,
+      reads,
+      keepers: []
+    })
   }
 }

@@ -16,7 +16,8 @@ export const spansOf = (facts: Facts): Array<Span> =>
   })
 
 interface Process {
-  readonly log: ProcessLog
+  /** It ran none of the repository's code. */
+  readonly isProxy: boolean
   readonly attribution: Attribution
   readonly loads: LateLoads
   readonly kept: KeptReads
@@ -55,7 +56,9 @@ export class ServerWork {
       const attribution = new Attribution(log, claimed, firstTestStart)
       const common = new Set(attribution.common)
       const loads = new LateLoads(log.stretches, (stretch) => common.has(stretch), scripts, repository)
-      this.processes.set(id, { log, attribution, loads, kept: new KeptReads(log) })
+      const isProxy = !log.stretches.some((it) => it.facts.get("ran").size > 0)
+      if (common.size < log.stretches.length)
+        this.processes.set(id, { isProxy, attribution, loads, kept: new KeptReads(log) })
       for (const stretch of common) this.addStretch(this.common, stretch)
       for (const [key, isMeasured] of log.scripts) if (!isMeasured) this.common.add("ran", `${key} *`)
       if (log.hasFailed) this.common.addGap(["server"], { kind: "unrecorded-server", subject: "a Node process" })
@@ -108,10 +111,9 @@ export class ServerWork {
     const facts = new Facts()
     const spans = spansOf(test)
     const over = spans.reduce((latest, { end }) => Math.max(latest, end), 0)
-    for (const { log, loads, kept, requests, stretches } of this.trace(test, spans)) {
+    for (const { isProxy, loads, kept, requests, stretches } of this.trace(test, spans)) {
       const own = [...stretches]
       // A server's own code may call a third party. What a bare proxy forwards to is the app, wherever it is.
-      const isProxy = !log.stretches.some((it) => it.facts.get("ran").size > 0)
       for (const subject of own.flatMap((stretch) => this.unrecordedIn(stretch.facts)))
         if (isProxy || localHost.test(new URL(subject).hostname))
           facts.addGap(["server"], { kind: "unrecorded-server", subject })

@@ -2,6 +2,9 @@
 export const compilers =
   /^(vite|vite-node|next|webpack(-.*)?|enhanced-resolve|watchpack|chokidar|readdirp|rollup|rolldown|esbuild|typescript|tsx|ts-node(-dev)?|jiti|pirates|postcss(-.*)?|tailwindcss|sass|less|browserslist|(@cspotcode\/)?source-map-support|@(babel|swc|swc-node|rspack|rsbuild|tailwindcss|unocss|vitejs|angular|angular-devkit)\/.*)$/
 
+/** Commands whose plug-ins read sources too. */
+export const devServers = /^(vite|webpack(-.*)?|@(rspack|rsbuild|angular)\/.*)$/
+
 /** Commands that run none of the app in their own process, unless they go on to listen. */
 export const launchers =
   /^(npm|pnpm|yarn|corepack|npm-run-all2?|concurrently|cross-env|dotenv-cli|wait-on|rimraf|turbo|nx|lerna|nodemon|tsx|typescript|tsup|esbuild|rollup|webpack(-cli|-dev-server)?|next|vue-tsc|jest-worker|playwright(-core)?|@playwright\/test|@(nestjs|angular|rspack|swc|babel)\/cli)$/

@@ -7,7 +7,7 @@ const { Worker } = require("worker_threads"), { execFileSync } = require("child_
 globalThis.mark = () => {}
 ${["boot", "page", "first", "second", "never", "job", "aborted", "message", "pooled", "hooked"].map((name) => marked(name)).join("")}
 const settings = boot() + fs.readFileSync("settings.txt")
-const view = require("./views.js")
+const view = require("./views.js"), rates = require("./rates.js")
 
 const jobs = [], done = []
 setInterval(() => jobs.length > 0 && jobs.pop() && done.push(job()), 200)
@@ -34,6 +34,8 @@ const routes = {
   "/view/b": (_, response) => response.end(view()),
   "/logo.svg": (request, response) =>
     request.headers["if-none-match"] ? response.writeHead(304).end() : fs.createReadStream("logo.svg").pipe(response),
+  "/rates/a": async (_, response) => response.end(await rates()),
+  "/rates/b": async (_, response) => response.end(await rates()),
   "/list": (_, response) => response.end(fs.readdirSync("posts").join()),
   "/thread": (_, response) => new Worker("./thread.js").on("exit", () => response.end()),
   "/bare-child": (_, response) => response.end(execFileSync(process.execPath, ["child.js"], { env: {} })),
@@ -83,7 +85,7 @@ test("socket", async ({ page }) => {
   }))
 })
 ${gets("connect", "/connect")}${gets("pooled", "/pooled")}${gets("view a", "/view/a")}${gets("view b", "/view/b")}
-${gets("logo", "/logo.svg")}${gets("list", "/list")}${gets("thread", "/thread")}
+${gets("logo", "/logo.svg")}${gets("rates a", "/rates/a")}${gets("rates b", "/rates/b")}${gets("list", "/list")}${gets("thread", "/thread")}
 test("logo again", async ({ request }) => {
   expect((await request.get("/logo.svg", { headers: { "if-none-match": "1" } })).status()).toBe(304)
 })
@@ -104,6 +106,8 @@ const project = makeProject({
   "lazy.js": `${marked("buildTable")}${marked("unusedLazily")}exports.table = buildTable()`,
   "views.js": `let layout\nmodule.exports = () => (layout ??= require("fs").readFileSync("layout.html"))`,
   "dist/built.js": `module.exports = function () { return "built" }`,
+  "rates.js": `let all\nmodule.exports = () => (all ??= require("stream/consumers").text(require("fs").createReadStream("rates.csv")))`,
+  "rates.csv": "1",
   "layout.html": "<main>",
   "logo.svg": "<svg/>",
   "posts/one.md": "",
@@ -161,6 +165,7 @@ describe("a Node server that Playwright starts", () => {
     expect(run.recording("first").reads).toEqual(["settings.txt"])
     for (const title of ["view a", "view b"]) expect(run.recording(title).reads).toContain("layout.html")
     for (const title of ["logo", "logo again"]) expect(run.recording(title).reads).toContain("logo.svg")
+    for (const title of ["rates a", "rates b"]) expect(run.recording(title).reads).toContain("rates.csv")
     expect(run.recording("list").reads).toContain("posts/")
   })
 

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto"
 import { statSync } from "node:fs"
 import type { Debugger, Profiler, Session } from "node:inspector"
 import Module from "node:module"
@@ -141,7 +142,7 @@ export class Coverage {
   private describe(script: Debugger.ScriptParsedEventDataType, file: string | undefined, isMeasured: boolean) {
     const { scriptId, sourceMapURL, hash } = script
     const url = file ? pathToFileURL(file).href : script.url
-    const key = `${hash.slice(0, 16)}:${encodeURIComponent(url)}`
+    const key = createHash("sha1").update(url).update(hash).digest("base64url").slice(0, 12)
     const text = this.textOf(scriptId)
     if (isMeasured) this.keys.set(scriptId, key)
     return () => {

@@ -97,7 +97,7 @@ export class Timeline {
 
   noteRead(read: FileRead): void {
     const { reads, isBoot } = this.open()
-    reads.set(`${read.path} ${read.requests}`, read)
+    reads.set(`${read.path} ${read.requests} ${read.keepers}`, read)
     for (const keeper of isBoot ? [] : read.keepers) this.keepers.add(keeper)
   }
 

@@ -30,6 +30,8 @@ const routeOf = (path: string) =>
 export const numberRequests = (server: Server, timeline: Timeline, log: ProbeLog): void => {
   const { causes } = timeline
   const header = headerPrefix + log.id
+  /** A listener for `checkContinue` may emit the same request again. */
+  const numbered = new WeakSet<IncomingMessage>()
 
   const arrive = ({ url = "" }: IncomingMessage) => {
     const path = url.replace(/\?.*/s, "")
@@ -45,6 +47,7 @@ export const numberRequests = (server: Server, timeline: Timeline, log: ProbeLog
 
   const onRequest = (request: IncomingMessage, response: ServerResponse) => {
     const cause = arrive(request)
+    numbered.add(request)
     followEvents(request, cause)
     followEvents(response, cause, () => timeline.depart(cause))
     // Below `setHeader` the app cannot see the header, copy it to a cache or remove it.
@@ -65,7 +68,7 @@ export const numberRequests = (server: Server, timeline: Timeline, log: ProbeLog
   }
 
   const causeOf = log.guard((event: string, first: unknown, second: unknown): Cause | undefined => {
-    if (/^(request|checkContinue|checkExpectation)$/.test(event) && causes.current.number === undefined)
+    if (/^(request|checkContinue|checkExpectation)$/.test(event) && !numbered.has(first as IncomingMessage))
       return onRequest(first as IncomingMessage, second as ServerResponse)
     if (event === "upgrade" || event === "connect") return onUpgrade(first as IncomingMessage, second as Socket)
     if (event === "connection" || event === "secureConnection") causes.assign(handleOf(first as Socket), upkeep)

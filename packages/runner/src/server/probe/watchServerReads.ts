@@ -1,5 +1,7 @@
-import { posix } from "node:path"
+import fs from "node:fs"
+import { posix, resolve } from "node:path"
 import { isOwnPath, type Read, repositoryPath, traceReads } from "@vera/catalog/inside"
+import { around } from "../../inside/onAssign.ts"
 import { compilers, packageOf, prerenderedFile } from "../tooling.ts"
 import { fileOf } from "./Coverage.ts"
 import type { ProbeLog } from "./ProbeLog.ts"
@@ -38,31 +40,39 @@ const keepersOf = (path: string, { root, isCompiler, packages }: ReadSetting): A
   const isLoader = reader.startsWith("node:internal/")
   if (isLoader && !path.endsWith(".json")) return undefined
   if ((name || isLoader) && sourceFile.test(path)) return undefined
-  if (name && (isCompiler || compilers.test(name))) return path.endsWith(".html") ? [] : undefined
-  // Inside an app's own server, Vite searches for entries through other packages.
-  if (name && path.endsWith("/") && packages.has("vite")) return undefined
   const own = stack.flatMap((frame) => {
     const file = fileOf(frame)
     return file ? [repositoryPath(root, file)].filter(isOwnPath) : frame.startsWith("webpack-internal:") ? frame : []
   })
+  // Inside an app's own server too, Vite searches for entries through other packages.
+  const isPlugIn = (isCompiler && own.length === 0) || (path.endsWith("/") && packages.has("vite"))
+  if (name && (isPlugIn || compilers.test(name))) return path.endsWith(".html") ? [] : undefined
   // A cache is in the code that reads, or in its caller.
   return [...new Set([name ?? [], own].flat())].slice(0, 2)
 }
 
 /** Notes the repository's files that a server reads as data, and for which requests. */
 export const watchServerReads = (setting: ReadSetting, timeline: Timeline, log: ProbeLog): void => {
+  const { inFlight, causes } = timeline
+  const naming = (path: string) =>
+    [...inFlight].flatMap(([cause, url]) => (posix.basename(url) === encodeURI(posix.basename(path)) ? cause : []))
   const requestsFor = (path: string) => {
-    const { inFlight, causes } = timeline
     if (inFlight.has(causes.current)) return [causes.current]
-    const named = [...inFlight].filter(([, url]) => posix.basename(url) === encodeURI(posix.basename(path)))
-    return named.length > 0 ? named.map(([cause]) => cause) : [...inFlight.keys()]
+    const named = naming(path)
+    return named.length > 0 ? named : [...inFlight.keys()]
   }
-  traceReads(
-    log.guard(({ path: absolute, kind }: Read) => {
-      if (absolute.includes("node_modules")) return
-      const path = repositoryPath(setting.root, absolute) + (kind === "folder" ? "/" : "")
-      const keepers = isOwnPath(path) ? keepersOf(path, setting) : undefined
-      if (keepers) timeline.noteRead({ path, keepers, requests: requestsFor(path).flatMap((it) => it.number ?? []) })
-    })
-  )
+  const onRead = log.guard(({ path: absolute, kind, call }: Read) => {
+    if (absolute.includes("node_modules")) return
+    const path = repositoryPath(setting.root, absolute) + (kind === "folder" ? "/" : "")
+    // A stream that a package opens, or that a URL names, is a response. The app's other streams may fill a cache.
+    if (call === "createReadStream" && (naming(path).length > 0 || packageOf(callers()[0] ?? ""))) return
+    const keepers = isOwnPath(path) ? keepersOf(path, setting) : undefined
+    if (keepers) timeline.noteRead({ path, keepers, requests: requestsFor(path).flatMap((it) => it.number ?? []) })
+  })
+  // A stream opens its file on a later tick, when its caller is no longer on the stack.
+  around<Array<unknown>, unknown>(fs, "createReadStream", (create, args) => {
+    if (typeof args[0] === "string") onRead({ path: resolve(args[0]), kind: "file", call: "createReadStream" })
+    return create(...args)
+  })
+  traceReads(onRead)
 }
