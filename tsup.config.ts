@@ -53,7 +53,7 @@ export default defineConfig([
     minifyWhitespace: true,
     shims: true,
     noExternal: [/^(@vera\/|effect|commander)/],
-    external: [/^oxc-/],
+    external: [/^oxc-/, "@parcel/watcher"],
     // CommonJS libraries in the bundle require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);'

@@ -1,6 +1,6 @@
 import { Command, Option } from "commander"
 import manifest from "../package.json" with { type: "json" }
-import { baseOption, envOption, jsonOption, list, timeoutOption } from "./arguments.ts"
+import { baseOption, envOption, jsonOption, list, nonEmpty, timeoutOption, wholeNumber } from "./arguments.ts"
 
 const example = (...lines: Array<string>) => `\nExamples:\n${lines.map((line) => `  vera-agent ${line}`).join("\n")}`
 
@@ -71,6 +71,27 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .addOption(jsonOption())
     .addHelpText("after", example("affected src/checkout.ts"))
     .action(async (files, flags) => (await import("./commands/check.ts")).affected(files, { ...flags, playwrightArgs }))
+
+  program
+    .command("watch")
+    .description("after each save, run the tests that it needs")
+    .usage("[dir] --affected [options] [-- <Playwright arguments>]")
+    .argument("[dir]", "only saves in this folder start a pass", ".")
+    .option("--affected", "choose the tests by what changed")
+    .option("--base <ref>", "cover the whole diff from this ref in each pass, not only the latest changes", nonEmpty)
+    .option("--tag <tag>", "run the tests with this tag in every pass", list)
+    .option("--max <n>", "refuse a pass that needs more tests than this", wholeNumber(1), 50)
+    .addOption(envOption())
+    .option("--debounce <ms>", "wait until nothing has been saved for this long", wholeNumber(0), 500)
+    .option("--verbose", "show why each test is selected, and Playwright's own output")
+    .addHelpText("after", example("watch . --affected", "watch src --affected --tag smoke -- --project=chromium"))
+    .action(async (dir, flags, command: Command) => {
+      if (!flags.affected)
+        command.error(
+          'Without --affected, watch queues tests on a Vera server, and none is set up. To run the tests that each save needs on this machine, use "vera-agent watch . --affected".'
+        )
+      return (await import("./commands/watch.ts")).watch(dir, { ...flags, playwrightArgs })
+    })
 
   const map = program.command("map").description("carry footprints between machines")
   map

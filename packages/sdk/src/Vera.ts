@@ -9,6 +9,8 @@ import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
+import type { WatchEvent } from "./watch/WatchEvent.ts"
+import type { WatchOptions } from "./watch/watchSaves.ts"
 
 /** Vera's use cases. Each reads the working directory afresh. A failing test is a result, not an error. */
 export class Vera extends Context.Tag("vera/Vera")<
@@ -20,6 +22,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly check: (options?: CheckRunOptions) => Effect.Effect<Report, VeraError>
     /** The tests that reach these files, whatever the state of their footprints. */
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
+    /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
+    readonly watch: (options?: WatchOptions) => Stream.Stream<WatchEvent, VeraError>
     readonly map: {
       readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
       /** Each source is a path or a URL. */
@@ -43,8 +47,11 @@ const LazyExecutor = Layer.succeed(Executor, {
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
 
 /** The adapters that need no server. */
-export const localPorts = (checkout: Checkout, options: WorkspaceOptions): Layer.Layer<Ports> =>
-  Layer.mergeAll(localStores(checkout, options), FileRunStore(checkout.root), LazyExecutor)
+export const localPorts = (
+  checkout: Checkout,
+  options: WorkspaceOptions,
+  executor = LazyExecutor
+): Layer.Layer<Ports> => Layer.mergeAll(localStores(checkout, options), FileRunStore(checkout.root), executor)
 
 /** Runs the use cases in this process. `ports` can put other adapters in place of the local ones. */
 export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts): Layer.Layer<Vera> => {
@@ -58,6 +65,10 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
     affected: (files) =>
       inCheckout((checkout) =>
         Effect.flatMap(loadWorkspace(checkout), (it) => analyse(it, { files, onlyReached: true }))
+      ),
+    watch: (given = {}) =>
+      Stream.unwrap(
+        Effect.promise(async () => (await import("./watch/watchSaves.ts")).watchSaves(options, given, ports))
       ),
     map: {
       export: (file) => inCheckout((checkout) => exportMap(checkout, file)),

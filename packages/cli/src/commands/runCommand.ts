@@ -19,7 +19,9 @@ const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 export const runCommand = async <A>(
   flags: Flags,
   use: (vera: Vera["Type"]) => Effect.Effect<A, VeraError>,
-  render: (result: A) => void
+  render: (result: A) => void,
+  onSignal = () =>
+    fail(flags.json, { code: "interrupted", exitCode: 2, exitReason: "Interrupted before there was a verdict." })
 ): Promise<void> => {
   const controller = new AbortController()
   const stop = () => (controller.signal.aborted ? process.exit(2) : controller.abort())
@@ -30,8 +32,7 @@ export const runCommand = async <A>(
   })
   for (const signal of signals) process.off(signal, stop)
   if (Exit.isSuccess(exit)) return render(exit.value)
-  if (controller.signal.aborted)
-    return fail(flags.json, { code: "interrupted", exitCode: 2, exitReason: "Interrupted before there was a verdict." })
+  if (controller.signal.aborted) return onSignal()
   const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
   if (!error) throw Cause.squash(exit.cause)
   fail(flags.json, { code: error.code, exitCode: error.exitCode, exitReason: error.message })

@@ -43,6 +43,16 @@ export const renderUnreached = ({ changes }: Report): Array<string> =>
     )
   )
 
+export const renderLostSelectors = ({ lostSelectors }: Report): Array<string> =>
+  section(
+    "The change removes what tests still use",
+    lostSelectors.map(({ kind, value, path, usedAt }) =>
+      plain(
+        `${kind.replace("-", " ")} ${JSON.stringify(value)} is gone from ${path}; used at ${usedAt.slice(0, 3).join(", ")}`
+      )
+    )
+  )
+
 export const renderFootprints = ({ footprints, totalTests }: Report): Array<string> => {
   if (!footprints) return []
   const { fresh, stale, missing } = footprints
@@ -61,21 +71,14 @@ export const renderFootprints = ({ footprints, totalTests }: Report): Array<stri
 
 /** What changed, which tests that needs and why, and what nothing protects. */
 export const renderSelection = (report: Report): Array<string> => {
-  const { base, changes, tests, totalTests, lostSelectors, rules } = report
+  const { base, changes, tests, totalTests, rules } = report
   const since = base ? ` since ${plain(base.ref)} (${base.commit.slice(0, 7)})` : ""
   const gravestFirst = changes.toSorted((a, b) => Number(a.effect === "inert") - Number(b.effect === "inert"))
   return [
     ...(changes.length > 0
       ? section(`${count(changes.length, "changed file")}${since}`, gravestFirst.map(renderChange))
       : [`No changes${since}.`, ""]),
-    ...section(
-      "The change removes what tests still use",
-      lostSelectors.map(({ kind, value, path, usedAt }) =>
-        plain(
-          `${kind.replace("-", " ")} ${JSON.stringify(value)} is gone from ${path}; used at ${usedAt.slice(0, 3).join(", ")}`
-        )
-      )
-    ),
+    ...renderLostSelectors(report),
     ...renderTests(`${tests.length} of ${count(totalTests, "test")} selected`, report),
     ...renderUnreached(report),
     ...section(

@@ -22,7 +22,7 @@ export interface Snapshot {
 /** What runs and installs leave behind. Untracked, it is no change, even where nobody thought to ignore it. */
 const leftover =
   /(^|\/)(node_modules|test-results|playwright-report|blob-report|\.vera\/cache|\.auth)(\/|$)|^\.[^/]+\/.*\/$/
-const envFile = /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars)$/
+export const isEnvFile = (path: string) => /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars)$/.test(path)
 const largestHashedBytes = 64 * 2 ** 20
 
 /** Git's name for a file's content, in the repository whose commits look like `commit`. */
@@ -77,7 +77,7 @@ export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =
     for (const record of records(status)) {
       const kind = record.charAt(0)
       const path = record.split(" ").slice(fieldsBeforePath[kind]).join(" ")
-      if (kind === "#" || (kind === "?" && leftover.test(path)) || (kind === "!" && !envFile.test(path))) continue
+      if (kind === "#" || (kind === "?" && leftover.test(path)) || (kind === "!" && !isEnvFile(path))) continue
       const hash = yield* hashOnDisk(root, commit, path)
       if (hash === (committed.get(path) ?? null)) continue
       dirty.push([path, hash])

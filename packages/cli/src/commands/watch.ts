@@ -1,0 +1,24 @@
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { watchRenderer } from "../render/watchRenderer.ts"
+import { type Flags, runCommand } from "./runCommand.ts"
+
+interface WatchFlags extends Flags {
+  readonly base?: string
+  readonly tag?: ReadonlyArray<string>
+  readonly max: number
+  readonly debounce: number
+  readonly verbose?: boolean
+}
+
+export const watch = (dir: string, flags: WatchFlags) => {
+  const { base, tag: tags, max, debounce: debounceMs } = flags
+  const { render, stop } = watchRenderer(flags)
+  return runCommand(
+    flags,
+    (vera) =>
+      Stream.runForEach(vera.watch({ dir, base, tags, max, debounceMs }), (it) => Effect.sync(() => render(it))),
+    stop,
+    stop
+  )
+}
