@@ -93,6 +93,23 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
       return (await import("./commands/watch.ts")).watch(dir, { ...flags, playwrightArgs })
     })
 
+  program
+    .command("audit-map")
+    .description("plant faults in a scratch copy, and measure which failing tests selection misses")
+    .usage("[options] [-- <Playwright arguments>]")
+    .option("--faults <n>", "how many faults to plant", wholeNumber(1), 20)
+    .option("--seed <n>", "the same seed draws the same faults from the same code", wholeNumber(0), 1)
+    .option("--kinds <a,b>", "only these kinds of fault, such as function, value, style, data or package", list)
+    .option("--build <command>", "builds the app before each run, if starting it does not", nonEmpty)
+    .addOption(envOption())
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("audit-map", 'audit-map --faults 50 --build "npm run build" -- --workers=4')}\n\nExit codes: 0 no miss, 1 usage or config, 2 nothing was proved, 3 a failing test was missed.`
+    )
+    .action(async (flags) => (await import("./commands/audit.ts")).auditMap({ ...flags, playwrightArgs }))
+
   const map = program.command("map").description("carry footprints between machines")
   map
     .command("export")

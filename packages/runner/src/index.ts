@@ -1,4 +1,7 @@
 export { type Chromium, type ChromiumSearch, chromiumAdvice, findChromium } from "./browser/findChromium.ts"
+export { killGroup } from "./inside/processGroups.ts"
+export { plainText } from "./job/judge.ts"
 export { sourceMapAdvice } from "./maps/sourceMapAdvice.ts"
 export { PlaywrightExecutor } from "./PlaywrightExecutor.ts"
+export { Secrets } from "./secrets/Secrets.ts"
 export { WarmPlaywrightExecutor } from "./WarmPlaywrightExecutor.ts"

@@ -5,6 +5,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
+import type { AuditReport } from "./audit/AuditReport.ts"
+import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
@@ -24,6 +26,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
     readonly watch: (options?: WatchOptions) => Stream.Stream<WatchEvent, VeraError>
+    /** Plants faults in a scratch copy, and measures which failing tests selection misses. */
+    readonly auditMap: (options?: AuditOptions) => Effect.Effect<AuditReport, VeraError>
     readonly map: {
       readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
       /** Each source is a path or a URL. */
@@ -69,6 +73,14 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
     watch: (given = {}) =>
       Stream.unwrap(
         Effect.promise(async () => (await import("./watch/watchSaves.ts")).watchSaves(options, given, ports))
+      ),
+    auditMap: (given = {}) =>
+      inCheckout((checkout) =>
+        Effect.flatMap(
+          Effect.promise(() => import("./audit/auditMap.ts")),
+          ({ auditMap }) =>
+            auditMap(checkout, (copy) => ports(copy, { ...options, onProgress: undefined }), given, options.onProgress)
+        )
       ),
     map: {
       export: (file) => inCheckout((checkout) => exportMap(checkout, file)),

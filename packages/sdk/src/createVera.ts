@@ -22,6 +22,7 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     affected: promised(vera.affected),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),
+    auditMap: promised(vera.auditMap),
     map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }
   }
 }

@@ -1,5 +1,8 @@
 export { Report, VeraError } from "@vera/core"
 export type { WorkspaceOptions } from "@vera/impact"
+export { type FaultKind, faultKinds } from "@vera/impact"
+export type { AuditReport, FaultReport, Tally } from "./audit/AuditReport.ts"
+export type { AuditOptions } from "./audit/auditMap.ts"
 export type { CheckRunOptions } from "./check/checkChanges.ts"
 export type { TestOptions } from "./check/testSuite.ts"
 export * from "./createVera.ts"

@@ -7,7 +7,7 @@ const mostTests = 40
 const colours = { mapped: "green", inert: "dim", unreached: "yellow", global: "yellow", blind: "yellow" } as const
 const ruleColours = { covered: "green", partial: "yellow", uncovered: "red" } as const
 
-const section = (title: string, lines: ReadonlyArray<string>, most = mostChanges): Array<string> => {
+export const section = (title: string, lines: ReadonlyArray<string>, most = mostChanges): Array<string> => {
   const rest = lines.length > most + 1 ? [paint("dim", `and ${lines.length - most} more; --json lists all`)] : []
   const shown = [...(rest.length > 0 ? lines.slice(0, most) : lines), ...rest]
   return lines.length > 0 ? [paint("bold", title), ...shown.map((line) => line.replace(/^/gm, "  ")), ""] : []

@@ -3,7 +3,7 @@ import { count, paint, plain } from "./terminal.ts"
 
 const mostListed = 20
 const colours = { failed: "red", error: "red", cancelled: "yellow", flaky: "yellow", skipped: "dim" } as const
-const words = {
+export const words = {
   0: ["green", "PASS"],
   1: ["red", "ERROR"],
   2: ["yellow", "INCOMPLETE"],

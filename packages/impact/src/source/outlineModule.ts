@@ -36,7 +36,7 @@ const spanFinder = (text: string) => {
   return (start: number, end: number): Span => [...position(start), ...position(end)]
 }
 
-const parse = (path: string, text: string, component: Component | undefined) => {
+export const parse = (path: string, text: string, component: Component | undefined) => {
   const options: ParserOptions = component
     ? { lang: component.lang, sourceType: "module" }
     : { lang: /\.[cm]?jsx?$/.test(path) ? "jsx" : undefined, sourceType: "unambiguous", showSemanticErrors: true }

@@ -8,7 +8,7 @@ import { selectorHooks, unknownPart } from "./selectorHooks.ts"
 
 export type { StyleOutline }
 
-const parsers = { css: parse, scss: scss.parse, less: less.parse }
+export const parsers = { css: parse, scss: scss.parse, less: less.parse }
 const everyPage: string[][] = [[]]
 const conditions = /^(media|supports|container|layer|scope|starting-style)$/i
 const toolComment = /^!?\s*(rtl:|autoprefixer|purgecss|postcss-|cssmodules-|webpackIgnore)/

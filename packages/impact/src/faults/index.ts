@@ -1,0 +1,3 @@
+export * from "./controlFault.ts"
+export * from "./drawFaults.ts"
+export { collide, type Edit, type Fault } from "./Fault.ts"
