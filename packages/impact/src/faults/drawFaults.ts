@@ -24,7 +24,6 @@ import { packageFaults } from "./packageFaults.ts"
 import { styleSites } from "./styleSites.ts"
 
 export interface Draw {
-  readonly count: number
   readonly seed: number
   readonly kinds: ReadonlyArray<FaultKind>
   /** The ids of faults to leave out. */
@@ -40,16 +39,17 @@ interface Source {
 
 const isMarkup = (path: string) => /\.(html?|ejs|hbs|handlebars|mustache|njk|liquid|jinja2?|erb|twig)$/.test(path)
 
+const isOfTests = (project: Project, path: string) => isScript(path) && /spec|support/.test(project.roleOf(path))
+
 const sourcesOf = (project: Project, kind: FaultKind): Array<Source> => {
   const { outlines, evidence, suites } = project
   const all = [...outlines.snapshot.files.keys()].filter((path) => isEditable(project, path))
   const isUsed = (path: string) => project.isLoaded(path) || evidence.knows("reads", path)
-  const isOfTests = (path: string) => isScript(path) && /spec|support/.test(project.roleOf(path))
   const isAside = (path: string) => isTooling(path) || isUnitTest(path) || isDocument(path, project.isSite(path))
   const app = all.filter(
     (path) =>
       !(
-        isOfTests(path) ||
+        isOfTests(project, path) ||
         project.isSuiteFile(path) ||
         isConfiguration(path) ||
         isManifest(path) ||
@@ -107,8 +107,9 @@ const sourcesOf = (project: Project, kind: FaultKind): Array<Source> => {
       return at(scripts, code.routeSites)
     case "test":
       // A spec's groups run as it is listed, so only its named functions are safe to break.
-      return at(all.filter(isOfTests), (path, text) =>
-        code.throwSites(path, text, (name) => Boolean(name) || !project.specs.has(path))
+      return at(
+        all.filter((path) => isOfTests(project, path)),
+        (path, text) => code.throwSites(path, text, (name) => Boolean(name) || !project.specs.has(path))
       )
     case "file":
       return each(app, (path, text) => fileFaults(project, path, text))
@@ -139,24 +140,36 @@ async function* inTurn<A>(sequences: Iterable<AsyncIterator<A>>): AsyncGenerator
 /**
  * Draws faults, the same for the same seed and code. Kinds take turns, and so do the files of a kind. Footprints
  * decide only that files which they show in use get half of the turns: no site is ruled out for never having run.
+ * Within a file, edits to text that the tests spell out come first, as they are the likeliest to break one.
  */
-export const drawFaults = async (project: Project, { count, seed, kinds, skip }: Draw): Promise<Array<Fault>> => {
+export async function* drawFaults(project: Project, { seed, kinds, skip }: Draw): AsyncGenerator<Fault> {
+  const { outlines } = project
   const shuffled = <A>(items: ReadonlyArray<A>, key: (item: A) => string) =>
     items
       .map((item) => ({ item, rank: digest(`${seed} ${key(item)}`) }))
       .sort((a, b) => (a.rank < b.rank ? -1 : 1))
       .map(({ item }) => item)
+  let testCode = ""
+  for (const path of outlines.snapshot.files.keys()) if (isOfTests(project, path)) testCode += await outlines.text(path)
+
   const seen = new Set(skip)
   async function* faultsIn(source: Source) {
     // A file that cannot be parsed has no sites.
-    for (const fault of shuffled(await source.faults().catch(() => []), (it) => it.id))
+    const faults = shuffled(await source.faults().catch(() => []), (it) => it.id)
+    const text = (await outlines.text(source.name)) ?? ""
+    const isSpeltOut = ({ edits: [edit] }: Fault) => {
+      const value = text
+        .slice(...(edit?.range ?? [0, 0]))
+        .replace(/^[\w-]+=|["']/g, "")
+        .trim()
+      return value.length > 2 && testCode.includes(value)
+    }
+    for (const fault of [...faults.filter(isSpeltOut), ...faults])
       if (!seen.has(fault.id) && seen.add(fault.id)) yield fault
   }
   const ofKind = (kind: FaultKind) => {
     const sources = shuffled(sourcesOf(project, kind), (it) => `${kind} ${it.name}`)
     return inTurn([true, false].map((isUsed) => inTurn(sources.filter((it) => it.isUsed === isUsed).map(faultsIn))))
   }
-  const drawn: Array<Fault> = []
-  for await (const fault of inTurn(shuffled(kinds, String).map(ofKind))) if (drawn.push(fault) >= count) break
-  return drawn
+  yield* inTurn(shuffled(kinds, String).map(ofKind))
 }

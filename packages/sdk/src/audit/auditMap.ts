@@ -22,6 +22,8 @@ export interface AuditOptions {
   readonly kinds?: ReadonlyArray<FaultKind> | undefined
   /** The ids of faults not to plant, such as those of an earlier audit. */
   readonly skip?: ReadonlyArray<string> | undefined
+  /** Passes over faults that select more than this share of the suite: they cost the most, and can miss the least. */
+  readonly widestShare?: number | undefined
   /** A shell command that builds the app. It runs before each run of the tests, in the copy of `cwd`. */
   readonly build?: string | undefined
   /** For the whole audit, which then reports what it has found. By default, 30 minutes. */
@@ -63,7 +65,7 @@ export const auditMap = (
   onProgress: (message: string) => void = () => {}
 ): Effect.Effect<AuditReport, VeraError, FootprintStore> =>
   Effect.gen(function* () {
-    const { faults: wanted = 20, seed = 1, kinds = faultKinds, timeoutMs = 1_800_000 } = options
+    const { faults: wanted = 20, seed = 1, kinds = faultKinds, widestShare = 1, timeoutMs = 1_800_000 } = options
     const deadlineMs = Date.now() + timeoutMs
     const outOfTime = `The audit did not finish within ${timeoutMs / 1000} s. Raise --timeout, or lower --faults.`
     const inTime = <A, R>(step: Effect.Effect<A, VeraError, R>) =>
@@ -82,18 +84,21 @@ export const auditMap = (
       const [project, unchanged] = yield* rig.inWorkspace((it) =>
         Effect.all([loadProject(it), analyse(it, { base: "HEAD" })])
       )
-      const draw = { count: wanted, seed, kinds: [...new Set(kinds)], skip: new Set(options.skip) }
-      const faults = yield* Effect.promise(() => drawFaults(project, draw))
-      if (faults.length === 0) return yield* failure("There is no place for a fault of these kinds. Try other --kinds.")
-      onProgress(`Selecting tests for each of ${count(faults.length, "fault")}`)
-      for (const fault of faults) {
+      const faults = drawFaults(project, { seed, kinds: [...new Set(kinds)], skip: new Set(options.skip) })
+      onProgress(`Drawing ${count(wanted, "fault")}, and selecting tests for each`)
+      while (selections.size < wanted) {
+        const { done, value: fault } = yield* Effect.promise(() => faults.next())
+        if (done) break
         const selection = yield* rig.select(fault)
         const chosen = selection?.tests.filter((test) => tests.has(test.id)) ?? []
+        if (chosen.length > tests.size * widestShare) continue
         const reached = chosen.filter((test) => test.reasons.some((it) => it.kind !== "needed"))
         const trial = new Trial(fault, new Set(chosen.map((it) => it.id)), new Set(reached.map((it) => it.id)))
         trial.isUnbuildable = !selection
         selections.set(trial, selection)
       }
+      if (selections.size === 0)
+        return yield* failure("There is no place for a fault of these kinds. Try other --kinds.")
       return { rig, baseline, tests, project, always: unchanged.tests.filter((it) => tests.has(it.id)) }
     })
     const prepared = yield* inTime(prepare)
