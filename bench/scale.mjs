@@ -11,7 +11,11 @@ import { runVera } from "./lib/runVera.mjs"
 import { describeTimes, median } from "./lib/statistics.mjs"
 import { takeTurn } from "./lib/takeTurn.mjs"
 
-const options = readArguments("node bench/scale.mjs <folder> [--tests 5000] [--rounds 7] [--seed 1]", { tests: 5000, rounds: 7, seed: 1 })
+const options = readArguments("node bench/scale.mjs <folder> [--tests 5000] [--rounds 7] [--seed 1]", {
+  tests: 5000,
+  rounds: 7,
+  seed: 1
+})
 const { app } = options
 if (!existsSync(app)) await generateRepository(app, options.tests)
 const { restore } = borrowCheckout(app)
@@ -33,7 +37,8 @@ const makeDiff = () => {
   writeFileSync(join(app, `src/added${unique}.ts`), `export const added = ${unique}\n`)
 }
 
-const reportPeak = "--import=data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))"
+const reportPeak =
+  "--import=data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))"
 const check = async () => succeeded(await runVera(options, ["check", "--json"]))
 
 const first = await check()
@@ -60,9 +65,13 @@ await takeTurn(options, async () => {
 const map = join(app, ".vera/cache/maps/default.json.gz")
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`
 const against = (times) => `${describeTimes(times)}, ${(median(times) / median(bare)).toFixed(1)}× node -e 0`
-console.log(`${first.report.totalTests} tests, ${git(app, "ls-files").split("\n").length} files; a median of ${median(selected)} tests selected`)
+console.log(
+  `${first.report.totalTests} tests, ${git(app, "ls-files").split("\n").length} files; a median of ${median(selected)} tests selected`
+)
 console.log(`node -e 0: ${describeTimes(bare)}`)
 console.log(`check after the edits: ${against(edited)}, peak memory ${peakMb.toFixed(0)} MB`)
 console.log(`check again: ${against(repeated)}`)
-console.log(`the first check of this run, which reads every import in a new repository: ${(first.ms / 1000).toFixed(1)} s`)
+console.log(
+  `the first check of this run, which reads every import in a new repository: ${(first.ms / 1000).toFixed(1)} s`
+)
 console.log(`map: ${megabytes(statSync(map).size)} (${megabytes(gunzipSync(readFileSync(map)).length)} unpacked)`)

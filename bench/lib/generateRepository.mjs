@@ -47,22 +47,42 @@ export const generateRepository = async (root, tests) => {
   write("package.json", '{ "name": "generated", "private": true }')
   write("tsconfig.json", '{ "compilerOptions": { "baseUrl": ".", "paths": { "@/*": ["src/*"] } } }')
   write("playwright.config.ts", 'export default { testDir: "e2e" }')
-  write("src/main.ts", `export const pages = [${range(features).map((it) => `() => import("./features/f${it}/m${modulesPerFeature - 1}")`)}]`)
-  for (const index of range(sharedModules)) write(sharedPath(index), moduleText(index, index > 9 ? [shared(index), shared(index)] : []))
+  write(
+    "src/main.ts",
+    `export const pages = [${range(features).map((it) => `() => import("./features/f${it}/m${modulesPerFeature - 1}")`)}]`
+  )
+  for (const index of range(sharedModules))
+    write(sharedPath(index), moduleText(index, index > 9 ? [shared(index), shared(index)] : []))
   for (const feature of range(features))
     for (const index of range(modulesPerFeature)) {
       const siblings = index > 0 ? [`./m${index - 1}`, `./m${random(index)}`] : []
-      write(featurePath(feature, index), moduleText(`${feature} ${index}`, [...siblings, shared(sharedModules), shared(sharedModules)]))
+      write(
+        featurePath(feature, index),
+        moduleText(`${feature} ${index}`, [...siblings, shared(sharedModules), shared(sharedModules)])
+      )
     }
   for (const spec of range(tests / 10)) {
-    const body = (index) => `await page.goto("/f${spec % features}")\n  await expect(page.getByText("Label ${spec % features} ${index} 0")).toBeVisible()`
+    const body = (index) =>
+      `await page.goto("/f${spec % features}")\n  await expect(page.getByText("Label ${spec % features} ${index} 0")).toBeVisible()`
     const cases = range(10).map((index) => `test("case ${index}", async ({ page }) => {\n  ${body(index)}\n})`)
     write(`e2e/s${spec}.spec.ts`, ['import { expect, test } from "@playwright/test"', ...cases].join("\n"))
   }
   symlinkSync(fileURLToPath(new URL("../../node_modules", import.meta.url)), join(root, "node_modules"), "junction")
   git(root, "init", "--quiet", "--initial-branch=main")
   git(root, "add", "--all")
-  git(root, "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", "commit", "--quiet", "-m", "Generate")
+  git(
+    root,
+    "-c",
+    "user.name=Bench",
+    "-c",
+    "user.email=bench@example.com",
+    "-c",
+    "gc.auto=0",
+    "commit",
+    "--quiet",
+    "-m",
+    "Generate"
+  )
 
   const record = Effect.gen(function* () {
     const checkout = yield* openCheckout({ cwd: root })
@@ -74,7 +94,9 @@ export const generateRepository = async (root, tests) => {
       const own = Number(/\d+(?=\.spec)/.exec(file)) % features
       const loaded = [
         ...range(300).map((index) => sharedPath(index < 200 ? index : random(sharedModules))),
-        ...[own, (own + 1) % features].flatMap((feature) => range(modulesPerFeature).map((index) => featurePath(feature, index))),
+        ...[own, (own + 1) % features].flatMap((feature) =>
+          range(modulesPerFeature).map((index) => featurePath(feature, index))
+        ),
         ...range(30).map(() => anyModule(random))
       ]
       const ran = () => range(functionsPerModule).flatMap((index) => (random(3) === 0 ? `f${index}` : []))
@@ -84,10 +106,20 @@ export const generateRepository = async (root, tests) => {
         requests: some(20, () => `/api/items/${random(2000)}`),
         styles: some(200, (index) => `hook${index < 100 ? index : random(20_000)}`)
       }
-      const head = { test: id, suite: "playwright.config.ts", project: "", revision: "", status: "passed", durationMs: random(5000) }
+      const head = {
+        test: id,
+        suite: "playwright.config.ts",
+        project: "",
+        revision: "",
+        status: "passed",
+        durationMs: random(5000)
+      }
       builder.add({ ...head, recordedAtMs: Date.now(), tree: snapshot.tree, channels })
     }
-    yield* Effect.provide(Effect.flatMap(FootprintStore, (store) => store.merge(null, builder.build())), stores)
+    yield* Effect.provide(
+      Effect.flatMap(FootprintStore, (store) => store.merge(null, builder.build())),
+      stores
+    )
   })
   await runToPromise(record)
 }
