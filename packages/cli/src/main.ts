@@ -1,6 +1,10 @@
+import { setFlagsFromString } from "node:v8"
 import { CommanderError } from "commander"
 import { createProgram } from "./program.ts"
 import { fail } from "./render/fail.ts"
+
+// A command builds large tables and then ends: growing the young heap at once spares it most collections.
+setFlagsFromString("--semi-space-growth-factor=16")
 
 // A closed pipe, as with `| head`, must not change the exit code.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})

@@ -83,9 +83,12 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
   })
 
 /** The adapters that need no server: tests from the repository, footprints from its cache. */
-export const localStores = ({ root, configs, environment }: Checkout, { onProgress }: WorkspaceOptions = {}) =>
+export const localStores = (
+  { root, configs, environment, snapshot }: Checkout,
+  { onProgress }: WorkspaceOptions = {}
+) =>
   Layer.merge(
-    RepositoryCatalog({ root, configs, variables: environment.variables, onProgress }),
+    RepositoryCatalog({ root, configs, environment, envFiles: [...snapshot.ignored], onProgress }),
     FileFootprintStore(root)
   )
 
@@ -113,8 +116,8 @@ export const loadWorkspace = (checkout: Checkout): Effect.Effect<Workspace, Vera
   Effect.gen(function* () {
     const { snapshot, settings, configs } = checkout
     const listed = Effect.flatMap(TestCatalog, (catalog) => catalog.suites(new Set(snapshot.files.keys())))
-    const [all, { layers, warnings }] = yield* Effect.all(
-      [listed, Effect.flatMap(FootprintStore, (store) => store.load)],
+    const [{ layers, warnings }, all] = yield* Effect.all(
+      [Effect.flatMap(FootprintStore, (store) => store.load), listed],
       { concurrency: 2 }
     )
     const suites = all.map((suite) => scoped(suite, settings)).filter((suite) => suite.tests.length > 0)

@@ -105,7 +105,7 @@ export const loadProject = ({ outlines, evidence, suites, settings }: Workspace)
 /** Joins the changes with the footprints. It runs no test, and writes nothing but its own cache. */
 export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.Effect<Report, VeraError> =>
   Effect.gen(function* () {
-    const { snapshot, evidence, layer } = workspace
+    const { snapshot, evidence } = workspace
     const base =
       options.files || options.since
         ? null
@@ -148,7 +148,6 @@ export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.
       const selection = selectTests({
         tests,
         evidence,
-        layer,
         impacts: judged.map((it) => it.impact),
         since: options.onlyReached ? undefined : new Map(since),
         extra,

@@ -1,19 +1,21 @@
 import { join } from "node:path"
+import { Secrets } from "@vera/catalog/inside"
 import { findChromium, sourceMapAdvice } from "@vera/runner"
 import { describe, expect, it } from "vitest"
 import { Repository } from "../src/maps/Repository.ts"
 import { maskPath } from "../src/secrets/maskPath.ts"
-import { Secrets } from "../src/secrets/Secrets.ts"
 import { makeProject } from "./project.ts"
 
 describe("secrets", () => {
   const secrets = new Secrets(
-    {
-      PIN: "pä$$ wörd",
-      GITHUB_TOKEN: "ghp_abcdefgh",
-      KEYBOARD: "dvorak-layout",
-      DB: "postgres://u:hunter2hunter2@db/x"
-    },
+    [
+      {
+        PIN: "pä$$ wörd",
+        GITHUB_TOKEN: "ghp_abcdefgh",
+        KEYBOARD: "dvorak-layout",
+        DB: "postgres://u:hunter2hunter2@db/x"
+      }
+    ],
     ["PIN"]
   )
 

@@ -8,21 +8,23 @@ import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { playwrightCli } from "../playwright/playwrightCli.ts"
+import { playwrightEnv, type SecretSources, secretsOf } from "../secrets/secretsOf.ts"
 import { Listing } from "./Listing.ts"
 
 const timeoutMs = 300_000
 
 /** The part of Node's or Playwright's error output that a user can act on. */
-const gist = (output: string) =>
-  stripVTControlCharacters(output)
+const gist = (sources: SecretSources, output: string) =>
+  stripVTControlCharacters(secretsOf(sources).mask(output))
     .split(/\r?\n/)
     .filter((line) => line.trim() && !/^\s+at |^Node\.js v|^\(node:|^\(Use `node/.test(line))
     .slice(0, 12)
     .join("\n")
 
 /** Asks the user's own Playwright for the tests of a config. It loads the config and the specs, and runs no test. */
-export const listSuite = (root: string, config: string, variables: Readonly<Record<string, string>>) =>
+export const listSuite = (sources: SecretSources, config: string) =>
   Effect.gen(function* () {
+    const { root, environment } = sources
     const cli = yield* playwrightCli(root, config)
     const folder = yield* Effect.acquireRelease(
       Effect.promise(() => mkdtemp(join(tmpdir(), "vera-list-"))),
@@ -36,7 +38,7 @@ export const listSuite = (root: string, config: string, variables: Readonly<Reco
         ["--require", preload, cli, "test", "--list", `--config=${join(root, config)}`, `--reporter=${preload}`],
         {
           cwd: dirname(join(root, config)),
-          env: { ...process.env, ...variables, VERA_ROOT: root, VERA_CONFIG: config, VERA_LISTING: output },
+          env: { ...playwrightEnv(environment), VERA_ROOT: root, VERA_CONFIG: config, VERA_LISTING: output },
           maxBuffer: 2 ** 28,
           timeout: timeoutMs,
           signal
@@ -51,13 +53,13 @@ export const listSuite = (root: string, config: string, variables: Readonly<Reco
         () =>
           new VeraError({
             code: "playwright_config_invalid",
-            message: `Playwright cannot load ${config}. Mend it until "playwright test --list" works.\n${gist(printed)}`
+            message: `Playwright cannot load ${config}. Mend it until "playwright test --list" works.\n${gist(sources, printed)}`
           })
       )
     )
     if (listing.errors.length === 0) return listing
     return yield* new VeraError({
       code: "tests_unreadable",
-      message: `Playwright cannot load the tests of ${config}. Mend them until "playwright test --list" works.\n${gist(listing.errors.join("\n"))}`
+      message: `Playwright cannot load the tests of ${config}. Mend them until "playwright test --list" works.\n${gist(sources, listing.errors.join("\n"))}`
     })
   }).pipe(Effect.scoped)

@@ -1,8 +1,9 @@
 import { hash } from "node:crypto"
 import { readdirSync, readFileSync, statSync } from "node:fs"
 import { join, posix } from "node:path"
-import { isSecretName } from "@vera/core"
+
 import picomatch from "picomatch"
+import { isSecretName, placeholder, Secrets } from "../secrets/Secrets.ts"
 import type { Listing, Pattern } from "./Listing.ts"
 
 /** Playwright's rules for `testMatch`: the absolute path, and a glob at any depth without regard to case. */
@@ -39,7 +40,7 @@ export const stampListing = (
   root: string,
   listing: Listing,
   files: Iterable<string>,
-  environment: Readonly<Record<string, string | undefined>>
+  environment: NodeJS.ProcessEnv
 ): string => {
   const parts = specsAmong(root, listing, files)
   const variables = new Set<string>()
@@ -54,5 +55,9 @@ export const stampListing = (
       parts.push(contentOf(root, posix.join(input, "..", path)))
   }
   for (const name of variables) parts.push(`${isSecretName(name) ? name in environment : environment[name]}`)
+  // Which words of a title are masked depends on the secrets that are set.
+  const titles = listing.suite.tests.map((test) => test.titlePath.join()).join()
+  if (titles.includes(placeholder) || new Secrets([environment], environment.VERA_SECRETS?.split(",")).isIn(titles))
+    parts.push(`${environment.VERA_SECRETS}`, ...Object.keys(environment).filter(isSecretName).sort())
   return hash("sha256", parts.join("\0"))
 }

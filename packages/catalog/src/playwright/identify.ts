@@ -1,6 +1,7 @@
 import type { Suite, TestCase } from "@playwright/test/reporter"
 import { testId } from "@vera/core/identity"
 import { repositoryPath } from "../repositoryPath.ts"
+import { Secrets } from "../secrets/Secrets.ts"
 
 /** The suites around a test, outermost first: its file, then each `describe`. */
 export const enclosingSuites = (test: TestCase): Array<Suite> => {
@@ -10,10 +11,14 @@ export const enclosingSuites = (test: TestCase): Array<Suite> => {
   return suites.slice(2)
 }
 
-/** Vera's identity for a test that a Playwright reporter was handed. */
+/** Made on first use, once the config has loaded its env files. */
+let secrets: Secrets | undefined
+
+/** Vera's identity for a test that a Playwright reporter was handed. Titles are stored, so secrets in them are masked. */
 export const identify = (root: string, test: TestCase) => {
   const [spec, ...groups] = enclosingSuites(test)
   const file = repositoryPath(root, (spec?.location ?? test.location).file)
-  const titlePath = [...groups.map((group) => group.title).filter(Boolean), test.title]
+  secrets ??= new Secrets([process.env], process.env.VERA_SECRETS?.split(","))
+  const titlePath = [...groups.map((group) => group.title).filter(Boolean), test.title].map(secrets.mask, secrets)
   return { id: testId("playwright", file, titlePath), file, titlePath, project: test.parent.project()?.name ?? "" }
 }

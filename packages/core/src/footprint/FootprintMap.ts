@@ -7,9 +7,10 @@ export const mapVersion = 1
 /**
  * Footprints turned inside out, so that a look-up reads only the subjects that it asks about.
  *
- * A set is a list of positions in `rows`, as comma-separated base-36 numbers that say in turn how many rows to skip
- * and how many to take. A subject's entry is a line for each member: the set's position in `sets` in base 36, a
- * space, and the member's name as it would stand in a JSON string. The empty name stands for the subject itself.
+ * Each line of `sets` is a set of positions in `rows`, as comma-separated runs. A run is how many rows to skip and
+ * then, after a `+` unless it is 1, how many to take. A subject's entry has a line for each member: the number of a
+ * line in `sets`, a space, and the member's name as it would stand in a JSON string. The empty name stands for the
+ * subject itself. Numbers are in base 36 and count from 0.
  */
 export const FootprintMap = Schema.Struct({
   version: Schema.Literal(mapVersion),
@@ -17,7 +18,7 @@ export const FootprintMap = Schema.Struct({
   rows: Schema.Array(
     Schema.Struct({ ...FootprintHead.fields, tree: Schema.NonNegativeInt, channels: Schema.Array(Schema.String) })
   ),
-  sets: Schema.Array(Schema.String),
+  sets: Schema.String,
   channels: Schema.Record({
     key: Schema.String,
     value: Schema.Struct({ subjects: Schema.Array(Schema.String), entries: Schema.Array(Schema.String) })

@@ -19,6 +19,8 @@ export interface Job {
   /** Passed to Playwright as they are. */
   readonly args: ReadonlyArray<string>
   readonly environment: Environment
+  /** Env files that git ignores, whose secrets are masked too. */
+  readonly envFiles?: ReadonlyArray<string> | undefined
   /** Receives what Playwright and the suite's reporters print, with secrets masked. */
   readonly onOutput: (text: string) => void
 }

@@ -35,11 +35,12 @@ const readCatalog = async (outlines: Outlines, path: string): Promise<Catalog> =
  * language counts when a page asked for it, or showed a message that is not also the English one.
  */
 export const readShownMessages = async (outlines: Outlines) => {
-  const catalogs = await fileIndex(outlines.snapshot, {
+  const index = await fileIndex(outlines.snapshot, {
     name: "messages",
     paths: [...outlines.snapshot.files.keys()].filter(localeOf),
     compute: (path) => readCatalog(outlines, path)
   })
+  const catalogs = index.all()
   const localesOfText = new Map<string, Set<string>>()
   for (const [path, catalog] of catalogs)
     for (const [, ...fragments] of catalog)

@@ -15,7 +15,7 @@ export const functionFinder = ({ units }: ModuleOutline) => {
     return parent?.kind === "function" && !parent.component ? parent : undefined
   }
 
-  const lastStartedBy = (line: number, column: number) => {
+  const innermost = (part: "span" | "body", line: number, column: number) => {
     let [low, high] = [0, functions.length]
     while (low < high) {
       const middle = (low + high) >> 1
@@ -23,19 +23,30 @@ export const functionFinder = ({ units }: ModuleOutline) => {
       if (startLine < line || (startLine === line && startColumn <= column)) low = middle + 1
       else high = middle
     }
-    return functions[low - 1]
+    let unit = functions[low - 1]
+    while (unit && !contains(unit[part], line, column)) unit = parentOf(unit)
+    return unit
   }
 
   /** Adds to `found` each function whose `part` holds one of the positions, and the functions around it. */
   const collect = (positions: Positions, part: "span" | "body", found: Set<FunctionUnit>): Set<FunctionUnit> => {
     for (let index = 0; index < positions.length; index += 2) {
-      const [line = 0, column = 0] = [positions[index], positions[index + 1]]
-      let unit = lastStartedBy(line, column)
-      while (unit && !contains(unit[part], line, column)) unit = parentOf(unit)
+      let unit = innermost(part, positions[index] ?? 0, positions[index + 1] ?? 0)
       for (; unit && !found.has(unit); unit = parentOf(unit)) found.add(unit)
     }
     return found
   }
 
-  return { functions, collect }
+  /** The functions that have a position in their own body, outside the functions in it. */
+  const owning = (positions: Positions): Set<FunctionUnit> => {
+    const found = new Set<FunctionUnit>()
+    for (let index = 0; index < positions.length; index += 2) {
+      const [line = 0, column = 0] = [positions[index], positions[index + 1]]
+      const unit = innermost("span", line, column)
+      if (unit && contains(unit.body, line, column)) found.add(unit)
+    }
+    return found
+  }
+
+  return { functions, collect, owning }
 }

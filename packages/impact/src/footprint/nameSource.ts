@@ -27,12 +27,11 @@ export interface NamedSource {
 const normalise = (text: string) => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")
 
 const namesIn = (outline: ModuleOutline, source: Source): NamedSource["names"] => {
-  const { functions, collect } = functionFinder(outline)
+  const { functions, collect, owning } = functionFinder(outline)
   const component = outline.units.find(
     (unit): unit is FunctionUnit => unit.kind === "function" && Boolean(unit.component)
   )
-  const emitted =
-    source.emitted && functions.length > 0 ? collect(source.emitted(), "body", new Set()) : new Set(functions)
+  const emitted = source.emitted && functions.length > 0 ? owning(source.emitted()) : new Set(functions)
   const erased = [
     ...functions.filter((unit) => !emitted.has(unit)),
     ...(component?.component === "bare" ? [component] : [])

@@ -8,8 +8,8 @@ import type { Import } from "../source/ModuleOutline.ts"
 export interface FileFacts {
   /** Each import with what it resolves to: repository paths, `npm:<name>/`, or for a glob the pattern itself. */
   readonly edges: ReadonlyArray<readonly [specifier: string, kind: Import["kind"], ...targets: Array<string>]>
-  /** Digests, one after another, of its free names and of its strings that may be translation keys. */
-  readonly words?: string | undefined
+  /** Digests of its free names and of its strings that may be translation keys. */
+  readonly words?: ReadonlyArray<string> | undefined
   readonly hasEffect?: true | undefined
   /** Some of its types become code. */
   readonly compilesTypes?: true | undefined
@@ -67,7 +67,7 @@ export const readFacts = async (
   const hasEffect = sheets?.global || (module ? units.some((it) => it.kind === "statement" && it.hasEffect) : !sheets)
   return {
     edges: Array.from(distinct.values(), (it) => [it.specifier, it.kind, ...resolve(path, it)]),
-    words: [...words].join("") || undefined,
+    words: words.size > 0 ? [...words] : undefined,
     hasEffect: hasEffect ? true : undefined,
     compilesTypes: units.some((it) => it.readsTypes && (it.kind === "function" || it.binds !== "type")) || undefined,
     borrows: borrows.length > 0 ? borrows : undefined

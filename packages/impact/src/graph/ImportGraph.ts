@@ -1,9 +1,10 @@
+import { isBuiltin } from "node:module"
 import { posix } from "node:path"
 import picomatch from "picomatch"
 import { digest } from "../digest.ts"
 import { isScript } from "../fileKinds.ts"
 import { once } from "../once.ts"
-import { fileIndex } from "../outline/fileIndex.ts"
+import { type FileIndex, fileIndex } from "../outline/fileIndex.ts"
 import type { Outlines } from "../outline/Outlines.ts"
 import type { Import } from "../source/ModuleOutline.ts"
 import { type FileFacts, hasFacts, type Resolver, readFacts } from "./FileFacts.ts"
@@ -16,20 +17,13 @@ export interface Edge {
 }
 
 /** `require(name)`, which could load anything. */
-export const isOpaque = ({ kind, specifier }: Pick<Edge, "kind" | "specifier">) =>
-  kind === "glob" && specifier === "./**"
+const isOpaque = ({ kind, specifier }: Pick<Edge, "kind" | "specifier">) => kind === "glob" && specifier === "./**"
 
 /** Everything that `next` leads to from `start`, `start` included. */
 export const closure = (start: Iterable<string>, next: (path: string) => Iterable<string>): Set<string> => {
   const found = new Set(start)
   for (const path of found) for (const other of next(path)) found.add(other)
   return found
-}
-
-const push = <A>(lists: Map<string, Array<A>>, key: string, item: A) => {
-  const list = lists.get(key)
-  if (list) list.push(item)
-  else lists.set(key, [item])
 }
 
 /** Plugins import components for the tags that use them. Nuxt puts a component's folders before its name. */
@@ -40,44 +34,78 @@ const tagsOf = (path: string): Array<string> => {
     .toLowerCase()
     .split("/")
     .map((it) => it.replace(/[^a-z\d]/g, ""))
-  return [1, 2, 3].flatMap((count) => [`<${words.slice(-count).join("")}>`, `<lazy${words.slice(-count).join("")}>`])
+  return [
+    ...new Set([1, 2, 3].flatMap((count) => ["", "lazy"].map((prefix) => `<${prefix}${words.slice(-count).join("")}>`)))
+  ]
 }
 
-const mentionKey = (specifier: string) => (specifier.startsWith("<") ? specifier.toLowerCase() : specifier)
+const mentionOf = (specifier: string) => (specifier.startsWith("<") ? specifier.toLowerCase() : specifier)
+const stemOfImport = (from: string, specifier: string) => stemOf(posix.join(from, "..", withoutQuery(specifier)))
+
+/** The keys of the index, by which files are found without reading the facts of them all. */
+const keys = {
+  importing: (target: string) => `>${target}`,
+  mentioning: (name: string) => `@${name}`,
+  /** An import with this ending can be taken over by a new file of that name. */
+  endingIn: (stem: string) => `~${stem}`,
+  holding: (hash: string) => `#${hash}`,
+  glob: "glob",
+  unresolved: "unresolved",
+  /** It may yet be generated. */
+  missing: "missing"
+}
+
+const keysOf = ({ edges, words = [], borrows, compilesTypes }: FileFacts): Array<string> => [
+  ...edges.flatMap(([specifier, kind, ...targets]) => {
+    if (kind === "mention") return keys.mentioning(mentionOf(specifier))
+    if (kind === "glob") return keys.glob
+    const ending = keys.endingIn(stemOf(withoutQuery(specifier)))
+    return [
+      ending,
+      ...targets.map(keys.importing),
+      ...(targets.length > 0 ? [] : [keys.unresolved, ...(specifier.startsWith(".") ? [keys.missing] : [])])
+    ]
+  }),
+  ...words.map(keys.holding),
+  ...(borrows ? ["borrows"] : []),
+  ...(compilesTypes ? ["compilesTypes"] : [])
+]
 
 /** Who imports what, among the files of the working directory. */
 export class ImportGraph {
-  private readonly incoming = new Map<string, Array<Edge>>()
-  private readonly mentions = new Map<string, Array<Edge>>()
-  private readonly globs: Array<Edge & { readonly matches: (path: string) => boolean }> = []
-  private readonly unresolved: Array<Edge> = []
   private readonly importers = new Map<string, Array<Edge>>()
-  private byTag: Map<string, Array<string>> | undefined
 
   constructor(
-    readonly facts: ReadonlyMap<string, FileFacts>,
+    private readonly paths: ReadonlyArray<string>,
+    private readonly index: FileIndex<FileFacts>,
     /** For imports that the graph does not hold, such as one that an edit removed. */
     readonly resolver: () => Promise<Resolver>
-  ) {
-    for (const [from, { edges }] of facts)
-      for (const [specifier, kind, ...targets] of edges) {
-        const edge = { from, specifier, kind }
-        if (kind === "mention") push(this.mentions, mentionKey(specifier), edge)
-        else if (kind === "glob") this.globs.push({ ...edge, matches: picomatch(targets, { dot: true }) })
-        else if (targets.length === 0) this.unresolved.push(edge)
-        else for (const target of targets) push(this.incoming, target, edge)
-      }
+  ) {}
+
+  factsOf(path: string): FileFacts | undefined {
+    return this.index.get(path)
   }
 
-  /** Every import of a file or package, those of its types included. A component's tag counts as a static import. */
+  filesThat(fact: "borrows" | "compilesTypes"): ReadonlyArray<string> {
+    return this.index.having(fact)
+  }
+
+  /** The files that hold a word among their free names or translation keys. */
+  holding(word: string): ReadonlyArray<string> {
+    return this.index.having(keys.holding(digest(word)))
+  }
+
+  /** Every import of a file or package, those of its types included, and every mention of its name. */
   importersOf(target: string): ReadonlyArray<Edge> {
+    const isCode = isScript(target)
     const edges = this.importers.get(target) ?? [
-      ...(this.incoming.get(target) ?? []),
-      ...this.globs.filter(
-        (glob) => glob.from !== target && (isScript(target) || !isOpaque(glob)) && glob.matches(target)
-      ),
-      ...[...new Set(tagsOf(target)), posix.basename(target)].flatMap((name) =>
-        isScript(name) ? [] : (this.mentions.get(name) ?? [])
+      ...this.edgesWith(keys.importing(target), ([, kind, ...targets]) => kind !== "glob" && targets.includes(target)),
+      ...this.globs().filter((glob) => glob.from !== target && (isCode || !isOpaque(glob)) && glob.matches(target)),
+      ...[...tagsOf(target), ...(isCode ? [] : [posix.basename(target)])].flatMap((name) =>
+        this.edgesWith(
+          keys.mentioning(name),
+          ([specifier, kind]) => kind === "mention" && mentionOf(specifier) === name
+        )
       )
     ]
     this.importers.set(target, edges)
@@ -89,51 +117,59 @@ export class ImportGraph {
     return this.importersOf(target).flatMap((edge) => (edge.kind === "type" || isOpaque(edge) ? [] : edge.from))
   }
 
-  /** The files that a file can load. */
+  /** The scripts, components and sheets that a file can load. */
   importsOf(path: string): Array<string> {
-    return (this.facts.get(path)?.edges ?? []).flatMap(([specifier, kind, ...targets]) => {
+    return (this.factsOf(path)?.edges ?? []).flatMap(([specifier, kind, ...targets]) => {
       if (kind === "type" || isOpaque({ kind, specifier })) return []
-      if (kind === "mention") return specifier.startsWith("<") ? this.componentsFor(specifier) : []
+      if (kind === "mention") return (specifier.startsWith("<") && this.byTag().get(mentionOf(specifier))) || []
       if (kind !== "glob") return targets.filter(isFileTarget)
       const matches = picomatch(targets, { dot: true })
-      return [...this.facts.keys()].filter((it) => matches(it))
+      return this.paths.filter((it) => matches(it))
     })
   }
 
   /** What a file's import resolves to; undefined if the file has no such import. */
   targetsOf(path: string, specifier: string): ReadonlyArray<string> | undefined {
-    return this.facts
-      .get(path)
+    return this.factsOf(path)
       ?.edges.find((edge) => edge[0] === specifier && edge[1] !== "mention")
       ?.slice(2)
   }
 
   /** Imports that lead nowhere, and may have led to a file that is now gone. */
   danglingTo(path: string): Array<Edge> {
-    return this.unresolved.filter(
-      (edge) =>
-        edge.kind !== "type" && stemOf(posix.join(edge.from, "..", withoutQuery(edge.specifier))) === stemOf(path)
-    )
+    return this.edgesWith(
+      keys.unresolved,
+      ([, kind, target]) => !target && (kind === "static" || kind === "lazy")
+    ).filter(({ from, specifier }) => !isBuiltin(specifier) && stemOfImport(from, specifier) === stemOf(path))
   }
 
-  /** The files that hold a word among their free names or translation keys, and perhaps a few more. */
-  holding(word: string): Array<string> {
-    const wanted = digest(word)
-    const paths: Array<string> = []
-    for (const [path, { words }] of this.facts) if (words?.includes(wanted)) paths.push(path)
-    return paths
+  private edgesWith(key: string, isWanted: (edge: FileFacts["edges"][number]) => boolean) {
+    return this.index
+      .having(key)
+      .flatMap((from) =>
+        (this.factsOf(from)?.edges ?? [])
+          .filter(isWanted)
+          .map(([specifier, kind, ...targets]) => ({ from, specifier, kind, targets }))
+      )
   }
 
-  private componentsFor(tag: string) {
-    if (!this.byTag) {
-      this.byTag = new Map()
-      for (const path of this.facts.keys()) for (const name of new Set(tagsOf(path))) push(this.byTag, name, path)
-    }
-    return this.byTag.get(mentionKey(tag)) ?? []
-  }
+  private readonly globs = once(() =>
+    this.edgesWith(keys.glob, ([, kind]) => kind === "glob").map((edge) => ({
+      ...edge,
+      matches: picomatch(edge.targets, { dot: true })
+    }))
+  )
+
+  private readonly byTag = once(() => {
+    const components = new Map<string, Array<string>>()
+    for (const path of this.paths)
+      for (const tag of tagsOf(path)) if (!components.get(tag)?.push(path)) components.set(tag, [path])
+    return components
+  })
 }
 
-const affectsResolution = /(^|\/)(package|[jt]sconfig[\w.-]*)\.json$/
+const affectsResolution = (path: string) =>
+  path.endsWith(".json") && /(^|\/)(package|[jt]sconfig[\w.-]*)\.json$/.test(path)
 
 export const loadImportGraph = async (
   outlines: Outlines,
@@ -142,24 +178,21 @@ export const loadImportGraph = async (
   const { snapshot } = outlines
   const paths = [...snapshot.files.keys()]
   const resolver = once(async () => (await import("./createResolver.ts")).createResolver(snapshot, workspaces))
-  const facts = await fileIndex<FileFacts>(snapshot, {
+  const index = await fileIndex<FileFacts>(snapshot, {
     name: "imports",
-    stamp: digest(paths.flatMap((path) => (affectsResolution.test(path) ? `${snapshot.files.get(path)}` : [])).join()),
-    paths: paths.filter(hasFacts),
-    holds: (added) => {
-      // An import can lose its file, gain one, or be taken over by a new file of the same name.
-      const stems = new Set(
-        [...added, ...Object.keys(snapshot.tree.dirty).filter((it) => !snapshot.committed.has(it))].map(stemOf)
-      )
-      return ({ edges }) =>
-        edges.every(([specifier, kind, target]) => {
-          if (kind === "mention" || kind === "glob") return true
-          if (target === undefined && specifier.startsWith(".")) return false
-          if (target !== undefined && isFileTarget(target) && !snapshot.files.has(target)) return false
-          return stems.size === 0 || !stems.has(stemOf(withoutQuery(specifier)))
-        })
-    },
-    compute: async (path) => readFacts(outlines, path, await resolver())
+    stamp: digest(
+      paths
+        .filter(affectsResolution)
+        .map((path) => snapshot.files.get(path))
+        .join()
+    ),
+    paths,
+    compute: async (path) => (hasFacts(path) ? readFacts(outlines, path, await resolver()) : null),
+    keysOf,
+    outdatedBy: (changed) => [
+      keys.missing,
+      ...changed.flatMap((path) => [keys.endingIn(stemOf(path)), keys.importing(path)])
+    ]
   })
-  return new ImportGraph(facts, resolver)
+  return new ImportGraph(paths, index, resolver)
 }

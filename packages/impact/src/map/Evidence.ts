@@ -1,10 +1,10 @@
-import type { FootprintHead, FootprintMap, LayerName, StoredMaps, Tree } from "@vera/core"
+import type { FootprintHead, FootprintMap, StoredMaps, Tree } from "@vera/core"
 import { decodeEntry, decodeSet } from "./encoding.ts"
 import { type Rows, rowsOf, union } from "./Rows.ts"
 
 export interface Row extends FootprintHead {
   readonly position: number
-  readonly layer: LayerName
+
   readonly tree: Tree
   readonly channels: ReadonlyArray<string>
 }
@@ -12,6 +12,7 @@ export interface Row extends FootprintHead {
 interface Part {
   readonly map: FootprintMap
   readonly offset: number
+  readonly encodedSets: ReadonlyArray<string>
   readonly sets: Map<number, Rows>
   readonly subjects: Map<string, Map<string, number>>
 }
@@ -26,11 +27,17 @@ export class Evidence {
 
   constructor(layers: StoredMaps["layers"]) {
     const rows: Array<Row> = []
-    for (const { name, map } of layers) {
-      this.parts.push({ map, offset: rows.length, sets: new Map(), subjects: new Map() })
+    for (const { map } of layers) {
+      this.parts.push({
+        map,
+        offset: rows.length,
+        encodedSets: map.sets.split("\n"),
+        sets: new Map(),
+        subjects: new Map()
+      })
       for (const row of map.rows) {
         const tree = map.trees[row.tree] ?? { commit: "", dirty: {} }
-        rows.push({ ...row, tree, layer: name, position: rows.length })
+        rows.push({ ...row, tree, position: rows.length })
       }
     }
     this.rows = rows
@@ -68,7 +75,10 @@ export class Evidence {
   }
 
   private subjectsOf({ map, subjects }: Part, channel: string) {
-    const found = subjects.get(channel) ?? new Map(map.channels[channel]?.subjects.map((name, index) => [name, index]))
+    let found = subjects.get(channel)
+    if (found) return found
+    found = new Map()
+    for (const name of map.channels[channel]?.subjects ?? []) found.set(name, found.size)
     subjects.set(channel, found)
     return found
   }
@@ -87,8 +97,8 @@ export class Evidence {
     return members
   }
 
-  private setOf({ map, offset, sets }: Part, set: number): Rows {
-    const rows = sets.get(set) ?? rowsOf(decodeSet(map.sets[set] ?? "", map.rows.length)) << BigInt(offset)
+  private setOf({ map, offset, encodedSets, sets }: Part, set: number): Rows {
+    const rows = sets.get(set) ?? rowsOf(decodeSet(encodedSets[set] ?? "", map.rows.length)) << BigInt(offset)
     sets.set(set, rows)
     return rows
   }

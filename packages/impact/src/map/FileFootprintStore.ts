@@ -4,6 +4,7 @@ import { cacheFolder, createCacheFolder, repositoryPath } from "@vera/catalog"
 import { type FootprintMap, FootprintStore, type LayerName, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import writeAtomically from "write-file-atomic"
 import { decodeMap, encodeMap } from "./mapFile.ts"
 import { mergeMaps } from "./packMap.ts"
 
@@ -19,16 +20,13 @@ const layerOf = (file: string): LayerName =>
 export const FileFootprintStore = (root: string) => {
   const folder = join(cacheFolder(root), "maps")
 
-  const onDisk = <A>(action: () => A | Promise<A>) =>
-    Effect.tryPromise({
-      try: async () => action(),
-      catch: (cause) =>
-        new VeraError({
-          code: "store_unavailable",
-          message: `Cannot use ${folder}: ${cause instanceof Error ? cause.message : cause}. Check its permissions and the free space.`,
-          cause
-        })
+  const unavailable = (cause: unknown) =>
+    new VeraError({
+      code: "store_unavailable",
+      message: `Cannot use ${folder}: ${cause instanceof Error ? cause.message : cause}. Check its permissions and the free space.`,
+      cause
     })
+  const onDisk = <A>(action: () => A) => Effect.try({ try: action, catch: unavailable })
 
   const survey = () => {
     const files = existsSync(folder)
@@ -63,11 +61,14 @@ export const FileFootprintStore = (root: string) => {
   })
 
   const lock = Effect.acquireRelease(
-    onDisk(async () => {
-      const { default: lockfile } = await import("proper-lockfile")
-      const retries = { retries: 600, factor: 1, minTimeout: 100 }
-      // Writes are atomic, so a lock that lapses can lose a refresh and never damages a map.
-      return lockfile.lock(createCacheFolder(root, "maps"), { stale: 20_000, retries, onCompromised: () => {} })
+    Effect.tryPromise({
+      catch: unavailable,
+      try: async () => {
+        const { default: lockfile } = await import("proper-lockfile")
+        const retries = { retries: 600, factor: 1, minTimeout: 100 }
+        // Writes are atomic, so a lock that lapses can lose a refresh and never damages a map.
+        return lockfile.lock(createCacheFolder(root, "maps"), { stale: 20_000, retries, onCompromised: () => {} })
+      }
     }),
     (release) => Effect.ignore(Effect.tryPromise(release))
   )
@@ -85,8 +86,7 @@ export const FileFootprintStore = (root: string) => {
           )
         )
       const bytes = encodeMap(mergeMaps([...stored, map], (row) => keep?.has(row.test) ?? true))
-      yield* onDisk(async () => {
-        const { default: writeAtomically } = await import("write-file-atomic")
+      yield* onDisk(() => {
         writeAtomically.sync(join(folder, fileOf(layer)), bytes)
         for (const file of survey().expired) rmSync(join(folder, file), { force: true })
       })

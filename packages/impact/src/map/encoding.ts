@@ -2,23 +2,25 @@
 
 /** `positions` must rise. */
 export const encodeSet = (positions: ReadonlyArray<number>): string => {
-  const runs: Array<number> = []
+  const runs: Array<{ skip: number; take: number }> = []
   let next = 0
   for (const position of positions) {
-    if (runs.length > 0 && position === next) runs.push((runs.pop() ?? 0) + 1)
-    else runs.push(position - next, 1)
+    const last = runs.at(-1)
+    if (last && position === next) last.take++
+    else runs.push({ skip: position - next, take: 1 })
     next = position + 1
   }
-  return runs.map((run) => run.toString(36)).join()
+  return runs.map(({ skip, take }) => skip.toString(36) + (take > 1 ? `+${take.toString(36)}` : "")).join()
 }
 
 export const decodeSet = (text: string, rowCount: number): Array<number> => {
   const positions: Array<number> = []
   let next = 0
-  for (const [index, run] of text.split(",").entries()) {
-    const end = Math.min(next + Number.parseInt(run, 36), rowCount)
-    if (index % 2 === 1) while (next < end) positions.push(next++)
-    next = end
+  for (const run of text.split(",")) {
+    const plus = run.indexOf("+")
+    next += Number.parseInt(run, 36)
+    const end = Math.min(next + (plus < 0 ? 1 : Number.parseInt(run.slice(plus), 36)), rowCount)
+    while (next < end) positions.push(next++)
   }
   return positions
 }

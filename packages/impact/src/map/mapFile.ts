@@ -1,4 +1,5 @@
-import { gunzipSync, gzipSync } from "node:zlib"
+import { promisify } from "node:util"
+import { gunzip, gzipSync } from "node:zlib"
 import { FootprintMap, mapVersion, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -12,9 +13,11 @@ export const encodeMap = (map: FootprintMap): Buffer => gzipSync(JSON.stringify(
 
 export const decodeMap = (name: string, bytes: Uint8Array): Effect.Effect<FootprintMap, VeraError> =>
   Effect.gen(function* () {
-    const parse = (): unknown =>
-      JSON.parse(`${gunzipSync(bytes, { maxOutputLength: largestMapBytes, chunkSize: 2 ** 20 })}`)
-    const content = yield* Effect.orElseSucceed(Effect.try(parse), () => undefined)
+    // In one piece and on another thread, while this one reads the rest of the cache.
+    const chunkSize = Math.min(bytes.length * 8 + 1024, 2 ** 26)
+    const parse = async (): Promise<unknown> =>
+      JSON.parse(`${await promisify(gunzip)(bytes, { maxOutputLength: largestMapBytes, chunkSize })}`)
+    const content = yield* Effect.orElseSucceed(Effect.tryPromise(parse), () => undefined)
     if (isMap(content)) return content
     if (isNewer(content))
       return yield* new VeraError({

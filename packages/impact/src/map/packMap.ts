@@ -1,7 +1,7 @@
 import { type Footprint, type FootprintHead, type FootprintMap, mapVersion, type Tree, variantKey } from "@vera/core"
 import { decodeEntry, decodeSet, encodeEntry, encodeSet } from "./encoding.ts"
 
-export const rowKey = (row: Pick<FootprintHead, "test" | "suite" | "project">) => `${row.test}\n${variantKey(row)}`
+const rowKey = (row: Pick<FootprintHead, "test" | "suite" | "project">) => `${row.test}\n${variantKey(row)}`
 
 const within = <K, V>(map: Map<K, V>, key: K, create: () => V): V => {
   const value = map.get(key) ?? create()
@@ -51,7 +51,7 @@ class Postings<A> {
       version: mapVersion,
       trees: trees.values().map((tree): Tree => JSON.parse(tree)),
       rows: numbered,
-      sets: sets.values(),
+      sets: sets.values().join("\n"),
       channels: Object.fromEntries(channels)
     }
   }
@@ -98,7 +98,8 @@ export const mergeMaps = (
   const moved: Array<() => Array<number>> = []
   for (const map of maps) {
     const [first, places] = [moved.length, map.rows.map((row) => positions.get(row))]
-    for (const set of map.sets) moved.push(() => decodeSet(set, places.length).flatMap((at) => places[at] ?? []))
+    for (const set of map.sets.split("\n"))
+      moved.push(() => decodeSet(set, places.length).flatMap((at) => places[at] ?? []))
     for (const [channel, { subjects, entries }] of Object.entries(map.channels))
       for (const [index, subject] of subjects.entries()) {
         const posted = postings.of(channel, subject)

@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs"
 import { join, posix } from "node:path"
-import { cacheFile } from "@vera/catalog"
+import { cacheFile, trusted } from "@vera/catalog"
 import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
 import { blobReader } from "../git/blobReader.ts"
 import { blobHash, type Snapshot } from "../git/Snapshot.ts"
 import type { Analyser } from "./analysers.ts"
 
 /** Rises whenever an analyser's answer for the same text changes. */
-export const analysisVersion = 1
+export const analysisVersion = 2
 
 const largestParsedBytes = 32 * 2 ** 20
 
@@ -16,10 +15,6 @@ const largestParsedBytes = 32 * 2 ** 20
 export type Outlined<A> =
   | { readonly outline: A; readonly failure?: undefined }
   | { readonly outline?: undefined; readonly failure: "unavailable" | "unparsable"; readonly where?: string }
-
-/** Outlines are keyed by content and version, and only Vera writes them, so checking each field would buy nothing. */
-export const trusted = <A>() =>
-  Schema.declare((value: unknown): value is A => typeof value === "object" && value !== null)
 
 /** Results that one process has read or worked out. They stay true for any snapshot. */
 const remembered = new Map<string, Promise<Outlined<unknown>>>()

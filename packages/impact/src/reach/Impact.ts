@@ -11,8 +11,8 @@ export interface Finding {
 export class Impact {
   /** No footprint is in two of these: each keeps the first reason found for it. */
   readonly findings: Array<Finding> = []
-  /** Spec files whose own code changed, with the lines of the tests affected when it is not all of them. */
-  readonly specs = new Map<string, ReadonlySet<number> | undefined>()
+  /** Spec files whose own code changed, with the ids of the tests affected when it is not all of them. */
+  readonly specs = new Map<string, ReadonlySet<string> | undefined>()
   /** Set when the change selects every test. */
   everything: { readonly effect: "global" | "blind"; readonly detail: string } | undefined
   /** Set when the change cannot alter behaviour. */

@@ -2,6 +2,7 @@ import { posix } from "node:path"
 import { type Suite, testId } from "@vera/core"
 import type { Settings } from "../config/Settings.ts"
 import {
+  isBuildTimeMarkup,
   isConfiguration,
   isInTestFolder,
   isManifest,
@@ -138,7 +139,12 @@ export class Project {
     return this.offPage().has(path)
   }
 
-  readonly compilesTypes = once(() => [...this.graph.facts.values()].some((it) => it.compilesTypes))
+  /** The specs, the configs and all that they import. */
+  readonly testSide = once(() => closure([...this.specs, ...this.suiteFiles], (path) => this.graph.importsOf(path)))
+
+  private readonly scripts = once(() =>
+    [...this.outlines.snapshot.files.keys()].filter((it) => isScript(it) || isBuildTimeMarkup(it))
+  )
 
   private readonly offPage = once(() => {
     const isUnrecorded = this.evidence.blind("server") !== 0n
@@ -148,17 +154,13 @@ export class Project {
         (this.isPrerendered(path) || (isUnrecorded && !isView(path))) &&
         this.isOrphan(path) &&
         this.roleOf(path) === "stray") ||
-      /\.(astro|mdx)$/.test(path)
-    const roots = [
-      ...this.evidence.subjects("server"),
-      ...this.buildRoots(),
-      ...[...this.graph.facts.keys()].filter(mayServe)
-    ]
+      isBuildTimeMarkup(path)
+    const roots = [...this.evidence.subjects("server"), ...this.buildRoots(), ...this.scripts().filter(mayServe)]
     return closure(roots, (path) => this.graph.importsOf(path))
   })
 
   private readonly buildRoots = once(() => {
-    const roots = new Set([...this.graph.facts.keys()].filter((path) => isConfiguration(path) && !isTooling(path)))
+    const roots = new Set(this.scripts().filter((path) => isConfiguration(path) && !isTooling(path)))
     for (const [folder, { scripts }] of this.manifests)
       for (const name of closure(Object.keys(scripts).filter(isPreparation), (it) => scripts[it]?.calls ?? []))
         for (const file of scripts[name]?.files ?? []) roots.add(posix.join(folder, file))

@@ -125,7 +125,7 @@ export class Spread {
       (!this.project.isLoaded(path) && unit.component !== "scripted") || evidence.used("erased", path, unit.name) !== 0n
     if (flow !== "call" && isFolded) return this.unit(module, parent, "value")
     if (!this.project.runsOffPage(path) || module.outline.isClient) return
-    if (unit.callLine && evidence.knows("server", path) && (await this.callsStore(module, parent)))
+    if (unit.isCallback && evidence.knows("server", path) && (await this.callsStore(module, parent)))
       await this.unit(module, parent, "value")
     await this.unit(module, parent, "call")
   }

@@ -16,7 +16,7 @@ const isType = (unit: Unit) => unit.kind === "statement" && unit.binds === "type
 
 /** Types reach behaviour only through code that is compiled from them. */
 const reachTypes = async (project: Project, module: Module, diff: ModuleDiff, impact: Impact) => {
-  if (!project.compilesTypes()) return
+  if (project.graph.filesThat("compilesTypes").length === 0) return
   const names = diff.units.flatMap(({ before, after }) => {
     const unit = after ?? before
     return unit?.kind === "statement" && isType(unit) ? unit.declares : []
@@ -116,11 +116,11 @@ export const reachCode = async (project: Project, change: Change, impact: Impact
     !comesOrGoes &&
     !change.isWhole &&
     diff.rebound.length + diff.unbound.length + diff.reordered.length === 0
-  const lines =
+  const edited =
     isInsideTests && sides.after && !sides.isOpaque && project.isOrphan(path)
       ? editedTests(project, path, sides.after, diff.units)
       : undefined
-  if (lines?.size) return void impact.specs.set(path, lines)
+  if (edited?.size) return void impact.specs.set(path, edited)
   reachTests(project, path, impact)
   impact.find(project.evidence.used("reads", path), "file", "read the file")
   if (role === "build") return impact.selectAll("global", "the build runs it")

@@ -57,8 +57,8 @@ export const findBrokenImport = async (
 /** The files and packages that do something when `targets` load. */
 const effectsBehind = ({ graph }: Project, targets: ReadonlyArray<string>) => {
   const loadedWith = (file: string) =>
-    graph.facts.get(file)?.edges.flatMap(([, kind, ...it]) => (kind === "static" ? it : [])) ?? []
-  return [...closure(targets, loadedWith)].filter((it) => !isFileTarget(it) || graph.facts.get(it)?.hasEffect)
+    graph.factsOf(file)?.edges.flatMap(([, kind, ...it]) => (kind === "static" ? it : [])) ?? []
+  return [...closure(targets, loadedWith)].filter((it) => !isFileTarget(it) || graph.factsOf(it)?.hasEffect)
 }
 
 /** Loading a module that was not loaded before, no longer loading one, or loading two in another order. */

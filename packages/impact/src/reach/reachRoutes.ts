@@ -16,13 +16,12 @@ const backEndOf = async (project: Project, path: string) => {
   const { outlines, evidence } = project
   const isBackEnd = (file: string) =>
     isPython(path) ? isPython(file) : isScript(file) && !isView(file) && !evidence.knows("browser", file)
-  return {
-    outlines: await fileIndex(outlines.snapshot, {
-      name: isPython(path) ? "python-routes" : "script-routes",
-      paths: [...outlines.snapshot.files.keys()].filter((file) => isBackEnd(file) && !isUnitTest(file)),
-      compute: async (file) => (await outlines.parse(routeFiles, file, await outlines.text(file))).outline
-    })
-  }
+  const index = await fileIndex(outlines.snapshot, {
+    name: isPython(path) ? "python-routes" : "script-routes",
+    paths: [...outlines.snapshot.files.keys()].filter((file) => isBackEnd(file) && !isUnitTest(file)),
+    compute: async (file) => (await outlines.parse(routeFiles, file, await outlines.text(file))).outline
+  })
+  return { outlines: index.all() }
 }
 
 export const routesIn = async (project: Project, path: string) => routesOf(path, await backEndOf(project, path))

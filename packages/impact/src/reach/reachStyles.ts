@@ -41,7 +41,7 @@ export const reachStyles = async (project: Project, change: Change, impact: Impa
   const { path } = change
   const sides = await readSides(outlines, styleSheets, change, impact)
   if (!sides) return
-  const borrowed = [...graph.facts.values()].flatMap((facts) => facts.borrows ?? [])
+  const borrowed = graph.filesThat("borrows").flatMap((sheet) => graph.factsOf(sheet)?.borrows ?? [])
   const rules = (["global", "scoped", "module"] as const).flatMap((scope) =>
     changedStyles(sides.before?.[scope], sides.after?.[scope], borrowed).map((rule) => ({ ...rule, scope }))
   )

@@ -1,3 +1,5 @@
+import { type TestCase, testName } from "@vera/core"
+import { digest } from "../digest.ts"
 import { closure } from "../graph/ImportGraph.ts"
 import type { UnitChange } from "../source/changedUnits.ts"
 import type { ModuleOutline, Unit } from "../source/ModuleOutline.ts"
@@ -6,28 +8,36 @@ import type { Project } from "./Project.ts"
 
 /** Selects the tests that import a file or package, directly or not. Their process is not recorded, so this goes by file. */
 export const reachTests = (project: Project, target: string, impact: Impact): void => {
-  for (const file of closure([target], (it) => project.graph.loadersOf(it))) {
+  const loadersOf = (file: string) => project.graph.loadersOf(file).filter((it) => project.testSide().has(it))
+  for (const file of closure([target], loadersOf)) {
     if (project.specs.has(file)) impact.specs.set(file, undefined)
     else if (project.isSuiteFile(file))
       impact.selectAll("global", file === target ? "every test depends on it" : `${file} imports it`)
   }
 }
 
-/** The lines of the tests whose bodies hold all the edits to a spec; undefined if any edit lies outside one. */
+/** The tests of a spec whose body is, or holds, a unit. They go by title, as old Playwrights misreport lines. */
+export const testsAround = (
+  project: Project,
+  path: string,
+  { units }: Pick<ModuleOutline, "units">,
+  unit: Unit | undefined
+): Array<TestCase> => {
+  if (unit?.kind !== "function") return []
+  const isItsTest = (test: TestCase) => test.file === path && digest(testName(test)) === unit.testTitle
+  const tests = unit.testTitle ? project.suites.flatMap((suite) => suite.tests.filter(isItsTest)) : []
+  return tests.length > 0 ? tests : testsAround(project, path, { units }, units[unit.parent])
+}
+
+/** The ids of the tests whose bodies hold all the edits to a spec; undefined if any edit lies outside one. */
 export const editedTests = (
   project: Project,
   path: string,
   outline: ModuleOutline,
   changes: ReadonlyArray<UnitChange>
 ) => {
-  const declared = new Set(
-    project.suites.flatMap((suite) => suite.tests.flatMap((it) => (it.file === path ? it.line : [])))
-  )
-  const lineOf = (unit: Unit | undefined): number | undefined => {
-    if (unit?.kind !== "function") return undefined
-    return unit.callLine && declared.has(unit.callLine) ? unit.callLine : lineOf(outline.units[unit.parent])
-  }
   // A function that is gone changed the one around it, which is among the rest.
-  const lines = changes.filter((it) => it.after ?? it.before?.kind === "statement").map((it) => lineOf(it.after))
-  return lines.every((line) => line !== undefined) ? new Set(lines) : undefined
+  const edits = changes.filter((it) => it.after ?? it.before?.kind === "statement")
+  const holders = edits.map((it) => testsAround(project, path, outline, it.after))
+  return holders.every((tests) => tests.length > 0) ? new Set(holders.flat().map((test) => test.id)) : undefined
 }

@@ -8,6 +8,7 @@ import { modules } from "../outline/analysers.ts"
 import { fileIndex } from "../outline/fileIndex.ts"
 import { analysisVersion } from "../outline/Outlines.ts"
 import type { Project } from "../reach/Project.ts"
+import { testsAround } from "../reach/reachTests.ts"
 import type { Change } from "../reach/Sides.ts"
 
 const largestScannedChars = 2 ** 20
@@ -51,7 +52,7 @@ const findLosses = async (
     compute: async (path) => (await outlines.parse(analyser, path, await outlines.text(path))).outline ?? []
   })
   const fileOf = new Map(
-    [...index].flatMap(([file, selectors]) => selectors.map((selector) => [selector, file] as const))
+    [...index.all()].flatMap(([file, selectors]) => selectors.map((selector) => [selector, file] as const))
   )
   return lostSelectors(before, after, [...fileOf.keys()]).map(({ selector, offered: { path } }) => ({
     kind: selector.kind,
@@ -103,10 +104,8 @@ const usersOf = async (project: Project, { file, line }: Loss): Promise<Array<Te
   const files = closure([file], (it) => project.graph.loadersOf(it))
   const tests = project.suites.flatMap((suite) => suite.tests.filter((test) => files.has(test.file)))
   const { units = [] } = (await project.outlines.of(modules, file)).outline ?? {}
-  const calls = units.flatMap((it) =>
-    it.kind === "function" && it.span[0] < line && line <= it.span[2] + 1 ? (it.callLine ?? []) : []
-  )
-  const holders = tests.filter((test) => test.file === file && calls.includes(test.line))
+  const holder = units.findLast((it) => it.kind === "function" && it.span[0] < line && line <= it.span[2] + 1)
+  const holders = testsAround(project, file, { units }, holder)
   return holders.length > 0 ? holders : tests
 }
 

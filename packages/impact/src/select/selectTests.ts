@@ -1,14 +1,6 @@
-import {
-  type LayerName,
-  type Reason,
-  type Report,
-  type SelectedTest,
-  type TestCase,
-  type Tree,
-  testName
-} from "@vera/core"
+import { type Reason, type Report, type SelectedTest, type TestCase, type Tree, testName } from "@vera/core"
 import type { Evidence, Row } from "../map/Evidence.ts"
-import { rowKey } from "../map/packMap.ts"
+
 import { positionsIn } from "../map/Rows.ts"
 import type { Impact } from "../reach/Impact.ts"
 import type { ListedTest, Setting } from "./listTests.ts"
@@ -16,8 +8,7 @@ import type { ListedTest, Setting } from "./listTests.ts"
 export interface SelectionInput {
   readonly tests: ReadonlyMap<string, ListedTest>
   readonly evidence: Evidence
-  /** The layer that a run here would write. */
-  readonly layer: LayerName
+
   /** What the diff reaches. */
   readonly impacts: ReadonlyArray<Impact>
   /** What has changed since each recorded tree; undefined for a tree that is unknown here. Without it, only the diff counts. */
@@ -57,7 +48,7 @@ const judge = (impacts: ReadonlyArray<Impact>) => {
     .flatMap(({ path, everything: it }) => (it ? { kind: it.effect, path, detail: it.detail } : []))
     .slice(0, mostReasons)
   const withSpecs = impacts.filter((impact) => impact.specs.size > 0)
-  const edits = ({ specs }: Impact, { file, line }: TestCase) => specs.has(file) && (specs.get(file)?.has(line) ?? true)
+  const edits = ({ specs }: Impact, { file, id }: TestCase) => specs.has(file) && (specs.get(file)?.has(id) ?? true)
   return (test: TestCase, { setup }: Setting, row: Row | undefined): Array<Reason> => [
     ...withSpecs.flatMap((impact): Reason | [] => {
       const { path } = impact
@@ -89,10 +80,10 @@ export const addNeeded = (tests: SelectionInput["tests"], reasons: Map<string, A
 }
 
 /** Decides which tests a change needs. When a footprint cannot vouch for a test, the test is selected. */
-export const selectTests = ({ tests, evidence, layer, impacts, since, extra, isWanted }: SelectionInput): Selection => {
+export const selectTests = ({ tests, evidence, impacts, since, extra, isWanted }: SelectionInput): Selection => {
   const recorded = new Map<string, Array<Row>>()
   for (const row of evidence.rows.toSorted((a, b) => b.recordedAtMs - a.recordedAtMs))
-    recorded.set(rowKey(row), [...(recorded.get(rowKey(row)) ?? []), row])
+    if (!recorded.get(row.test)?.push(row)) recorded.set(row.test, [row])
   const byDiff = judge(impacts)
   const sinceTree = new Map(Array.from(since ?? [], ([tree, changes]) => [tree, changes && judge(changes)]))
 
@@ -111,15 +102,15 @@ export const selectTests = ({ tests, evidence, layer, impacts, since, extra, isW
   const reasonsOf = new Map<string, Array<Reason>>()
   const rowsOf = new Map<string, Array<Row>>()
   for (const { test, variants } of tests.values()) {
-    const candidatesOf = (variant: Setting) => recorded.get(rowKey({ ...variant, test: test.id })) ?? []
+    const candidatesOf = (variant: Setting) =>
+      recorded.get(test.id)?.filter((row) => row.project === variant.project && row.suite === variant.suite) ?? []
     const wanted = variants.filter((it) => isWanted?.(it.project) ?? true)
     const inPlay = wanted.length > 0 ? wanted : variants
     const reasons = [...(extra?.(test) ?? [])]
     const stale: Array<Reason> = []
     const rows: Array<Row> = []
     const judged = inPlay.flatMap((variant) => {
-      const last =
-        candidatesOf(variant).find((it) => it.layer === layer || it.layer === null) ?? candidatesOf(variant)[0]
+      const last = candidatesOf(variant)[0]
       if (since && last?.status === "failed") reasons.push({ kind: "failed", detail: "it failed when it last ran" })
       // Only Chromium can be recorded: the others borrow from their twins.
       const twins =

@@ -9,7 +9,7 @@ export interface Draft {
   readonly parent: Draft | undefined
   readonly shape:
     | Pick<StatementUnit, "kind" | "declares" | "hasEffect" | "dereferences" | "binds">
-    | Pick<FunctionUnit, "kind" | "span" | "body" | "callLine" | "component">
+    | Pick<FunctionUnit, "kind" | "span" | "body" | "isCallback" | "testTitle" | "component">
   readonly tokens: Array<string>
   readonly reads: Set<string>
   readonly writes: Set<string>

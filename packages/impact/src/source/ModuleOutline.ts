@@ -43,8 +43,10 @@ export interface FunctionUnit extends UnitBase {
   readonly span: Span
   /** The span without the header and braces, which compilers may move to the code around the function. */
   readonly body: Span
-  /** The 1-based line of the call that it is an argument of. */
-  readonly callLine?: number
+  /** It is an argument of a call. */
+  readonly isCallback?: boolean
+  /** The digest of the title of the test whose body it is. */
+  readonly testTitle?: string
   /** State outside the function that it stores into. */
   readonly writes: ReadonlyArray<string>
   /** The template and instance script of a Vue or Svelte file. A `bare` one may run without a trace in a source map. */

@@ -1,4 +1,5 @@
 import type { ArrowFunctionExpression, CallExpression, Function as FunctionNode, NewExpression, Node } from "oxc-parser"
+import { digest } from "../digest.ts"
 import type { Draft, Drafts } from "./Draft.ts"
 import { loadedBy } from "./loadedBy.ts"
 import { type Span, versionVariable } from "./ModuleOutline.ts"
@@ -8,7 +9,8 @@ export interface Place {
   readonly unit: Draft
   /** What to call a function found here. */
   readonly name: string
-  readonly callLine?: number | undefined
+  readonly isCallback?: boolean | undefined
+  readonly testTitle?: string | undefined
   /** Where a method begins, which is before the function that is its value. */
   readonly start?: number | undefined
   /** Types count here, because a compiler turns them into code: Vue's macros, decorator metadata. */
@@ -24,6 +26,7 @@ const typedMacro = /^define(Props|Emits|Model)$/
 const translator = /(^|\.)(\$?t[cme]?|\$?_+|\w*[tT]ranslat\w*|n?gettext|formatMessage|i18n)$/
 const cacheCall = /cache|memo(?!ry)|^once$|remember|lazy|singleton|redis/i
 const storingMethod = /\.(set|setItem|put|add|push|unshift)$/
+const declaresTest = /^(test|it|setup|teardown|\w+Test)(\.(only|skip|fixme|fail))?$/
 const namedByArgument = /^(test|it|describe)\b|\.(on|once|addEventListener)$/
 
 /** JSX drops white space that holds a line break, and joins the lines of a text with a space. */
@@ -59,7 +62,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
 
   const visitFunction = (
     node: FunctionNode | ArrowFunctionExpression,
-    { unit, name, callLine, keepsTypes, start }: Place
+    { unit, name, isCallback, testTitle, keepsTypes, start }: Place
   ) => {
     if (!node.body) return
     // Express tells an error handler by its number of parameters, without calling it.
@@ -75,7 +78,8 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
         kind: "function",
         span: spanOf(start ?? node.start, node.end),
         body: spanOf(node.body.start + inset, node.body.end - inset),
-        callLine
+        isCallback,
+        testTitle
       },
       unit
     )
@@ -101,11 +105,12 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
     // Names are stored, and any other string could be a secret.
     const isNaming = argument !== undefined && (/^\/[\w/:{}*.-]{0,60}$/.test(argument) || namedByArgument.test(label))
     const call = `${label}(${isNaming ? JSON.stringify(argument) : ""})`
-    const owner = place.callLine === undefined && place.name ? `${place.name} ` : ""
+    const owner = !place.isCallback && place.name ? `${place.name} ` : ""
     visitFields(node, {
       unit,
       name: owner + call,
-      callLine: spanOf(node.start, node.start)[0] + 1,
+      isCallback: true,
+      testTitle: argument !== undefined && declaresTest.test(label) ? digest(argument) : undefined,
       keepsTypes: place.keepsTypes || typedMacro.test(label)
     })
   }

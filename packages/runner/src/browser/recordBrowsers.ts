@@ -47,7 +47,7 @@ const launchFound = async <A>(
   }
   const isHeadless = headless && !process.env.PWDEBUG
   const found = findChromium({ isHeadless, playwrightPath: playwright.chromium.executablePath() })
-  if (!found) throw new Error(chromiumAdvice())
+  if (!found) throw Object.assign(new Error(chromiumAdvice()), { stack: undefined })
   return launch({ ...given, channel: undefined, executablePath: found.path })
 }
 

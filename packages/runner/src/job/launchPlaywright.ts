@@ -5,13 +5,13 @@ import { connect } from "node:net"
 import { dirname, join } from "node:path"
 import type { Readable, Writable } from "node:stream"
 import { setTimeout as sleep } from "node:timers/promises"
-import { playwrightCli } from "@vera/catalog"
+import { playwrightCli, playwrightEnv } from "@vera/catalog"
+import type { Secrets } from "@vera/catalog/inside"
 import type { Job } from "@vera/core"
 import * as Effect from "effect/Effect"
 import type { Listener } from "../channel/listen.ts"
 import type { Role } from "../channel/Message.ts"
 import { killGroup } from "../inside/processGroups.ts"
-import type { Secrets } from "../secrets/Secrets.ts"
 import type { EarlyServer, Startup } from "../startup/Startup.ts"
 import { isRunning } from "../startup/spares.ts"
 import { startupMemo } from "../startup/startupMemo.ts"
@@ -35,7 +35,7 @@ const preloadPath = () => createRequire(import.meta.url).resolve("@vera/runner/p
 
 /** The variables that make a Node process, and all that it starts, report to `listener`. */
 export const preloadEnv = (job: Job, listener: Listener, role: Role): NodeJS.ProcessEnv => {
-  const env = { ...process.env, ...job.environment.variables }
+  const env = playwrightEnv(job.environment)
   return {
     ...env,
     NODE_OPTIONS: `--require ${JSON.stringify(preloadPath())} ${env.NODE_OPTIONS ?? ""}`.trim(),

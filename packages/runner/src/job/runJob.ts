@@ -1,10 +1,10 @@
+import { secretsOf } from "@vera/catalog"
 import type { Job, RunEvent, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Mailbox from "effect/Mailbox"
 import { listen } from "../channel/listen.ts"
 import { killGroup } from "../inside/processGroups.ts"
-import { Secrets } from "../secrets/Secrets.ts"
 import { openServerLogs } from "../server/ServerLogs.ts"
 import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
 import { Progress } from "./Progress.ts"
@@ -13,8 +13,7 @@ import { startApp } from "./startApp.ts"
 /** Starts the processes of a job in the current scope, short of running it. They suit any job that differs only in its tests. */
 export const prepareJob = (job: Job, { isStandby = false } = {}) =>
   Effect.gen(function* () {
-    const { variables, baseUrl, secrets: names } = job.environment
-    const secrets = new Secrets({ ...process.env, ...variables, VERA_BASE_URL: baseUrl }, names)
+    const secrets = secretsOf(job)
     const listener = yield* listen
     const serverLogs = yield* openServerLogs(listener)
     const groups = new Set<number>()

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process"
 import { createRequire } from "node:module"
+import type { Secrets } from "@vera/catalog/inside"
 import { type Job, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
-import type { Secrets } from "../secrets/Secrets.ts"
 import { plainText } from "./judge.ts"
 
 const startTimeoutMs = 120_000

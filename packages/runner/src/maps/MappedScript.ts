@@ -91,7 +91,8 @@ export class Segments {
       source,
       isTopLevel,
       entry: hasEntry && this.sources[first] === source ? [positions[0] ?? 0, positions[1] ?? 0] : undefined,
-      positions
+      // A component's render function may have no segments, and follows whatever its script ends with.
+      positions: isWithin && /\.(vue|svelte)$/.test(source.path) ? [] : positions
     }))
   }
 }

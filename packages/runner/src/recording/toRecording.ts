@@ -1,8 +1,8 @@
+import type { Secrets } from "@vera/catalog/inside"
 import type { CodeRecording, Gap, Recording, Request } from "@vera/core"
 import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { maskPath } from "../secrets/maskPath.ts"
-import type { Secrets } from "../secrets/Secrets.ts"
 import type { ServerRecorder } from "../server/ServerRecorder.ts"
 
 export interface RecordingSetting {

@@ -1,4 +1,4 @@
-import type { Secrets } from "./Secrets.ts"
+import type { Secrets } from "@vera/catalog/inside"
 
 const assetName =
   /\.([cm]?js|css|map|json|wasm|html?|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|[jt]sx?|vue|svelte)$/i

@@ -44,6 +44,12 @@ export class RunLog {
     else if (event._tag === "Problem") this.problems.push(event.message)
   }
 
+  get hasResults(): boolean {
+    return [...this.outcomes.values()].some(
+      ({ outcome }) => outcome && outcome.status !== "error" && outcome.status !== "cancelled"
+    )
+  }
+
   /** By test, the outcome of each variant that was planned. */
   variants(whyNotRun: string): Map<string, TestResult["variants"]> {
     const byTest = new Map<string, TestResult["variants"]>()

@@ -59,7 +59,16 @@ export const runTests = (
     const runSuite = (suite: Suite) => {
       const own = new Map(suite.tests.map((test) => [test.id, test]))
       const tests = plan.tests?.flatMap((id): TestCase | [] => own.get(id) ?? [])
-      const job = { root, files, suite, tests, args: workspace.playwrightArgs, environment, onOutput }
+      const job = {
+        root,
+        files,
+        suite,
+        tests,
+        args: workspace.playwrightArgs,
+        environment,
+        envFiles: [...snapshot.ignored],
+        onOutput
+      }
       return Stream.runForEach(tests?.length === 0 ? Stream.empty : executor.run(job), (event) =>
         Effect.gen(function* () {
           onEvent?.(event)
@@ -73,7 +82,7 @@ export const runTests = (
       ).pipe(
         // Once tests have run, their results matter more than the reason that others could not.
         Effect.catchIf(
-          () => log.variants("").size > 0,
+          () => log.hasResults,
           (error) => Effect.succeed(log.problems.push(error.message))
         )
       )

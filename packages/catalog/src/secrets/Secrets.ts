@@ -5,7 +5,9 @@ const secretName = /TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(
 /** Names that point at a secret, or at where to use it, without holding it. */
 const pointerName = /_(SOCK|FILE|PATH|DIR|URL|URI|HOST|DOMAIN)$/i
 const minGuessedLength = 8
-const placeholder = "***"
+export const placeholder = "***"
+
+export const isSecretName = (name: string): boolean => secretName.test(name) && !pointerName.test(name)
 
 /** Inside a longer base64 text, such as `user:password`, a value has one of three forms, less its two ends. */
 const base64Forms = (value: string) =>
@@ -37,12 +39,14 @@ export class Secrets {
   private readonly pattern: RegExp | undefined
 
   /** Takes the variables that `names` lists, those whose names say that they are secret, and passwords in URLs. */
-  constructor(env: NodeJS.ProcessEnv, names: ReadonlyArray<string> = []) {
-    const values = Object.entries(env).flatMap(([name, value = ""]) => {
-      if (names.includes(name)) return value
-      const guess = secretName.test(name) && !pointerName.test(name) ? value : (URL.parse(value)?.password ?? "")
-      return guess.length >= minGuessedLength ? guess : []
-    })
+  constructor(envs: ReadonlyArray<NodeJS.ProcessEnv>, names: ReadonlyArray<string> = []) {
+    const values = envs
+      .flatMap((env) => Object.entries(env))
+      .flatMap(([name, value = ""]) => {
+        if (names.includes(name)) return value
+        const guess = isSecretName(name) ? value : (URL.parse(value)?.password ?? "")
+        return guess.length >= minGuessedLength ? guess : []
+      })
     this.forms = [...new Set(values.filter(Boolean).flatMap(formsOf))].sort((a, b) => b.length - a.length)
     const escaped = this.forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
     this.pattern = escaped.length > 0 ? new RegExp(escaped.join("|"), "g") : undefined
