@@ -1,0 +1,153 @@
+import { execFile } from "node:child_process"
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { promisify } from "node:util"
+import { Report } from "@vera/core"
+import { Schema } from "effect"
+import { expect, it } from "vitest"
+import { listenOn, workspace } from "../../runner/test/project.ts"
+import { calculator, names, statuses, veraIn } from "./app.ts"
+
+const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: workspace })
+
+it("the demo records the shop, catches a bug with a few tests, and reports unreached code", async () => {
+  const { stdout } = await node("scripts/demo.mjs")
+  expect(stdout).toMatch(/build verified.*Recorded 25 footprints/)
+  expect(stdout).toMatch(/\n[2-9] of 25 tests selected/)
+  expect(stdout).toMatch(
+    /server\/coupons.ts: ran applyCoupon[\s\S]*FAIL[\s\S]*server\/orders.ts:\d+ +cancelOrder[\s\S]*PASS/
+  )
+}, 300_000)
+
+it("goes from a recording to a verdict, and is never green on a build that lacks the change", async () => {
+  const app = await calculator()
+  const recorded = await app.vera("test --json")
+  expect(Schema.decodeUnknownSync(Report)(recorded.report)).toMatchObject({
+    exitCode: 0,
+    recorded: 2,
+    warnings: [],
+    app: { build: "verified" }
+  })
+  expect(app.git("status", "--porcelain")).toBe("")
+  expect((await app.vera("affected src/maths.js")).stdout).toContain("2 of 2 tests affected")
+
+  app.edit("src/maths.js", "0 - n", "-n")
+  const unreached = await app.vera("check --run")
+  expect(unreached).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/untested\n +src\/maths.js:7 +negate[\s\S]*No test was run/)
+  })
+  expect((await node("examples/review-notes/review-notes.mjs", app.root)).stdout).toContain(
+    "No test reaches `` negate ``"
+  )
+
+  app.edit("src/maths.js", "a + b", "a - b")
+  const stale = await app.vera("check --run --json")
+  expect(stale).toMatchObject({
+    code: 2,
+    report: { recorded: 0, app: { build: "stale" }, exitReason: expect.stringContaining("src/maths.js") }
+  })
+  app.build()
+  const failed = await app.vera("check --run --shadow --json")
+  expect([failed.code, names(failed.report), failed.report.missed]).toEqual([3, ["adds"], []])
+  expect(statuses(failed.report)).toEqual({ adds: "failed", doubles: "passed" })
+
+  // The failure is remembered until the test passes again.
+  app.reset()
+  app.build()
+  const mended = await app.vera("check --run --local --json")
+  expect(mended).toMatchObject({
+    code: 0,
+    report: { changes: [], tests: [{ name: "adds", reasons: [{ kind: "failed" }] }] }
+  })
+  expect((await app.vera("check --json")).report).toMatchObject({ tests: [], footprints: { fresh: 2 } })
+
+  // A style sheet is in no source map, and the date of the build gives it away.
+  app.edit("src/style.css", "color: navy", "display: none")
+  expect(await app.vera("check --run --json")).toMatchObject({
+    code: 2,
+    report: { exitReason: expect.stringContaining("src/style.css") }
+  })
+})
+
+it("a selected test that does not run is exit 2, unless its own spec skips it", async () => {
+  const app = await calculator()
+  app.write({ "e2e/later.spec.js": app.spec('test.skip("later", () => {})') })
+  const skipped = await app.vera("test later")
+  expect(skipped).toMatchObject({ code: 0, stdout: expect.stringMatching(/skipped +e2e\/later.spec.js › later/) })
+
+  const filtered = await app.vera("check --run --json -- --grep adds")
+  expect([filtered.code, statuses(filtered.report)]).toEqual([
+    2,
+    { adds: "passed", doubles: "cancelled", later: "cancelled" }
+  ])
+
+  app.edit("e2e/add.spec.js", 'test("adds"', 'test.only("adds"')
+  expect(await app.vera("test --json")).toMatchObject({
+    code: 2,
+    report: { exitReason: expect.stringContaining("e2e/add.spec.js:2 is marked .only") }
+  })
+
+  app.write({ "e2e/add.spec.js": app.spec('test("hangs", () => new Promise(() => {}))') })
+  expect(await app.vera("test hangs --timeout 4 --json")).toMatchObject({
+    code: 2,
+    report: { results: [{ status: "cancelled" }], exitReason: expect.stringContaining("--timeout") }
+  })
+})
+
+it("without source maps it names the setting, and selects every test", async () => {
+  const app = await calculator({ "vite.config.js": "export default { logLevel: 'error' }" })
+  expect(await app.vera("test")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("build unverified"),
+    stderr: expect.stringMatching(/No source map.*sourcemap/s)
+  })
+  app.edit("src/maths.js", "0 - n", "-n")
+  expect((await app.vera("check --json")).report).toMatchObject({
+    changes: [{ effect: "blind" }],
+    tests: { length: 2 }
+  })
+})
+
+it("runs every config of a monorepo, and its shards' maps travel to another clone", async () => {
+  const app = await calculator(
+    {
+      "tools/playwright.config.js": "module.exports = { reporter: 'line' }",
+      "tools/sum.spec.js": 'const { test } = require("@playwright/test")\ntest("sums", () => {})\n'
+    },
+    "apps/web"
+  )
+  const shards = await Promise.all(["e2e/", "sums"].map((filter) => app.vera(`test ${filter} --json`)))
+  expect(shards.map(({ report }) => statuses(report))).toEqual([
+    { adds: "passed", doubles: "passed" },
+    { sums: "passed" }
+  ])
+  expect((await app.vera("map export all.map --json")).report).toMatchObject({ tests: 3 })
+  expect((await app.vera("map merge all.map all.map --out merged.map --json")).report).toMatchObject({ footprints: 3 })
+
+  app.git("clone", "-q", ".", "clone")
+  const inClone = (args) => veraIn(join(app.root, "clone/tools"), args.split(" "))
+  expect(await inClone("map pull sum.spec.js --json")).toMatchObject({ code: 1, report: { code: "map_invalid" } })
+  const { port } = await listenOn((_, response) => response.end(readFileSync(join(app.root, "merged.map"))))
+  expect((await inClone(`map pull http://127.0.0.1:${port}/main.map`)).code).toBe(0)
+  app.edit("clone/apps/web/src/maths.js", "n * 2", "n + n")
+  expect(names((await inClone("check --json")).report)).toEqual(["doubles"])
+})
+
+it("an environment's versionUrl shows a deployment that lacks the change", async () => {
+  let version = ""
+  const { port } = await listenOn((_, response) => response.end(JSON.stringify({ commit: version })))
+  const app = await calculator({
+    "server/app.rb": "puts 1",
+    ".vera/config.json": { environments: { preview: { versionUrl: `http://127.0.0.1:${port}/version` } } }
+  })
+  version = app.git("rev-parse", "--short", "HEAD")
+  app.write({ "README.md": "Docs need no deployment." })
+  expect(await app.vera("test adds --json")).toMatchObject({ code: 0, report: { app: { build: "verified" } } })
+  app.write({ "server/app.rb": "puts 2" })
+  app.commit()
+  expect(await app.vera("test adds --json")).toMatchObject({
+    code: 2,
+    report: { exitReason: expect.stringMatching(/server\/app.rb.*versionUrl/) }
+  })
+})

@@ -1,0 +1,28 @@
+import { execFileSync } from "node:child_process"
+import { once } from "node:events"
+import { cpSync, mkdtempSync, realpathSync, symlinkSync } from "node:fs"
+import { createServer } from "node:net"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+
+const workspace = fileURLToPath(new URL("..", import.meta.url))
+
+/** The shop as a git repository of its own in a temporary folder, with a free port for it. The caller removes it. */
+export const copyShop = async () => {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "vera-shop-")))
+  const filter = (path) => !/[\\/]shop[\\/](node_modules|dist|test-results|\.auth)$/.test(path)
+  cpSync(join(workspace, "examples/shop"), root, { recursive: true, filter })
+  symlinkSync(join(workspace, "node_modules"), join(root, "node_modules"), "junction")
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=Shop", "-c", "user.email=shop@example.com", ...args], { cwd: root })
+  git("init", "--quiet", "--initial-branch=main")
+  git("add", "--all")
+  git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "-m", "Open the shop")
+
+  const probe = createServer().listen(0, "127.0.0.1")
+  await once(probe, "listening")
+  const { port } = probe.address()
+  await once(probe.close(), "close")
+  return { root, port }
+}
