@@ -1,5 +1,4 @@
-// Does selection leave out a test that a change breaks? The truth is gathered once, when its file does not exist.
-import { existsSync } from "node:fs"
+// Does selection leave out a test that a change breaks? With `--build`, it first gathers the truth into a file.
 import { check } from "@vera/impact"
 import { borrowCheckout } from "./lib/checkout.mjs"
 import { describeFunction, editFunctions } from "./lib/functions.mjs"
@@ -23,10 +22,7 @@ const options = readArguments(
 const { app, playwrightArgs } = options
 const checkout = borrowCheckout(app)
 
-if (!existsSync(options.truth)) {
-  if (!options.build) throw new Error(`There is no ${options.truth}. Give --build to gather it.`)
-  await gatherTruth(options, checkout)
-}
+if (options.build) await gatherTruth(options, checkout)
 if (options["truth-only"]) process.exit()
 const truth = readTruth(options.truth, checkout)
 

@@ -25,12 +25,12 @@ export const drawFaults = ({ functions, testCount, seed }) => {
   return { local: spread(local, seed), shared: spread(shared, seed) }
 }
 
-/** Removes from `queue` its first functions, at most `size`, of which no test enters two. */
-export const takeDisjoint = (queue, size) => {
+/** The first functions, at most `size`, of which no test enters two. */
+export const firstDisjoint = (functions, size) => {
   const taken = []
-  for (const it of [...queue]) {
+  for (const it of functions) {
     const overlaps = taken.some((other) => other.enteredBy.some((key) => it.enteredBy.includes(key)))
-    if (taken.length < size && !overlaps) taken.push(...queue.splice(queue.indexOf(it), 1))
+    if (taken.length < size && !overlaps) taken.push(it)
   }
   return taken
 }

@@ -1,8 +1,9 @@
-import { writeFileSync } from "node:fs"
+import { existsSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { keepFolder } from "../lib/checkout.mjs"
 import { describeFunction, findFunctions } from "../lib/functions.mjs"
-import { drawFaults, takeDisjoint } from "./drawFaults.mjs"
+import { readTruth } from "../lib/readTruth.mjs"
+import { drawFaults, firstDisjoint } from "./drawFaults.mjs"
 import { guardedBuild } from "./guardedBuild.mjs"
 
 /**
@@ -26,36 +27,43 @@ const tryFaults = async (runGuarded, faults, args) => {
   return outcomes
 }
 
-/** Learns, with no part of Vera, which tests enter each function and which tests each seeded fault breaks. */
+const observeEntries = async (runGuarded, found) => {
+  const tests = await runGuarded({ reportsAll: true })
+  const failing = tests.filter((test) => test.hasFailed).map((test) => test.key)
+  if (failing.length > 0) throw new Error(`These tests fail with no fault:\n${failing.join("\n")}`)
+  const enteredBy = (id) => [...new Set(tests.filter((test) => test.entered.has(id)).map((test) => test.key))]
+  return { testCount: tests.length, functions: found.map((it) => ({ ...it, enteredBy: enteredBy(it.id) })) }
+}
+
+/**
+ * Learns, with no part of Vera, which tests enter each function and which tests each seeded fault breaks. It saves
+ * after every run, and carries on from an existing file.
+ */
 export const gatherTruth = async (options, checkout) => {
   const found = findFunctions(options.app, options.source).map((it, id) => ({ id, ...it }))
   const restoreBuild = keepFolder(join(options.app, options.output))
   console.error(`Building with a guard in ${found.length} functions`)
   const runGuarded = await guardedBuild(options, found)
-
-  const tests = await runGuarded({ reportsAll: true })
-  const failing = tests.filter((test) => test.hasFailed).map((test) => test.key)
-  if (failing.length > 0) throw new Error(`These tests fail with no fault:\n${failing.join("\n")}`)
-  const enteredBy = (id) => [...new Set(tests.filter((test) => test.entered.has(id)).map((test) => test.key))]
-  const functions = found.map((it) => ({ ...it, enteredBy: enteredBy(it.id) }))
-  const truth = { commit: checkout.commit, seed: options.seed, testCount: tests.length, functions, faults: [] }
-  const save = () => writeFileSync(options.truth, JSON.stringify(truth))
-  save()
+  const { breaking: _, ...truth } = existsSync(options.truth)
+    ? readTruth(options.truth, checkout)
+    : { commit: checkout.commit, seed: options.seed, ...(await observeEntries(runGuarded, found)), faults: [] }
 
   const { local, shared } = drawFaults(truth)
-  const breaking = () => truth.faults.filter((it) => it.failed.length > 0).length
-  for (const [queue, goal] of [
-    [local, options.faults - options.shared],
-    [shared, options.faults]
-  ])
-    while (breaking() < goal && queue.length > 0) {
-      const faults = takeDisjoint(queue, Math.min(options["per-run"], goal - breaking()))
-      for (const outcome of await tryFaults(runGuarded, faults, [`--timeout=${options["test-timeout"]}`])) {
-        truth.faults.push(outcome)
-        console.error(`${describeFunction(functions[outcome.id])} breaks ${outcome.failed.length} tests`)
-      }
-      save()
+  const outcomeOf = ({ id }) => truth.faults.find((it) => it.id === id)
+  const stillWanted = (drawn, goal) => {
+    const lacking = goal - drawn.filter((it) => outcomeOf(it)?.failed.length > 0).length
+    return lacking > 0 ? drawn.filter((it) => !outcomeOf(it)) : []
+  }
+  for (;;) {
+    writeFileSync(options.truth, JSON.stringify(truth))
+    const wanted = [...stillWanted(shared, options.shared), ...stillWanted(local, options.faults - options.shared)]
+    if (wanted.length === 0) break
+    const faults = firstDisjoint(wanted, options["per-run"])
+    for (const outcome of await tryFaults(runGuarded, faults, [`--timeout=${options["test-timeout"]}`])) {
+      truth.faults.push(outcome)
+      console.error(`${describeFunction(found[outcome.id])} breaks ${outcome.failed.length} tests`)
     }
+  }
   checkout.restore()
   restoreBuild()
 }
