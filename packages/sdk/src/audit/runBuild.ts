@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process"
+import { Secrets } from "@vera/catalog/inside"
 import { type Environment, VeraError } from "@vera/core"
-import { killGroup, plainText, Secrets } from "@vera/runner"
+import { killGroup, plainText } from "@vera/runner"
 import * as Effect from "effect/Effect"
 
 /** Runs a shell command to its end. Interrupting it stops all that it started. */
@@ -9,7 +10,7 @@ export const runBuild = (command: string, cwd: string, { variables, secrets: nam
     const env = { ...process.env, ...variables }
     const detached = process.platform !== "win32"
     const child = spawn(command, { shell: true, cwd, env, detached, stdio: ["ignore", "pipe", "pipe"] })
-    const secrets = new Secrets(env, names)
+    const secrets = new Secrets([env], names)
     let output = ""
     for (const stream of [child.stdout, child.stderr]) {
       const masked = secrets.maskStream((text) => {
