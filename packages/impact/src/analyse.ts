@@ -20,7 +20,7 @@ import { impactFinder } from "./reach/impactOf.ts"
 import { Project } from "./reach/Project.ts"
 import type { Change } from "./reach/Sides.ts"
 import { type JudgedChange, judgeRules } from "./rules/judgeRules.ts"
-import { findLostSelectors } from "./select/findLostSelectors.ts"
+import { findLostSelectors, indexSelectors } from "./select/findLostSelectors.ts"
 import { listTests } from "./select/listTests.ts"
 import { selectTests } from "./select/selectTests.ts"
 import type { Workspace } from "./Workspace.ts"
@@ -101,6 +101,20 @@ export const focusVerdicts = ({ suites }: Pick<Workspace, "suites">): Array<Verd
 
 export const loadProject = ({ outlines, evidence, suites, settings }: Workspace) =>
   Effect.promise(() => Project.load(outlines, evidence, suites, settings))
+
+/**
+ * Fills the cache for the checks that follow a run. They need the outlines of its uncommitted files, which git cannot
+ * give back, and they start sooner with the indexes built.
+ */
+export const prepareChecks = (workspace: Workspace): Effect.Effect<void, VeraError> =>
+  Effect.gen(function* () {
+    const { snapshot } = workspace
+    const [project, [edits = []]] = yield* Effect.all([
+      loadProject(workspace),
+      changesSince(snapshot, [{ commit: snapshot.tree.commit, dirty: {} }])
+    ])
+    yield* Effect.promise(() => Promise.all([indexSelectors(project), ...edits.map(impactFinder(project))]))
+  })
 
 /** Joins the changes with the footprints. It runs no test, and writes nothing but its own cache. */
 export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.Effect<Report, VeraError> =>

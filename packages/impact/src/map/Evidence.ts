@@ -1,9 +1,10 @@
-import type { FootprintHead, FootprintMap, StoredMaps, Tree } from "@vera/core"
+import type { FootprintHead, FootprintMap, LayerName, StoredMaps, Tree } from "@vera/core"
 import { decodeEntry, decodeSet } from "./encoding.ts"
 import { type Rows, rowsOf, union } from "./Rows.ts"
 
 export interface Row extends FootprintHead {
   readonly position: number
+  readonly layer: LayerName
 
   readonly tree: Tree
   readonly channels: ReadonlyArray<string>
@@ -27,7 +28,7 @@ export class Evidence {
 
   constructor(layers: StoredMaps["layers"]) {
     const rows: Array<Row> = []
-    for (const { map } of layers) {
+    for (const { name, map } of layers) {
       this.parts.push({
         map,
         offset: rows.length,
@@ -37,7 +38,7 @@ export class Evidence {
       })
       for (const row of map.rows) {
         const tree = map.trees[row.tree] ?? { commit: "", dirty: {} }
-        rows.push({ ...row, tree, position: rows.length })
+        rows.push({ ...row, tree, layer: name, position: rows.length })
       }
     }
     this.rows = rows

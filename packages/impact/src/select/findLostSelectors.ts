@@ -22,11 +22,22 @@ const Loss = Schema.Struct({
 })
 type Loss = typeof Loss.Type
 
-const findLosses = async (
-  project: Project,
-  changes: ReadonlyArray<Change>,
-  testFiles: ReadonlyArray<string>
-): Promise<Array<Loss>> => {
+const testFilesOf = (project: Project) =>
+  [...project.testSide()].filter((path) => isScript(path) && !project.isLoaded(path))
+
+const analyser = { name: "selectors", load: async () => (await import("../selectors/usedSelectors.ts")).usedSelectors }
+
+/** The selectors that each spec, fixture and page object uses. */
+export const indexSelectors = (project: Project) => {
+  const { outlines } = project
+  return fileIndex(outlines.snapshot, {
+    name: analyser.name,
+    paths: testFilesOf(project),
+    compute: async (path) => (await outlines.parse(analyser, path, await outlines.text(path))).outline ?? []
+  })
+}
+
+const findLosses = async (project: Project, changes: ReadonlyArray<Change>): Promise<Array<Loss>> => {
   const { outlines, suites } = project
   const [{ offeredValues }, { lostSelectors }] = await Promise.all([
     import("../selectors/offeredValues.ts"),
@@ -42,15 +53,7 @@ const findLosses = async (
   const [before, after] = await Promise.all([offered("before"), offered("after")])
   const remaining = new Set(after.map((it) => it.kind + it.value))
   if (before.every((it) => remaining.has(it.kind + it.value))) return []
-  const analyser = {
-    name: "selectors",
-    load: async () => (await import("../selectors/usedSelectors.ts")).usedSelectors
-  }
-  const index = await fileIndex(outlines.snapshot, {
-    name: analyser.name,
-    paths: testFiles,
-    compute: async (path) => (await outlines.parse(analyser, path, await outlines.text(path))).outline ?? []
-  })
+  const index = await indexSelectors(project)
   const fileOf = new Map(
     [...index.all()].flatMap(([file, selectors]) => selectors.map((selector) => [selector, file] as const))
   )
@@ -65,11 +68,8 @@ const findLosses = async (
 
 /** The selector join: what the changes take off the page or the server that specs and page objects still ask for. */
 export const findLostSelectors = async (project: Project, all: ReadonlyArray<Change>) => {
-  const { graph, outlines, specs } = project
-  const { root, files } = outlines.snapshot
-  const testFiles = [...closure(specs, (it) => graph.importsOf(it).filter((next) => !project.isLoaded(next)))].filter(
-    isScript
-  )
+  const { root, files } = project.outlines.snapshot
+  const testFiles = testFilesOf(project)
   const isTestFile = new Set(testFiles)
   const changes = all.filter(
     ({ path, isWhole }) => !isWhole && !isTestFile.has(path) && !isMedia(path) && !isStyleSheet(path)
@@ -81,7 +81,7 @@ export const findLostSelectors = async (project: Project, all: ReadonlyArray<Cha
     changes.length > 0
       ? cache.read(Schema.Struct({ stamp: Schema.String, losses: Schema.Array(Loss) }))
       : { stamp, losses: [] }
-  const losses = cached?.stamp === stamp ? cached.losses : await findLosses(project, changes, testFiles)
+  const losses = cached?.stamp === stamp ? cached.losses : await findLosses(project, changes)
   if (cached?.stamp !== stamp) cache.write({ stamp, losses })
 
   const lost = new Map<string, LostSelector>()

@@ -12,7 +12,7 @@ import {
   type VeraError,
   type Verdict
 } from "@vera/core"
-import { analyse, focusVerdicts, type Workspace } from "@vera/impact"
+import { focusVerdicts, prepareChecks, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
@@ -106,15 +106,12 @@ export const runTests = (
       })
     )
 
-    // Later diffs against this tree need the outlines of its uncommitted files, which git cannot give back.
-    const outlining = yield* Effect.fork(
-      analyse(workspace, { since: { commit: snapshot.tree.commit, dirty: {} }, onlyReached: true })
-    )
+    const preparing = yield* Effect.fork(prepareChecks(workspace))
     const finished = yield* Effect.forEach(suites, runSuite).pipe(
       Effect.timeoutOption(timeoutMs),
       Effect.onInterrupt(() => Effect.ignore(store))
     )
-    yield* Fiber.join(outlining)
+    yield* Fiber.join(preparing)
     const timedOut = Option.isNone(finished)
       ? [`The run did not finish within ${timeoutMs / 1000} s. Raise --timeout.`]
       : []
