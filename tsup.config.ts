@@ -50,7 +50,7 @@ export default defineConfig([
     ...build("cli", { main: "main.ts" }),
     format: "esm",
     clean: ["!types/**", "!*.tsbuildinfo"],
-    minifyWhitespace: true,
+    minify: true,
     shims: true,
     noExternal: [/^(@vera\/|effect|commander)/],
     external: [/^oxc-/, "@parcel/watcher"],

@@ -5,7 +5,7 @@ import { ResolverFactory } from "oxc-resolver"
 import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import type { Snapshot } from "../git/Snapshot.ts"
 import type { Import } from "../source/ModuleOutline.ts"
-import { generated, packageTarget, stemOf, withoutQuery } from "./targets.ts"
+import { generated, packageTarget, rivalsOf, stemOf, withoutQuery } from "./targets.ts"
 
 const options = {
   extensions: [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue", ".svelte"],
@@ -65,7 +65,12 @@ export const createResolver = ({ root, files }: Snapshot, workspaces: ReadonlyMa
     const absolute = join(root, from)
     const found = typed.resolveFileSync(absolute, request).path ?? plain.resolveFileSync(absolute, request).path
     const path = found && repositoryPath(root, found)
-    if (path && files.has(path)) return [path]
+    if (path && files.has(path)) {
+      // TypeScript reads `./a.js` as `a.ts`, so a JavaScript ending settles nothing.
+      const isNamed =
+        /\.[cm]?tsx?$/.test(request) || (path.includes("/index.") && /\/index(\.\w+)?$|^\.+\/?$/.test(request))
+      return isNamed ? [path] : [path, ...rivalsOf(path, files)]
+    }
 
     const name = /^(@[^/]+\/)?[^/]+/.exec(request)?.[0] ?? request
     const workspace = workspaces.get(name)

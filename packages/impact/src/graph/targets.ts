@@ -19,3 +19,11 @@ export const stemOf = (path: string): string => {
   const stem = name.replace(/^_|(?<=.)\..*$/g, "")
   return stem === "index" && folder ? stemOf(folder) : stem
 }
+
+const scriptEndings = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"].flatMap((it) => [`.${it}`, `/index.${it}`])
+
+/** The other files that an import of `path` without its ending could name. Tools differ in which they prefer. */
+export const rivalsOf = (path: string, files: ReadonlyMap<string, unknown>): Array<string> => {
+  const base = path.replace(/(\/index)?\.[cm]?[jt]sx?$/, "")
+  return base === path ? [] : scriptEndings.map((ending) => base + ending).filter((it) => it !== path && files.has(it))
+}

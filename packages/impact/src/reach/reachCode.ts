@@ -1,4 +1,5 @@
 import { isComponent } from "../fileKinds.ts"
+import { rivalsOf } from "../graph/targets.ts"
 import { modules } from "../outline/analysers.ts"
 import { changedUnits, changesBehaviour, type ModuleDiff } from "../source/changedUnits.ts"
 import { type ModuleOutline, starExport, type Unit } from "../source/ModuleOutline.ts"
@@ -101,6 +102,11 @@ export const reachCode = async (project: Project, change: Change, impact: Impact
   if (outline) await reachTypes(project, new Module(path, outline), diff, impact)
 
   const comesOrGoes = !change.before || !change.after
+  for (const rival of comesOrGoes ? rivalsOf(path, project.outlines.snapshot.files) : []) {
+    const spread = new Spread(project, impact, "code", `which of ${path} and ${rival} an import means`)
+    await spread.load(rival)
+    await spread.export(rival, wholeModule, "risk")
+  }
   const isDeclarations = /\.d\.[cm]?ts$/.test(path)
   const broken = isDeclarations ? undefined : await findBrokenImport(project, path, sides, diff)
   if (broken && !change.isWhole) return impact.selectAll("global", `${broken}, which can break the build`)

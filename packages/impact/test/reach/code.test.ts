@@ -175,6 +175,15 @@ it("added, renamed and unknown files", async () => {
   expect(report.tests.map((test) => test.name)).toEqual(["search"])
 })
 
+it("a file that takes over another's imports counts as a change to all of it", async () => {
+  const repo = await shop()
+  expect(await repo.after({ "src/admin.js": "export const report = () => 0\n" })).toBe("mapped: admin")
+  repo.write({ "src/admin/index.js": "export const report = () => 0\n" })
+  repo.commit()
+  await repo.record()
+  expect(await repo.after({ "src/admin/index.js": null })).toBe("mapped: admin")
+})
+
 it("settings can name inert and global files, but cannot hide a test", async () => {
   const repo = await shop()
   repo.write({ ".vera/config.json": { impact: { inert: ["notes/**", "e2e"], global: ["src/search.ts"] } } })
