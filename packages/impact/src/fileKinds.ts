@@ -5,6 +5,8 @@ export const isComponent = (path: string) => /\.(vue|svelte)$/.test(path)
 export const isStyleSheet = (path: string) => /\.(css|scss|less|pcss|postcss)$/.test(path)
 export const isData = (path: string) => /\.(json|ya?ml)$/.test(path)
 export const isPage = (path: string) => /\.html?$/.test(path)
+export const isTemplate = (path: string) =>
+  /\.(ejs|hbs|handlebars|mustache|njk|liquid|twig|erb|jinja2?|j2|php|cshtml|jsp|tmpl|gohtml)$/.test(path)
 export const isManifest = (path: string) => /(^|\/)package\.json$/.test(path)
 export const isMedia = (path: string) =>
   /\.(png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf|mp[34]|webm|wav|pdf)$/i.test(path)
@@ -34,7 +36,7 @@ const unitTest = anyOf(
   String.raw`(test_[^/]+|[^/]+_test|conftest)\.py|[^/]+_test\.go|[^/]+_spec\.rb`
 )
 const notice = anyOf(
-  String.raw`(README|CHANGELOG|CHANGES|HISTORY|CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|LICEN[CS]E|NOTICE|COPYING|AUTHORS|CODEOWNERS|AGENTS|CLAUDE)([.-][\w-]+)?(\.(md|txt|rst|adoc))?`
+  String.raw`(README|CHANGELOG|CHANGES|HISTORY|CONTRIBUTING|CODE_OF_CONDUCT|SECURITY|LICEN[CS]E|NOTICE|COPYING|AUTHORS|CODEOWNERS|AGENTS|CLAUDE)(-[\w-]+)?((\.[\w-]+)?\.(md|txt|rst|adoc))?`
 )
 const prose = /\.(md|markdown|rst|adoc)$|(^|\/)(docs?|screenshots?)\/.*\.(txt|png|jpe?g|gif|svg|webp|pdf)$/i
 const content = /(^|\/)(content|pages|_?posts|blog|app|routes|public|static|templates)\//
@@ -56,7 +58,7 @@ export const isInTestFolder = (path: string) =>
 
 /** Prose for people. In a project whose pages are made from prose, only its notices are. */
 export const isDocument = (path: string, isSite: boolean) =>
-  notice.test(path) && !isScript(path) ? true : !isSite && prose.test(path) && !content.test(path)
+  notice.test(path) || (!isSite && prose.test(path) && !content.test(path))
 
 /** Shapes the whole app: build settings, env files and migrations. */
 export const isConfiguration = (path: string) => configuration.test(path)

@@ -27,8 +27,9 @@ const readJson = <A, I>(root: string, path: string, schema: Schema.Schema<A, I>,
       catch: (cause) => invalid(`Cannot read ${path}: ${cause}`)
     })
     if (text.includes("\0")) return yield* invalid(`${path} is not UTF-8 text. Save it as UTF-8.`)
+    if (!text.trim()) return yield* invalid(`${path} is empty. Restore it or delete it.`)
     const errors: Array<ParseError> = []
-    const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+    const json: unknown = parse(text, errors, { allowTrailingComma: true })
     if (errors[0]) {
       const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length
       const what = printParseErrorCode(errors[0].error)
@@ -36,7 +37,7 @@ const readJson = <A, I>(root: string, path: string, schema: Schema.Schema<A, I>,
         .toLowerCase()
       return yield* invalid(`${path} is not valid JSON: ${what} on line ${line}.`)
     }
-    if (json === undefined) return absent
+
     return yield* Schema.decodeUnknown(schema, { onExcessProperty: "error" })(json).pipe(
       Effect.mapError((error) => {
         const [issue] = ParseResult.ArrayFormatter.formatErrorSync(error)

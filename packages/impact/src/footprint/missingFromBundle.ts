@@ -3,7 +3,7 @@ import { join } from "node:path"
 import type { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { loadProject } from "../analyse.ts"
-import { isManifest, isScript, isStyleSheet } from "../fileKinds.ts"
+import { isManifest, isStyleSheet } from "../fileKinds.ts"
 import { changesSince } from "../git/changesSince.ts"
 import { impactFinder } from "../reach/impactOf.ts"
 import type { Workspace } from "../Workspace.ts"
@@ -12,7 +12,7 @@ import type { Workspace } from "../Workspace.ts"
 const earliestRealMs = Date.UTC(2015, 0)
 
 /**
- * The style sheets, data files and assets that a bundle made at `builtAtMs` cannot hold in their present form, since
+ * The style sheets, data files, assets and inlined constants that a bundle made at `builtAtMs` cannot hold in their present form, since
  * they still had other content when a test was recorded after that. Source maps do not show such files.
  */
 export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effect.Effect<Array<string>, VeraError> =>
@@ -22,7 +22,8 @@ export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effe
     if (builtAtMs < earliestRealMs || trees.length === 0) return []
     const changes = (yield* changesSince(snapshot, trees)).flatMap((it) => it ?? [])
     const candidates = changes.filter(
-      ({ path, after }) => after && !isScript(path) && !isManifest(path) && !evidence.knows("reads", path)
+      ({ path, after }) =>
+        after && !isManifest(path) && !["reads", "browser", "server"].some((channel) => evidence.knows(channel, path))
     )
     if (candidates.length === 0) return []
     const project = yield* loadProject(workspace)

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs"
 import { join } from "node:path"
 import type { Execution, Source } from "@vera/core"
-import { isScript } from "../fileKinds.ts"
+import { isComponent, isScript } from "../fileKinds.ts"
 import { blobHash } from "../git/Snapshot.ts"
-import { modules } from "../outline/analysers.ts"
+import { modules, styleSheets } from "../outline/analysers.ts"
 import type { Outlines } from "../outline/Outlines.ts"
 import { changedUnits, changesBehaviour } from "../source/changedUnits.ts"
 import type { FunctionUnit, ModuleOutline } from "../source/ModuleOutline.ts"
@@ -70,6 +70,13 @@ export const nameSource = async (outlines: Outlines, source: Source, wasExact: b
     wasExact || (await Promise.all(hashes.map((hash) => outlines.hasMet(modules, path, hash)))).includes(true)
   if (!isVersion || text.trim() === "") return { freshness: "unknown" }
   const built = current && (await outlines.parse(modules, path, normalise(text))).outline
-  const isSame = built && !changesBehaviour(changedUnits(built, current), built, current)
+  const diff = changedUnits(built, current)
+  const styles = async (it: string | undefined) =>
+    isComponent(path) && JSON.stringify(await outlines.parse(styleSheets, path, it))
+  const isSame =
+    built &&
+    !changesBehaviour(diff, built, current) &&
+    diff.reordered.length === 0 &&
+    (await styles(text)) === (await styles(await outlines.text(path)))
   return isSame ? { freshness: "current", names: namesIn(built, source) } : { freshness: "stale" }
 }

@@ -1,8 +1,8 @@
 import { digest } from "../digest.ts"
-import { isBuildTimeMarkup, isComponent, isPage, isScript, isStyleSheet } from "../fileKinds.ts"
+import { isBuildTimeMarkup, isComponent, isPage, isScript, isStyleSheet, isTemplate } from "../fileKinds.ts"
 import { modules, styleSheets } from "../outline/analysers.ts"
 import type { Outlines } from "../outline/Outlines.ts"
-import type { Import } from "../source/ModuleOutline.ts"
+import { directiveName, type Import } from "../source/ModuleOutline.ts"
 
 /** What the import graph keeps of one file. Empty lists are left out, since there is one of these for every file. */
 export interface FileFacts {
@@ -18,7 +18,7 @@ export interface FileFacts {
 }
 
 export const hasFacts = (path: string) =>
-  isScript(path) || isStyleSheet(path) || isPage(path) || isBuildTimeMarkup(path)
+  isScript(path) || isStyleSheet(path) || isPage(path) || isTemplate(path) || isBuildTimeMarkup(path)
 
 type Reference = Pick<Import, "specifier" | "kind">
 
@@ -42,6 +42,16 @@ const scan = (text: string): Array<Reference> => [
   )
 ]
 
+/** The names in a page's own scripts and event handlers. */
+const inlineNames = (text: string): Array<string> => [
+  ...new Set(
+    Array.from(
+      text.matchAll(/<script\b[^>]*>([\s\S]*?)<\/script|\son\w+=("[^"]*"|'[^']*')/g),
+      ([, script, handler]) => (script ?? handler)?.match(/[A-Za-z_$][\w$]*/g) ?? []
+    ).flat()
+  )
+]
+
 export const readFacts = async (
   outlines: Outlines,
   path: string,
@@ -62,9 +72,14 @@ export const readFacts = async (
   ]
   const distinct = new Map(references.map((it) => [it.kind + it.specifier, it]))
   const units = module?.units ?? []
-  const words = new Set([...(module?.free.map(digest) ?? []), ...units.flatMap((unit) => unit.messageKeys)])
+  const words = new Set([
+    ...(module?.free ?? (isStyleSheet(path) ? [] : inlineNames(text))).map(digest),
+    ...units.flatMap((unit) => unit.messageKeys)
+  ])
   const borrows = styles.flatMap((sheet) => sheet.borrows)
-  const hasEffect = sheets?.global || (module ? units.some((it) => it.kind === "statement" && it.hasEffect) : !sheets)
+  const hasEffect =
+    sheets?.global ||
+    (module ? units.some((it) => it.kind === "statement" && it.hasEffect && it.name !== directiveName) : !sheets)
   return {
     edges: Array.from(distinct.values(), (it) => [it.specifier, it.kind, ...resolve(path, it)]),
     words: words.size > 0 ? [...words] : undefined,

@@ -6,6 +6,7 @@ import { isScript } from "../fileKinds.ts"
 import { once } from "../once.ts"
 import { type FileIndex, fileIndex } from "../outline/fileIndex.ts"
 import type { Outlines } from "../outline/Outlines.ts"
+import type { ManifestOutline } from "../packages/changedManifest.ts"
 import type { Import } from "../source/ModuleOutline.ts"
 import { type FileFacts, hasFacts, type Resolver, readFacts } from "./FileFacts.ts"
 import { isFileTarget, stemOf, withoutQuery } from "./targets.ts"
@@ -173,11 +174,11 @@ const affectsResolution = (path: string) =>
 
 export const loadImportGraph = async (
   outlines: Outlines,
-  workspaces: ReadonlyMap<string, string>
+  manifests: ReadonlyMap<string, ManifestOutline>
 ): Promise<ImportGraph> => {
   const { snapshot } = outlines
   const paths = [...snapshot.files.keys()]
-  const resolver = once(async () => (await import("./createResolver.ts")).createResolver(snapshot, workspaces))
+  const resolver = once(async () => (await import("./createResolver.ts")).createResolver(snapshot, manifests))
   const index = await fileIndex<FileFacts>(snapshot, {
     name: "imports",
     stamp: digest(

@@ -4,6 +4,7 @@ import { isOwnPath, repositoryPath } from "@vera/catalog"
 import { ResolverFactory } from "oxc-resolver"
 import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import type { Snapshot } from "../git/Snapshot.ts"
+import type { ManifestOutline } from "../packages/changedManifest.ts"
 import type { Import } from "../source/ModuleOutline.ts"
 import { generated, packageTarget, rivalsOf, stemOf, withoutQuery } from "./targets.ts"
 
@@ -30,9 +31,11 @@ const withoutAlias = (specifier: string) => specifier.replace(/^((\.\.?|[@~#$][^
  * Resolves imports as bundlers and TypeScript do. Aliases that only a bundler's config knows are matched on the end
  * of the path, which can give several files: too many is safe.
  *
- * @param workspaces The folder of each package of the repository, by name.
+ * @param manifests The repository's packages, by their folders.
  */
-export const createResolver = ({ root, files }: Snapshot, workspaces: ReadonlyMap<string, string>) => {
+export const createResolver = ({ root, files }: Snapshot, manifests: ReadonlyMap<string, ManifestOutline>) => {
+  const workspaces = new Map(Array.from(manifests, ([folder, { name }]) => [name, folder]))
+  const declared = new Set([...manifests.values()].flatMap((it) => Object.keys(it.dependencies)))
   const plain = new ResolverFactory(options)
   const typed = new ResolverFactory({ ...options, tsconfig: "auto" })
   let byStem: Map<string, Array<string>> | undefined
@@ -76,9 +79,13 @@ export const createResolver = ({ root, files }: Snapshot, workspaces: ReadonlyMa
     const workspace = workspaces.get(name)
     if (workspace) return sourcesOf(workspace, path)
     if (path) return [isOwnPath(path) || isRelative ? generated : packageTarget(name)]
-    const isStyle = isStyleSheet(from) || isComponent(from)
-    if (isRelative) return endingIn(posix.join(from, "..", request)).filter((it) => isStyle || !isStyleSheet(it))
-    const guesses = endingIn(withoutAlias(request).replace(/^~/, "") || "index")
-    return /^(@[^/]|\w)/.test(name) ? [...guesses, packageTarget(name)] : guesses
+    // Sass leaves out the ending and the underscore of a partial.
+    const fits = (it: string) => !isStyleSheet(request) || isStyleSheet(it)
+    if (isRelative)
+      return isStyleSheet(from) || isComponent(from)
+        ? endingIn(posix.join(from, "..", request)).filter(isStyleSheet)
+        : []
+    const guesses = endingIn(withoutAlias(request).replace(/^~/, "") || "index").filter(fits)
+    return declared.has(name) ? [...guesses, packageTarget(name)] : guesses
   }
 }

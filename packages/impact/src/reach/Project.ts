@@ -62,14 +62,13 @@ export class Project {
 
   static async load(outlines: Outlines, evidence: Evidence, suites: ReadonlyArray<Suite>, settings: Settings) {
     const found = new Map<string, ManifestOutline>()
-    const workspaces = new Map<string, string>()
+
     for (const path of [...outlines.snapshot.files.keys()].filter(isManifest)) {
       const { outline } = await outlines.of(manifests, path)
       const folder = posix.dirname(path).replace(/^\.$/, "")
       if (outline) found.set(folder, outline)
-      if (outline?.name && folder) workspaces.set(outline.name, folder)
     }
-    return new Project(outlines, await loadImportGraph(outlines, workspaces), evidence, suites, settings, found)
+    return new Project(outlines, await loadImportGraph(outlines, found), evidence, suites, settings, found)
   }
 
   filesIn(folder: string): Array<string> {

@@ -1,6 +1,6 @@
 import { posix } from "node:path"
 import type { Reason } from "@vera/core"
-import { isBuildTimeMarkup, isPage, isScript, isStyleSheet, isView } from "../fileKinds.ts"
+import { isBuildTimeMarkup, isPage, isScript, isView } from "../fileKinds.ts"
 import type { Edge } from "../graph/ImportGraph.ts"
 import { type Rows, union } from "../map/Rows.ts"
 import { modules } from "../outline/analysers.ts"
@@ -23,6 +23,7 @@ export type Flow = "value" | "risk" | "call" | "type"
 /** All of a module's exports. */
 export const wholeModule = "*"
 
+const deepestMember = 6
 const autoImported = /(^|\/)(composables?|utils|stores?|hooks)\//
 const indexed = new WeakMap<object, Module>()
 
@@ -49,12 +50,15 @@ export class Spread {
   /** A unit's own code changed, or something that it reads did. */
   async unit(module: Module, unit: Unit, flow: Flow, isOrigin = false): Promise<void> {
     if (!this.isNew(module.path, unit.kind, unit.name, unit.hash, flow) || !this.enters(module.path)) return
+    if (module.outline.side === "server") this.unrecorded(module.path)
     if (unit.kind === "function") await this.function(module, unit, flow, isOrigin)
     else await this.statement(module, unit, flow)
   }
 
   /** A module-level name changed, or the member of it that a dotted path leads to. */
-  async binding(module: Module, path: string, flow: Flow): Promise<void> {
+  async binding(module: Module, fullPath: string, flow: Flow): Promise<void> {
+    // A module that exports itself would make the path grow without end.
+    const path = fullPath.split(".", deepestMember).join(".")
     if (!this.isNew(module.path, "binding", path, flow)) return
     const name = rootOf(path)
     for (const reader of module.readersOf(path)) {
@@ -68,7 +72,13 @@ export class Spread {
     for (const [exported, local] of Object.entries(module.outline.exports))
       if (local === name)
         await this.export(module.path, exported === wholeModule ? rest.slice(1) || exported : exported + rest, flow)
-    if (module.outline.format === "script") await this.freeName(path, flow)
+    const isShared = module.outline.format === "script"
+    if (isShared) await this.freeName(path, flow)
+    // A page's own scripts are not recorded, and run as it loads.
+    const isOnPage = (file: string) =>
+      !isScript(file) && (isShared || this.project.graph.importsOf(file).includes(module.path))
+    if (flow !== "call" && flow !== "type" && this.project.graph.holding(name).some(isOnPage))
+      await this.load(module.path)
   }
 
   /** An export changed: a name, a dotted path into one, or `wholeModule`. For a file that is no script, its content. */
@@ -95,7 +105,8 @@ export class Spread {
     )
     this.requested(file, evidence.all)
     // A bundler can move or drop a module that had no effects, so its importers count as well.
-    for (const edge of graph.importersOf(file))
+    // Waiting a tick keeps a long chain of them off the stack.
+    for (const edge of await Promise.resolve(graph.importersOf(file)))
       if (edge.kind === "static" || edge.specifier.startsWith("<")) await this.load(edge.from)
       else if (edge.kind !== "type" && isScript(edge.from)) await this.import(edge, file, wholeModule, "value")
   }
@@ -124,7 +135,7 @@ export class Spread {
     const isFolded =
       (!this.project.isLoaded(path) && unit.component !== "scripted") || evidence.used("erased", path, unit.name) !== 0n
     if (flow !== "call" && isFolded) return this.unit(module, parent, "value")
-    if (!this.project.runsOffPage(path) || module.outline.isClient) return
+    if (!this.project.runsOffPage(path) || module.outline.side === "client") return
     if (unit.isCallback && evidence.knows("server", path) && (await this.callsStore(module, parent)))
       await this.unit(module, parent, "value")
     await this.unit(module, parent, "call")
@@ -178,12 +189,12 @@ export class Spread {
       // A page loads scripts and reads nothing from them; style sheets have a join of their own.
       if (isBuildTimeMarkup(from)) this.impact.selectAll("blind", `${from} uses it at build time`)
       else if (!isScript(file) && isPage(from)) this.impact.selectAll("blind", `${from} refers to it`)
-      else if (!isStyleSheet(from) && !isPage(from)) await this.load(from)
+
       return
     }
     const module = await this.moduleAt(from)
     if (!module) return flow === "call" || flow === "type" ? undefined : this.unreadable(from)
-    if (flow === "call" && module.outline.isClient) return
+    if (flow === "call" && module.outline.side === "client") return
     const source = isScript(file) ? (await this.moduleAt(file))?.outline.format : "data"
     const isWhole = path === wholeModule
     for (const { local, imported } of module.outline.imports.filter((it) => it.specifier === specifier)) {
@@ -201,7 +212,7 @@ export class Spread {
   /** Scripts share what they declare, and plugins import some exports for any file that names them. */
   private async freeName(path: string, flow: Flow) {
     if (!this.isNew("", "free", path, flow)) return
-    for (const file of this.project.graph.holding(rootOf(path))) {
+    for (const file of this.project.graph.holding(rootOf(path)).filter(isScript)) {
       const module = await this.moduleAt(file)
       if (module?.outline.free.includes(rootOf(path))) await this.binding(module, path, flow)
     }
@@ -216,9 +227,14 @@ export class Spread {
   private prerendered(file: string, module: Module | undefined) {
     const { evidence } = this.project
     const isCached = ["generateStaticParams", "revalidate", "getStaticProps"].some((it) => module?.outline.exports[it])
-    const rendered = union(evidence.members("server", file).map((name) => evidence.used("server", file, name)))
+    const rendered = this.ranAny(file)
     const isRenderedOnRequest = rendered && !isCached && this.project.routeOf(file)?.isLeaf
     if (!isRenderedOnRequest) this.requested(file, isCached ? evidence.all : ~rendered)
+  }
+
+  private ranAny(file: string): Rows {
+    const { evidence } = this.project
+    return union(evidence.members("server", file).map((name) => evidence.used("server", file, name)))
   }
 
   private requested(file: string, among: Rows) {
@@ -227,7 +243,12 @@ export class Spread {
     if (!route) return
     if (route.isLeaf) this.impact.routes.add(route.label)
     const paths = evidence.subjects("requests").filter((path) => route.pattern.test(path))
-    const rows = union(paths.map((path) => evidence.used("requests", path))) & among & this.within
+    // After a rewrite or an action's redirect, a page is rendered in answer to another path.
+    const pages = evidence
+      .subjects("server")
+      .filter((it) => it !== file && this.project.routeOf(it)?.isLeaf && it.startsWith(`${posix.dirname(file)}/`))
+    const rendered = route.isLeaf ? 0n : union(pages.map((page) => this.ranAny(page)))
+    const rows = (union(paths.map((path) => evidence.used("requests", path))) | rendered) & among & this.within
     this.impact.find(rows, "route", `requested ${route.label}, which uses ${this.cause}`)
     this.impact.find(evidence.blind("requests") & among, "blind", "its requests were not all recorded")
   }
@@ -240,12 +261,13 @@ export class Spread {
     if (role === "build") impact.selectAll("global", `the build uses it through ${file}`)
     if (role === "stray" && project.isPrerendered(file)) impact.selectAll("blind", `${file} may use it at build time`)
     if (project.evidence.knows("server", file) || (role === "stray" && isScript(file) && !isView(file)))
-      impact.find(
-        project.evidence.blind("server") & this.within,
-        "blind",
-        `it used a server that was not recorded, which may run ${file}`
-      )
+      this.unrecorded(file)
     return !impact.everything && (role === "app" || role === "stray" || role === "support")
+  }
+
+  private unrecorded(file: string) {
+    const rows = this.project.evidence.blind("server") & this.within
+    this.impact.find(rows, "blind", `it used a server that was not recorded, which may run ${file}`)
   }
 
   private find(rows: Rows, detail: string) {

@@ -11,6 +11,7 @@ import {
   isUnitTest
 } from "../fileKinds.ts"
 import { isLockfile } from "../packages/isLockfile.ts"
+import { findDanglingImport } from "./brokenImports.ts"
 import { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 import { reachCode } from "./reachCode.ts"
@@ -56,6 +57,8 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
     // No setting can hide an edit to a test.
     impact.inert = isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
     if (impact.inert) return
+    const dangling = change.after ? undefined : findDanglingImport(project, path)
+    if (dangling) return impact.selectAll("global", `${dangling}, which can break the build`)
     if (isLockfile(posix.basename(path))) return reachLockfile(project, change, impact)
     if (isManifest(path)) return reachManifest(project, change, impact)
     if (path.endsWith(".vera/config.json")) return reachSettings(project, change, impact)

@@ -3,10 +3,11 @@ import { rivalsOf } from "../graph/targets.ts"
 import { modules } from "../outline/analysers.ts"
 import { changedUnits, changesBehaviour, type ModuleDiff } from "../source/changedUnits.ts"
 import { type ModuleOutline, starExport, type Unit } from "../source/ModuleOutline.ts"
+import { findBrokenImport } from "./brokenImports.ts"
 import type { Impact } from "./Impact.ts"
 import { Module } from "./Module.ts"
 import type { Project } from "./Project.ts"
-import { findBrokenImport, reachLoads } from "./reachImports.ts"
+import { reachLoads, reordersEffects } from "./reachLoads.ts"
 import { reachStray } from "./reachStray.ts"
 import { reachStyles } from "./reachStyles.ts"
 import { editedTests, reachTests } from "./reachTests.ts"
@@ -51,6 +52,9 @@ const reachUnits = async (
       const follower = spread("code", unit.name)
       const selected = impact.selected
       await follower.unit(module, unit, "value", true)
+      // The footprints know a component as it was.
+      if (before && old?.kind === "function" && old.component === "bare")
+        await follower.unit(before, old, "value", true)
       if (now && !follower.ran(path, unit.name) && impact.selected === selected) unreached.add(unit)
     } else if (!change.isWhole || unit.binds !== "function") {
       const follower = spread("value", unit.name)
@@ -108,9 +112,15 @@ export const reachCode = async (project: Project, change: Change, impact: Impact
     await spread.export(rival, wholeModule, "risk")
   }
   const isDeclarations = /\.d\.[cm]?ts$/.test(path)
-  const broken = isDeclarations ? undefined : await findBrokenImport(project, path, sides, diff)
-  if (broken && !change.isWhole) return impact.selectAll("global", `${broken}, which can break the build`)
-  if (isDeclarations || (!sides.isOpaque && !changesBehaviour(diff, sides.before, sides.after))) {
+  const isBadMarkup = sides.after?.unclosed && sides.after.unclosed !== sides.before?.unclosed
+  const broken = isBadMarkup
+    ? "its template has a tag without a partner"
+    : sides.after && (await findBrokenImport(project, path, diff))
+  if (broken && !change.isWhole && !isDeclarations)
+    return impact.selectAll("global", `${broken}, which can break the build`)
+  const matters =
+    sides.isOpaque || changesBehaviour(diff, sides.before, sides.after) || reordersEffects(project, path, sides, diff)
+  if (isDeclarations || !matters) {
     if (!isComponent(path) || impact.inert) impact.inert = "only comments, formatting or types changed"
     return
   }

@@ -1,6 +1,7 @@
 import { changedKeys } from "../data/changedKeys.ts"
 import { localeOf } from "../data/localeOf.ts"
 import { digest } from "../digest.ts"
+import { isScript } from "../fileKinds.ts"
 import { union } from "../map/Rows.ts"
 import { dataFiles } from "../outline/analysers.ts"
 import { Impact } from "./Impact.ts"
@@ -33,7 +34,7 @@ const reachMessages = async (
     const spread = new Spread(project, impact, "data", `the message ${key}`, active, visited)
     let isNamed = false
     for (const spelling of spellings(key))
-      for (const file of graph.holding(spelling).filter((it) => project.roleOf(it) !== "unused")) {
+      for (const file of graph.holding(spelling).filter((it) => isScript(it) && project.roleOf(it) !== "unused")) {
         const module = await spread.moduleAt(file)
         for (const unit of module?.outline.units.filter((it) => it.messageKeys.includes(digest(spelling))) ?? []) {
           isNamed = true

@@ -14,8 +14,10 @@ export interface ModuleOutline {
   readonly exports: Readonly<Record<string, string>>
   /** `script` has no imports or exports: what it declares, other scripts can read. */
   readonly format: "module" | "commonjs" | "script"
-  /** Marked `"use client"`: all that it renders on a server it renders again in the browser. */
-  readonly isClient: boolean
+  /** What a `client` module renders on a server it renders again in the browser. A `server` one holds server actions. */
+  readonly side?: "client" | "server" | undefined
+  /** The tags of a component's template that are opened more or less often than they are closed. */
+  readonly unclosed?: string | undefined
   /** Names that the module reads and does not declare. */
   readonly free: ReadonlyArray<string>
 }
@@ -87,6 +89,9 @@ export const defaultExport = "default"
 
 /** The name of the function that stands for a Vue or Svelte file's template and instance script. */
 export const componentName = "component"
+
+/** The name of a statement such as `"use client"`, which means something to its own module alone. */
+export const directiveName = "directive"
 
 /** npm gives scripts the package's version in this variable. Reading it counts as a mention of it. */
 export const versionVariable = "npm_package_version"

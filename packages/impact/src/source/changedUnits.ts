@@ -20,7 +20,7 @@ export interface ModuleDiff {
   readonly hasReorderedEffects: boolean
 }
 
-const empty: ModuleOutline = { units: [], imports: [], exports: {}, format: "module", isClient: false, free: [] }
+const empty: ModuleOutline = { units: [], imports: [], exports: {}, format: "module", free: [] }
 
 const key = (unit: Unit) => unit.kind + unit.name
 const hasEffect = (unit: Unit): unit is StatementUnit => unit.kind === "statement" && unit.hasEffect
@@ -49,7 +49,12 @@ export const changedUnits = (before: ModuleOutline = empty, after: ModuleOutline
   })
   const removed = onlyIn(before.units, after.units, key).map((unit) => ({ before: unit, after: undefined }))
   const [loadsBefore, loadsAfter] = [[...loadOrder(before)], [...loadOrder(after)]]
-  const effects = ({ units }: ModuleOutline) => units.filter(hasEffect).map(key)
+  // A value can depend on an effect before it, as `process.env.PORT` does on loading an env file.
+  const evaluated = ({ units }: ModuleOutline) =>
+    units
+      .filter((it) => it.kind === "statement" && (it.hasEffect || (it.binds !== "function" && it.binds !== "type")))
+      .map(key)
+  const effects = new Set(after.units.filter(hasEffect).map(key))
   return {
     units: [...edited, ...removed],
     rebound: onlyIn(after.imports, before.imports, importKey),
@@ -59,13 +64,13 @@ export const changedUnits = (before: ModuleOutline = empty, after: ModuleOutline
     ),
     loads: [...onlyIn(loadsAfter, loadsBefore, String), ...onlyIn(loadsBefore, loadsAfter, String)],
     reordered: displaced(loadsBefore, loadsAfter),
-    hasReorderedEffects: displaced(effects(before), effects(after)).length > 0
+    hasReorderedEffects: displaced(evaluated(before), evaluated(after)).some((it) => effects.has(it))
   }
 }
 
 const isType = (unit: Unit | undefined) => !unit || (unit.kind === "statement" && unit.binds === "type")
 
-/** Whether the two sides differ in anything but comments, formatting and types. */
+/** Whether the two sides differ in anything but comments, formatting, types and the order of imports. */
 export const changesBehaviour = (diff: ModuleDiff, before?: ModuleOutline, after?: ModuleOutline): boolean => {
   const exportsValue = (outline: ModuleOutline | undefined, name: string) => {
     const local = outline?.exports[name]
@@ -79,7 +84,6 @@ export const changesBehaviour = (diff: ModuleDiff, before?: ModuleOutline, after
     diff.units.some((it) => !isType(it.before) || !isType(it.after)) ||
     [...diff.rebound, ...diff.unbound].some((it) => it.kind !== "type") ||
     diff.exports.some((name) => exportsValue(before, name) || exportsValue(after, name)) ||
-    diff.reordered.length > 0 ||
     diff.hasReorderedEffects
   )
 }

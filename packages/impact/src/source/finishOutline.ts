@@ -2,7 +2,7 @@ import { digest } from "../digest.ts"
 import type { Draft, Drafts } from "./Draft.ts"
 import { type ModuleOutline, rootOf, starExport, type Unit } from "./ModuleOutline.ts"
 
-interface Facts extends Pick<ModuleOutline, "exports" | "format" | "isClient"> {
+interface Facts extends Pick<ModuleOutline, "exports" | "format" | "side" | "unclosed"> {
   /** TypeScript removes an import whose names serve only as types. */
   readonly dropsUnusedImports: boolean
   readonly lineOf: (offset: number) => number

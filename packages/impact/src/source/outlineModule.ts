@@ -3,8 +3,15 @@ import { digest } from "../digest.ts"
 import { type Draft, Drafts } from "./Draft.ts"
 import { finishOutline } from "./finishOutline.ts"
 import { bindsOf, loadBehaviour } from "./loadBehaviour.ts"
-import { componentName, defaultExport, type ModuleOutline, type Span, starExport } from "./ModuleOutline.ts"
-import { type Component, noteTemplate, splitComponent } from "./splitComponent.ts"
+import {
+  componentName,
+  defaultExport,
+  directiveName,
+  type ModuleOutline,
+  type Span,
+  starExport
+} from "./ModuleOutline.ts"
+import { type Component, noteTemplate, splitComponent, unclosedTags } from "./splitComponent.ts"
 import { boundNames, dottedName, isErased, isTypeDeclaration, leadingName } from "./syntax.ts"
 import { createWalker } from "./walkUnit.ts"
 
@@ -60,10 +67,11 @@ export const outlineModule = (path: string, text: string): ModuleOutline => {
     const isType = isTypeDeclaration(node)
     if (isErased(node) && !isType) return
     const behaviour = { ...loadBehaviour(node), binds: isType ? ("type" as const) : bindsOf(node) }
-    const subject = node.type === "ExpressionStatement" ? leadingName(node.expression) : undefined
+    const subject =
+      node.type === "ExpressionStatement" ? (node.directive ? directiveName : leadingName(node.expression)) : undefined
     const name = `${isType ? "type " : ""}${declares.join(", ") || subject || "top-level code"}`
     const unit = drafts.add(name, node, { kind: "statement", declares, ...behaviour })
-    visit(node, { unit, name: declares[0] ?? "", keepsTypes: isType })
+    visit(node, { unit, name: declares[0] ?? "", keepsTypes: isType ? "macro" : undefined })
   }
 
   /** Returns the names that it declares. */
@@ -188,12 +196,18 @@ export const outlineModule = (path: string, text: string): ModuleOutline => {
   for (const node of program.body)
     if (instance && isInstanceCode(node)) visit(node, { unit: instance, name: "" })
     else addModuleItem(node)
+  // Svelte reads the store `count` as `$count`.
+  for (const { reads } of path.endsWith(".svelte") ? drafts.units : [])
+    for (const read of reads) reads.add(read.replace(/^\$(?=\w)/, ""))
   drafts.pragmas.push(...comments.flatMap(({ value }) => pragma.exec(value)?.[0] ?? []))
 
   return finishOutline(drafts, {
     exports,
     format,
-    isClient: program.body.some((node) => node.type === "ExpressionStatement" && node.directive === "use client"),
+    side: (["client", "server"] as const).find((side) =>
+      program.body.some((node) => "directive" in node && node.directive === `use ${side}`)
+    ),
+    unclosed: component && unclosedTags(component),
     dropsUnusedImports: /^tsx?$/.test(component?.lang ?? "") || /\.[cm]?tsx?$/.test(path),
     lineOf: (offset) => spanOf(offset, offset)[0] + 1
   })

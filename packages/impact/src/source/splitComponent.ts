@@ -62,12 +62,26 @@ export const splitComponent = (path: string, text: string): Component => {
   return { script, lang, instance, template, templateRange, sources, styles, custom }
 }
 
-const pascalCase = (tag: string) => tag.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase())
+const tag = /<(\/?)([A-Za-z][\w.:-]*)(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^"'{<>])*>/g
+const voidTag = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/
+
+export const unclosedTags = ({ template }: Component): string | undefined => {
+  const open = new Map<string, number>()
+  for (const [text, closing, name = ""] of template.matchAll(tag))
+    if (!text.endsWith("/>") && !voidTag.test(name)) open.set(name, (open.get(name) ?? 0) + (closing ? -1 : 1))
+  return [...open].filter(([, count]) => count !== 0).join() || undefined
+}
+
+const pascalCase = (name: string) => name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase())
 
 /** Adds a template to its component's unit. Every word counts as a read: too many is safe. */
 export const noteTemplate = (drafts: Drafts, unit: Draft, { template, styles }: Component): void => {
   const keepsSpace = /<(pre|textarea)\b|lang=["']pug/.test(template)
-  const lines = template.split(/\r?\n/).map((line) => (keepsSpace ? line.trimEnd() : line.trim()))
+  // Formatters put attributes on lines of their own.
+  const tidied = template.replace(tag, (text) =>
+    text.replace(/("[^"]*")|\s+(\/?>$)?/g, (_, value, end) => value ?? end ?? " ")
+  )
+  const lines = tidied.split(/\r?\n/).map((line) => (keepsSpace ? line.trimEnd() : line.trim()))
   unit.tokens.push(...lines.filter(Boolean))
   for (const { text, scope } of styles) {
     if (scope === "module") unit.tokens.push(text)
@@ -76,7 +90,7 @@ export const noteTemplate = (drafts: Drafts, unit: Draft, { template, styles }: 
       unit.reads.add(name)
     }
   }
-  for (const [, word = ""] of template.matchAll(/(?<![\w$-])\$?([A-Za-z_][\w$]*(?:\.[\w$]+)*)/g))
+  for (const [, word = ""] of template.matchAll(/(?<![\w$])\$?([A-Za-z_][\w$]*(?:\.[\w$]+)*)/g))
     unit.reads.add(`${word.split(".")[0]}`)
   for (const [, tag = ""] of template.matchAll(/(?:<|\s(?=v-))([A-Za-z][\w-]*)/g)) {
     const name = pascalCase(tag)

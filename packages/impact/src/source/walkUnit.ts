@@ -14,7 +14,8 @@ export interface Place {
   /** Where a method begins, which is before the function that is its value. */
   readonly start?: number | undefined
   /** Types count here, because a compiler turns them into code: Vue's macros, decorator metadata. */
-  readonly keepsTypes?: boolean | undefined
+  readonly keepsTypes?: "macro" | "metadata" | undefined
+  readonly isInDecoratedClass?: boolean | undefined
 }
 
 const layoutKeys = new Set(["type", "start", "end", "raw", "shorthand", "closingElement", "selfClosing", "directive"])
@@ -32,7 +33,7 @@ const namedByArgument = /^(test|it|describe)\b|\.(on|once|addEventListener)$/
 /** JSX drops white space that holds a line break, and joins the lines of a text with a space. */
 const jsxText = (text: string) =>
   text.replace(/^[ \t]*[\r\n][ \t\r\n]*|[ \t]*[\r\n][ \t\r\n]*$/g, "").replace(/[ \t]*[\r\n][ \t\r\n]*/g, " ")
-const isBlank = (node: Node) => node.type === "JSXText" && jsxText(node.value) === ""
+
 const isNode = (value: object): value is Node => "type" in value
 
 /** Walks code into the tokens, reads and writes of its unit, and starts a new unit at each function. */
@@ -40,7 +41,8 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
   const visitFields = (node: Node, place: Place, skip?: string) => {
     const { tokens } = place.unit
     tokens.push(node.type)
-    if (place.keepsTypes) place.unit.readsTypes = true
+    // Metadata holds a type's name and nothing that is in it.
+    if (place.keepsTypes === "macro") place.unit.readsTypes = true
     for (const key in node) {
       if (layoutKeys.has(key) || key === skip) continue
       const isOptionalChain = key === "optional" && node.type.endsWith("Expression")
@@ -49,7 +51,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
       if (Array.isArray(value)) {
         for (const item of value as Array<Node | null>)
           if (!item) tokens.push(",")
-          else if (!isBlank(item) && (place.keepsTypes || !isErased(item))) visit(item, place)
+          else if (place.keepsTypes || !isErased(item)) visit(item, place)
         if (value.length > 0) tokens.push(key)
       } else if (typeof value === "object") {
         if (!value || !isNode(value)) continue
@@ -111,7 +113,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
       name: owner + call,
       isCallback: true,
       testTitle: argument !== undefined && declaresTest.test(label) ? digest(argument) : undefined,
-      keepsTypes: place.keepsTypes || typedMacro.test(label)
+      keepsTypes: typedMacro.test(label) ? "macro" : place.keepsTypes
     })
   }
 
@@ -151,9 +153,27 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
       case "JSXIdentifier":
         if (!/^[a-z]/.test(node.name)) unit.reads.add(node.name)
         break
-      case "JSXText":
-        unit.tokens.push(JSON.stringify(jsxText(node.value)))
+      case "JSXElement":
+      case "JSXFragment": {
+        visitFields(node, place, "children")
+        // Formatters split a text around `{" "}` and join it again.
+        let text = ""
+        for (const child of node.children.filter((it) => !isErased(it))) {
+          const part =
+            child.type === "JSXText"
+              ? jsxText(child.value)
+              : child.type === "JSXExpressionContainer" && stringValue(child.expression) === " "
+                ? " "
+                : undefined
+          if (part === undefined) {
+            unit.tokens.push(JSON.stringify(text))
+            visit(child, place)
+          }
+          text = part === undefined ? "" : text + part
+        }
+        unit.tokens.push(JSON.stringify(text), "/")
         return
+      }
       case "Literal":
         if (typeof node.value === "string") drafts.noteString(unit, node.value, false)
         // An invalid pattern stops its whole script from loading.
@@ -176,9 +196,16 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
         const owner = place.name.replace(/\(.*$/, "()")
         unit.tokens.push(`${key}:`)
         const start = "value" in node && node.value?.type === "FunctionExpression" ? node.start : undefined
+        const hasMetadata =
+          place.isInDecoratedClass && (key === "constructor" || ("decorators" in node && node.decorators?.length))
         visitFields(
           node,
-          { ...named(`${owner && `${owner}.`}${key ?? "[]"}`), start },
+          {
+            unit,
+            name: `${owner && `${owner}.`}${key ?? "[]"}`,
+            start,
+            keepsTypes: hasMetadata ? "metadata" : keepsTypes
+          },
           key === undefined ? undefined : "key"
         )
         return
@@ -201,13 +228,16 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
       case "ClassExpression": {
         if (node.id) unit.locals.add(node.id.name)
         const isDecorated = [node, ...node.body.body].some((it) => "decorators" in it && it.decorators?.length)
-        visitFields(node, { unit, name: node.id?.name ?? place.name, keepsTypes: keepsTypes || isDecorated })
+        visitFields(node, { unit, name: node.id?.name ?? place.name, keepsTypes, isInDecoratedClass: isDecorated })
         return
       }
       case "AssignmentExpression": {
         const target = leadingName(node.left) ?? ""
-        // `request.app.rates ??= …` is a cache, whatever it hangs from.
-        unit.writes.add(/^(\?\?|\|\|)=$/.test(node.operator) && target.includes(".") ? "this" : target)
+        // `context.rates ??= …` and `request.app.locals.rates = …` outlive the call, though they hang from a parameter.
+        const isKept = /^(\?\?|\|\|)=$/.test(node.operator)
+          ? target.includes(".")
+          : /\.(app|server|locals)\./.test(target) && !/^res/.test(target)
+        unit.writes.add(isKept ? "this" : target)
         visitFields(node, named(target))
         return
       }

@@ -12,7 +12,7 @@ const local = { baseUrl: "http://localhost:5173" }
 
 it("reads settings as editors save them", async () => {
   const text = `\uFEFF{\r\n  // Where the app runs\r\n  "environments": { "local": ${JSON.stringify(local)}, },\r\n}\r\n`
-  expect((await open({ ".vera/config.json": text, ".vera/rules.json": "" })).environment).toEqual(local)
+  expect((await open({ ".vera/config.json": text })).environment).toEqual(local)
 })
 
 it.each([
@@ -26,6 +26,7 @@ it.each([
   [{ environments: { a: { variables: { PIN: 123456 } } } }, '"environments.a.variables.PIN" must be string.'],
   [{ version: 2 }, '"version" must be 1'],
   [[], "must be an object"],
+  ["\n", "is empty"],
   [Buffer.from("\uFEFF{}", "utf16le"), "Save it as UTF-8"]
 ])("names what is wrong with %j, and quotes no value", async (content, message) => {
   const error = await open({ ".vera/config.json": content }).catch((it) => it)

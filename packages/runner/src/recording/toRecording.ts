@@ -19,7 +19,8 @@ const uniqueBy = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string) => [
   ...new Map(items.map((item) => [keyOf(item), item])).values()
 ]
 
-const browserCode = async (facts: Facts, maps: ScriptMaps): Promise<CodeRecording> => {
+/** @param isServerRendered The app's views ran on a server, so a page may hold none of the app's own scripts. */
+const browserCode = async (facts: Facts, maps: ScriptMaps, isServerRendered: boolean): Promise<CodeRecording> => {
   const ran = [...facts.get("ran")]
   const keyOf = (fact: string) => fact.slice(0, fact.indexOf(" "))
   const keys = [...new Set([...facts.get("loaded"), ...ran.map(keyOf)])]
@@ -33,7 +34,10 @@ const browserCode = async (facts: Facts, maps: ScriptMaps): Promise<CodeRecordin
       return script ? maps.executionsOf(fact, script) : []
     }),
     packages: [...new Set(all.flatMap((script) => script.packages))],
-    gaps: all.flatMap((script) => [...script.gaps, ...(loaded.length === 0 && script.doubt ? [script.doubt] : [])])
+    gaps: all.flatMap((script) => [
+      ...script.gaps,
+      ...(loaded.length === 0 && !isServerRendered && script.doubt ? [script.doubt] : [])
+    ])
   }
 }
 
@@ -56,8 +60,13 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
     const { origin = "", pathname = "" } = URL.parse(url) ?? {}
     return isApp(origin) || facts.get("visited").has(origin) ? { method, path: maskPath(pathname, secrets) } : []
   })
-  const browser = await browserCode(facts, maps)
+
   const server = await servers.recordingOf(facts, (origin) => isApp(origin) || facts.get("visited").has(origin))
+  const browser = await browserCode(
+    facts,
+    maps,
+    server.code.loaded.some(({ path }) => /\.[jt]sx$/.test(path))
+  )
   return {
     browser: { ...browser, gaps: gapsOf("browser", browser.gaps) },
     server: { ...server.code, gaps: gapsOf("server", server.code.gaps) },

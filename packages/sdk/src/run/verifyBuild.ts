@@ -1,5 +1,5 @@
 import type { AppReport, Environment, VeraError } from "@vera/core"
-import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
+import { analyse, type Freshness, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
 /** What a run showed of the app that it ran against. */
@@ -84,9 +84,7 @@ export const verifyBuild = (
     }
     if (![...freshness.values()].includes("current"))
       return answer("unverified", "no source map showed what it was built from")
-    const unseen = changed.filter(
-      (path) => freshness.get(path) !== "current" && (freshness.has(path) || !isScript(path))
-    )
+    const unseen = changed.filter((path) => freshness.get(path) !== "current")
     return unseen.length > 0
       ? answer("unverified", `its source maps do not show ${listed(unseen)}`)
       : answer("verified", "its source maps match the working tree")
