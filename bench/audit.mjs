@@ -25,6 +25,7 @@ for (let seed = options.seed; seed < options.seed + options.rounds; seed++) {
       kinds: options.kinds ? options.kinds.split(",") : undefined,
       skip: earlier.flatMap((it) => it.faults.map((fault) => fault.id)),
       widestShare,
+      timeoutMs: 3 * 3_600_000,
       build: options.build || undefined
     })
   )

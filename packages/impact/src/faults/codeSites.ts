@@ -8,7 +8,7 @@ import { insertion, type Site } from "./Fault.ts"
 
 // `Date.now()` is always true, and no type checker or minifier can tell: the code after it stays in the build.
 export const throwing = 'if (Date.now()) throw new Error("Planted fault");'
-export const blankingPage = 'Reflect.get(globalThis, "document")?.documentElement?.remove();'
+export const blankingPage = 'Reflect.get(globalThis, "document")?.body?.remove();'
 
 const programOf = (path: string, text: string) =>
   parse(path, text, isComponent(path) ? splitComponent(path, text) : undefined).program

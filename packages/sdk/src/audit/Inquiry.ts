@@ -15,6 +15,8 @@ export type RunFaults = (
 type Group = ReadonlyArray<Trial>
 type Step = Effect.Effect<void, VeraError>
 
+const mostTraced = 2
+
 const halves = (group: Group) => [group.slice(0, group.length >> 1), group.slice(group.length >> 1)]
 const didPass = (statuses: Statuses | undefined, test: string) => /passed|flaky|skipped/.test(statuses?.get(test) ?? "")
 const didFail = (statuses: Statuses | undefined, test: string) => statuses?.get(test) === "failed"
@@ -97,7 +99,8 @@ export class Inquiry {
         for (const trial of group)
           if (trial.selected.has(test)) trial.failures.push({ test, others: group.filter((it) => it !== trial) })
       }
-      if (surprises.length > 0) yield* this.confirm(group, surprises, tests)
+      // Failing tests are slow, and a few are enough to find the fault. Regrouping comes back to the rest.
+      yield* this.confirm(group, group.length > 1 ? surprises.slice(0, mostTraced) : surprises, tests)
 
       // Playwright gives up on a test whose setup or serial sibling fails, and that failure is the one to judge.
       const [only] = group
@@ -131,13 +134,13 @@ export class Inquiry {
   /** A failure counts as a miss only if it happens again with the faults, and not without them. */
   private confirm(group: Group, failed: ReadonlyArray<string>, all: ReadonlyArray<string>): Step {
     return Effect.gen(this, function* () {
-      this.onProgress(`Confirming the failure of ${count(failed.length, "test")} that no fault selected`)
       let left = failed
       for (const [tests, kind] of [
         [failed, "alone"],
         [all, "after-others"]
       ] as const) {
         if (left.length === 0) return
+        this.onProgress(`Confirming the failure of ${count(left.length, "test")} that no fault selected`)
         const again = yield* this.run(group, tests)
         const repeated = left.filter((test) => didFail(again, test))
         const without = repeated.length > 0 ? yield* this.run([], tests) : undefined
@@ -167,9 +170,13 @@ export class Inquiry {
       if (failed.length === 0 || !only) return
       if (group.length === 1) {
         for (const test of failed) only.missed.set(test, kind)
+        this.onProgress(
+          `A fault at ${only.fault.path}:${only.fault.line} breaks ${count(failed.length, "test")} that it does not select`
+        )
         return
       }
       for (const half of halves(group)) {
+        this.onProgress(`Tracing the failure: trying ${half.length} of ${group.length} faults`)
         const statuses = yield* this.run(half, among ?? failed)
         for (const test of failed) if (didPass(statuses, test)) for (const trial of half) trial.cleared.add(test)
         yield* this.trace(

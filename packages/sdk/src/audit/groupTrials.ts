@@ -34,6 +34,11 @@ export const regroupTrials = (trials: ReadonlyArray<Trial>, tests: ReadonlySet<s
   let answers = new Map<string, number>()
   const total = (counts: typeof answers) => [...counts.values()].reduce((sum, it) => sum + it, 0)
   for (const { trial, open } of waiting) {
+    // A fault with one miss may well have more, and alone they need no tracing.
+    if (trial.missed.size > 0) {
+      if (group.length === 0) return { group: [trial], tests: open }
+      continue
+    }
     const next = new Map([...answers].filter(([test]) => !trial.mayBreak(test)))
     for (const test of open) if (!group.some((it) => it.mayBreak(test))) next.set(test, (next.get(test) ?? 0) + 1)
     if (total(next) <= total(answers) || !fitsWith(group, trial)) continue
