@@ -10,7 +10,7 @@ import { repository } from "../../impact/test/repository.ts"
 
 const fromHere = (path) => fileURLToPath(new URL(path, import.meta.url))
 
-/** An app whose build copies its page script, with no source map, into the folder that its server reads. */
+/** An app whose build copies its page script, into the folder that its server reads. */
 const makeApp = async (more = {}) => {
   const listener = createServer().listen(0, "127.0.0.1")
   await once(listener, "listening")
@@ -88,7 +88,7 @@ test("a clean audit needs the build to be redone", async () => {
   const app = await makeApp({ ".vera/config.json": {} })
   app.write({ "stock.json": null, "unused.json": null })
   const stale = await app.audit(["--kinds", "data"])
-  expect(stale).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("a build that nothing redoes") })
+  expect(stale).toMatchObject({ code: 2, stdout: expect.stringContaining("a build that nothing redoes") })
   const built = await app.audit(["--kinds", "data", "--build", "node build.js"])
   expect(built.stdout).toMatch(
     /^data +1 +1 +0 +\d+%$[\s\S]*PASS +1 of 1 fault broke a test, and selection missed none/m

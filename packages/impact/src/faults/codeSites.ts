@@ -115,6 +115,13 @@ export const loadSite = (path: string, text: string, statement: string, change: 
     .body.slice(-1)
     .map(({ end }) => insertion(end, `\n;${statement}\n`, change))
 
+/** Puts a statement before the first one of a module that is no directive or import. */
+export const startSite = (path: string, text: string, statement: string, change: string): Array<Site> =>
+  programOf(path, text)
+    .body.filter((node) => !isDirective(node) && node.type !== "ImportDeclaration")
+    .slice(0, 1)
+    .map(({ start }) => insertion(start, `${statement}\n`, change))
+
 /** Takes away a statement that runs as the module loads. */
 export const effectSites = (path: string, text: string): Array<Site> =>
   programOf(path, text).body.flatMap((node) => {

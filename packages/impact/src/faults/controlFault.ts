@@ -1,7 +1,7 @@
 import * as Option from "effect/Option"
 import { isConfiguration, isScript } from "../fileKinds.ts"
 import type { Project } from "../reach/Project.ts"
-import { loadSite, throwing } from "./codeSites.ts"
+import { startSite, throwing } from "./codeSites.ts"
 import { type Fault, faultsAt } from "./Fault.ts"
 import { isEditable } from "./isEditable.ts"
 
@@ -23,7 +23,7 @@ export const controlFault = async (project: Project, side: "browser" | "server")
   const faults = await Promise.all(
     paths.map(async (path) => {
       const text = (await outlines.text(path)) ?? ""
-      const sites = Option.liftThrowable(loadSite)(path, text, statement, "it throws at load")
+      const sites = Option.liftThrowable(startSite)(path, text, statement, "it throws at load")
       return faultsAt(
         "effect",
         path,

@@ -107,7 +107,12 @@ export const auditMap = (
 
     const trials = [...selections.keys()]
     const inquiry = new Inquiry(trials, tests, (...args) => rig.run(...args), onProgress)
-    const finished = yield* inTime(Effect.zipRight(inquiry.complete, proveEditsArrive(rig, project, trials, tests)))
+    // From here on, what has been found is worth reporting whatever goes wrong.
+    const problems = yield* inTime(
+      Effect.zipRight(inquiry.complete, proveEditsArrive(rig, project, trials, tests))
+    ).pipe(
+      Effect.match({ onSuccess: (it) => (Option.isNone(it) ? [outOfTime] : []), onFailure: (error) => [error.message] })
+    )
 
     const named = baseline.results.map(({ id, name, file }) => ({ id, name, file }))
     const faults = trials.map((trial): FaultReport => {
@@ -147,7 +152,7 @@ export const auditMap = (
       totalTests: tests.size,
       setAside: named.filter((test) => !tests.has(test.id)),
       runs: rig.runs,
-      ...judgeAudit(faults, tests.size, Option.isNone(finished) ? [outOfTime] : []),
+      ...judgeAudit(faults, tests.size, problems),
       faults,
       warnings
     }
