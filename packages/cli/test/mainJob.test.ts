@@ -82,6 +82,11 @@ it("a selected test that does not run is exit 2, unless its own spec skips it", 
     { adds: "passed", doubles: "cancelled", later: "cancelled" }
   ])
 
+  app.commit()
+  app.edit("src/maths.js", "a + b", "b + a")
+  expect(names((await app.vera("check --json")).report)).toEqual(["adds", "doubles"])
+  app.reset()
+
   app.edit("e2e/add.spec.js", 'test("adds"', 'test.only("adds"')
   expect(await app.vera("test --json")).toMatchObject({
     code: 2,

@@ -58,6 +58,7 @@ const describeTest = (test: TestCase) => {
     tags: [...new Set(tags.map((tag) => tag.slice(1)))],
     projects: [] as Array<string>,
     serialGroup: serial && `${serial.location?.line}:${serial.title}`,
+    isSkipped: true,
     isFocused: [test, ...suites].some((item) => Reflect.get(item, "_only")) || undefined
   }
 }
@@ -89,6 +90,7 @@ export default class ListingReporter implements Reporter {
       const { id, project } = identify(root, test)
       const entry = tests.get(id) ?? describeTest(test)
       if (!entry.projects.includes(project)) entry.projects.push(project)
+      entry.isSkipped &&= test.expectedStatus === "skipped"
       tests.set(id, entry)
     }
     noteLoadedModules()

@@ -29,6 +29,8 @@ export const TestCase = Schema.Struct({
   projects: Schema.Array(Schema.String),
   /** Tests of a file that share this value depend on each other's state and only run together. */
   serialGroup: Schema.optional(Schema.String),
+  /** Its spec skips it as it loads, in every project, so that nothing in the app can make it run. */
+  isSkipped: Schema.optional(Schema.Boolean),
   /** The test or a group around it is marked `.only`. */
   isFocused: Schema.optional(Schema.Boolean)
 })

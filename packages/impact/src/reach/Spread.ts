@@ -2,12 +2,21 @@ import { posix } from "node:path"
 import type { Reason } from "@vera/core"
 import { isBuildTimeMarkup, isPage, isScript, isView } from "../fileKinds.ts"
 import type { Edge } from "../graph/ImportGraph.ts"
-import { type Rows, union } from "../map/Rows.ts"
+import type { Rows } from "../map/Rows.ts"
 import { modules } from "../outline/analysers.ts"
-import { type FunctionUnit, rootOf, type StatementUnit, starExport, type Unit } from "../source/ModuleOutline.ts"
+import {
+  type FunctionUnit,
+  isType,
+  rootOf,
+  type StatementUnit,
+  starExport,
+  type Unit
+} from "../source/ModuleOutline.ts"
+import type { FileRoute } from "./fileRoutes.ts"
 import type { Impact } from "./Impact.ts"
 import { Module } from "./Module.ts"
 import type { Project } from "./Project.ts"
+import { servedPrerendered, visitorsOf } from "./routeVisitors.ts"
 
 /**
  * How a change travels from a name to the code that reads it.
@@ -62,11 +71,10 @@ export class Spread {
     if (!this.isNew(module.path, "binding", path, flow)) return
     const name = rootOf(path)
     for (const reader of module.readersOf(path)) {
-      const isType = reader.kind === "statement" && reader.binds === "type"
-      if (flow === "type" ? !reader.readsTypes : isType) continue
+      if (flow === "type" ? !reader.readsTypes : isType(reader)) continue
       if (flow === "risk" && reader.kind === "statement" && reader.dereferences.includes(name))
         await this.load(module.path)
-      await this.unit(module, reader, flow === "type" && !isType ? "value" : flow)
+      await this.unit(module, reader, flow === "type" && !isType(reader) ? "value" : flow)
     }
     const rest = path.slice(name.length)
     for (const [exported, local] of Object.entries(module.outline.exports))
@@ -88,8 +96,10 @@ export class Spread {
     for (const edge of project.graph.importersOf(file))
       if (flow === "type" || edge.kind !== "type") await this.import(edge, file, path, flow)
     if (!isScript(file) || flow === "type") return
-    if (flow === "call") this.prerendered(file, await this.moduleAt(file))
-    else if (project.isOrphan(file) || project.routeOf(file)) await this.load(file)
+    if (flow === "call") {
+      const exports = project.routeOf(file) && (await this.moduleAt(file))?.outline.exports
+      this.requested(file, (route) => servedPrerendered(project, file, route, exports))
+    } else if (project.isOrphan(file) || project.routeOf(file)) await this.load(file)
     if (path !== wholeModule && (autoImported.test(file) || project.isOrphan(file)))
       await this.freeName(rootOf(path) === "default" ? posix.parse(file).name : path, flow)
   }
@@ -103,12 +113,18 @@ export class Spread {
       evidence.used("browser", file) | evidence.used("server", file),
       `loaded ${where}, which depends on ${this.cause} as it loads`
     )
-    this.requested(file, evidence.all)
+    this.requested(file, (route) => visitorsOf(this.project, file, route))
     // A bundler can move or drop a module that had no effects, so its importers count as well.
     // Waiting a tick keeps a long chain of them off the stack.
     for (const edge of await Promise.resolve(graph.importersOf(file)))
       if (edge.kind === "static" || edge.specifier.startsWith("<")) await this.load(edge.from)
       else if (edge.kind !== "type" && isScript(edge.from)) await this.import(edge, file, wholeModule, "value")
+  }
+
+  /** Anything in a module may have changed. */
+  async whole(file: string): Promise<void> {
+    await this.load(file)
+    await this.export(file, wholeModule, "risk")
   }
 
   async moduleAt(path: string): Promise<Module | undefined> {
@@ -193,7 +209,7 @@ export class Spread {
       return
     }
     const module = await this.moduleAt(from)
-    if (!module) return flow === "call" || flow === "type" ? undefined : this.unreadable(from)
+    if (!module) return flow === "call" || flow === "type" ? undefined : this.whole(from)
     if (flow === "call" && module.outline.side === "client") return
     const source = isScript(file) ? (await this.moduleAt(file))?.outline.format : "data"
     const isWhole = path === wholeModule
@@ -218,39 +234,12 @@ export class Spread {
     }
   }
 
-  private async unreadable(file: string) {
-    await this.load(file)
-    await this.export(file, wholeModule, "risk")
-  }
-
-  /** A page that was rendered at build time ran none of its code for the tests that requested it. */
-  private prerendered(file: string, module: Module | undefined) {
-    const { evidence } = this.project
-    const isCached = ["generateStaticParams", "revalidate", "getStaticProps"].some((it) => module?.outline.exports[it])
-    const rendered = this.ranAny(file)
-    const isRenderedOnRequest = rendered && !isCached && this.project.routeOf(file)?.isLeaf
-    if (!isRenderedOnRequest) this.requested(file, isCached ? evidence.all : ~rendered)
-  }
-
-  private ranAny(file: string): Rows {
-    const { evidence } = this.project
-    return union(evidence.members("server", file).map((name) => evidence.used("server", file, name)))
-  }
-
-  private requested(file: string, among: Rows) {
-    const { evidence } = this.project
+  private requested(file: string, rows: (route: FileRoute) => Rows) {
     const route = this.project.routeOf(file)
     if (!route) return
     if (route.isLeaf) this.impact.routes.add(route.label)
-    const paths = evidence.subjects("requests").filter((path) => route.pattern.test(path))
-    // After a rewrite or an action's redirect, a page is rendered in answer to another path.
-    const pages = evidence
-      .subjects("server")
-      .filter((it) => it !== file && this.project.routeOf(it)?.isLeaf && it.startsWith(`${posix.dirname(file)}/`))
-    const rendered = route.isLeaf ? 0n : union(pages.map((page) => this.ranAny(page)))
-    const rows = (union(paths.map((path) => evidence.used("requests", path))) | rendered) & among & this.within
-    this.impact.find(rows, "route", `requested ${route.label}, which uses ${this.cause}`)
-    this.impact.find(evidence.blind("requests") & among, "blind", "its requests were not all recorded")
+    this.impact.find(rows(route) & this.within, "route", `requested ${route.label}, which uses ${this.cause}`)
+    this.impact.find(this.project.evidence.blind("requests"), "blind", "its requests were not all recorded")
   }
 
   /** Notes what it means that the change got into a file, and answers whether to go on through that file. */

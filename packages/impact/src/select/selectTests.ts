@@ -58,7 +58,7 @@ const judge = (impacts: ReadonlyArray<Impact>) => {
         ? { kind: "test", path, detail: "its setup project depends on it" }
         : []
     }),
-    ...((row && byRow.get(row.position)) ?? []),
+    ...((row && !test.isSkipped && byRow.get(row.position)) || []),
     ...forAll
   ]
 }

@@ -100,3 +100,5 @@ export const rootOf = (path: string): string => {
   const dot = path.indexOf(".")
   return dot < 0 ? path : path.slice(0, dot)
 }
+
+export const isType = (unit: Unit): boolean => unit.kind === "statement" && unit.binds === "type"

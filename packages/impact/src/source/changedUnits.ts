@@ -1,4 +1,4 @@
-import type { Import, ModuleOutline, StatementUnit, Unit } from "./ModuleOutline.ts"
+import { type Import, isType, type ModuleOutline, type StatementUnit, type Unit } from "./ModuleOutline.ts"
 
 export interface UnitChange {
   readonly before: Unit | undefined
@@ -68,8 +68,6 @@ export const changedUnits = (before: ModuleOutline = empty, after: ModuleOutline
   }
 }
 
-const isType = (unit: Unit | undefined) => !unit || (unit.kind === "statement" && unit.binds === "type")
-
 /** Whether the two sides differ in anything but comments, formatting, types and the order of imports. */
 export const changesBehaviour = (diff: ModuleDiff, before?: ModuleOutline, after?: ModuleOutline): boolean => {
   const exportsValue = (outline: ModuleOutline | undefined, name: string) => {
@@ -81,7 +79,7 @@ export const changesBehaviour = (diff: ModuleDiff, before?: ModuleOutline, after
     )
   }
   return (
-    diff.units.some((it) => !isType(it.before) || !isType(it.after)) ||
+    diff.units.some((it) => [it.before, it.after].some((unit) => unit && !isType(unit))) ||
     [...diff.rebound, ...diff.unbound].some((it) => it.kind !== "type") ||
     diff.exports.some((name) => exportsValue(before, name) || exportsValue(after, name)) ||
     diff.hasReorderedEffects
