@@ -60,7 +60,10 @@ const samples = await takeTurn(options, async () => {
     return pattern.test(value) ? console.error(value) : printed(pattern)
   }
   const save = (number) => {
-    writeFileSync(file, original.replace(options.after, () => `${options.after} console.debug(${number});`))
+    writeFileSync(
+      file,
+      original.replace(options.after, () => `${options.after} console.debug(${number});`)
+    )
     return printed(/^(PASS|FAIL|INCOMPLETE)/)
   }
   const plain = async () => succeeded(await runPlaywright(options, [reporter, options.test], env))

@@ -57,6 +57,26 @@ it("holds a dev server between jobs, still sees every edit, and stops it with th
   await expect.poll(() => answers(url), { timeout: 30_000 }).toBe(false)
 })
 
+it("has a browser ready for the next job, unless that job launches another kind", async () => {
+  const launching = (agent: string) => ({
+    "a.spec.js": spec(`test.use({ launchOptions: { args: ["--enable-automation", "--user-agent=${agent}"] } })
+    test("tells", async ({ browser, page }) => {
+      const { arguments: args } = await (await browser.newBrowserCDPSession()).send("Browser.getBrowserCommandLine")
+      const isEarly = !args.join().includes("playwright_chromiumdev_profile")
+      console.log("SEEN", await page.evaluate(() => navigator.userAgent), isEarly ? "early" : "late")
+    })`)
+  })
+  const project = makeProject({ "playwright.config.js": config({}), ...launching("one") })
+  const job = await project.job()
+  const seen = Effect.map(observe(job), ({ output }) => /SEEN (\w+ \w+)/.exec(output)?.[1] ?? output)
+  const session = Effect.gen(function* () {
+    expect([yield* seen, yield* seen]).toEqual(["one late", "one early"])
+    project.write(launching("two"))
+    expect(yield* seen).toBe("two late")
+  })
+  await Effect.runPromise(Effect.provide(session, WarmPlaywrightExecutor))
+})
+
 it("starts a server of the repository's own code only when its job comes", async () => {
   const port = await freePort()
   const server = (title: string) =>

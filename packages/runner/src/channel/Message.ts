@@ -1,6 +1,6 @@
 import type { Socket } from "node:net"
 import type { TestStatus } from "@playwright/test/reporter"
-import type { Startup } from "../startup/Startup.ts"
+import type { EarlyBrowser, Startup } from "../startup/Startup.ts"
 import type { FactLists } from "./Facts.ts"
 
 /** What a process is to Vera, given in `VERA_ROLE`. Whatever the runner or a worker starts may be a `server`. */
@@ -51,6 +51,7 @@ export type Message =
   | { readonly type: "configured"; readonly origins: ReadonlyArray<string> }
   | { readonly type: "planned"; readonly runs: ReadonlyArray<PlannedRun> }
   | { readonly type: "startup"; readonly startup: Startup }
+  | { readonly type: "launched"; readonly browser: EarlyBrowser }
   | { readonly type: "began"; readonly key: string }
   | { readonly type: "attempted"; readonly attempt: Attempt }
   | { readonly type: "error"; readonly message: string }

@@ -21,7 +21,7 @@ export interface Listener {
 export const listen = Effect.gen(function* () {
   const folder = yield* Effect.acquireRelease(
     Effect.promise(() => mkdtemp(join(tmpdir(), "vera-"))),
-    (path) => Effect.promise(() => rm(path, { recursive: true, force: true }))
+    (path) => Effect.promise(() => rm(path, { recursive: true, force: true, maxRetries: 3 }))
   )
   const address = process.platform === "win32" ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, "s")
   const sockets = new Set<Socket>()

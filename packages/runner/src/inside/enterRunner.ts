@@ -63,7 +63,7 @@ const awaitJob = () => {
 export const enterRunner = (address: string, root: string): void => {
   const { VERA_START: start, VERA_STARTUP: known = "{}", VERA_SELECTION: selectionFile = "" } = process.env
   delete process.env.VERA_START
-  const { loaderOptions, server }: Startup = JSON.parse(known)
+  const { loaderOptions, server, browser }: Startup = JSON.parse(known)
   let hasRestarted = false
   let isSettingUp = false
   let stopPolling = () => {}
@@ -72,14 +72,21 @@ export const enterRunner = (address: string, root: string): void => {
     stopOnce(() => hasRestarted)
   )
   const owners = new Owners()
-  const spareWorker = new SpareWorker()
+  const spareWorkers = Array.from(
+    { length: start === "standby" ? Number(process.env.VERA_SPARE_WORKERS) : 1 },
+    () => new SpareWorker()
+  )
 
   around<[string, ...Array<ForkOptions | Array<string>>], ChildProcess>(childProcess, "fork", (fork, args) => {
     const role = roleOfFork(`${args[0]}`)
     const options = args.at(-1)
     if (!role || typeof options !== "object" || Array.isArray(options)) return fork(...args)
     options.env = { ...(options.env ?? process.env), VERA_ROLE: role }
-    if (role === "worker") return spareWorker.take(args[0], options) ?? fork(...args)
+    if (role === "worker")
+      return (
+        spareWorkers.reduce<ChildProcess | undefined>((taken, it) => taken ?? it.take(args[0], options), undefined) ??
+        fork(...args)
+      )
     hasRestarted = true
     const added = options.env.NODE_OPTIONS?.slice(process.env.NODE_OPTIONS?.length)
     options.env.VERA_STARTUP = JSON.stringify({ loaderOptions: added || undefined } satisfies Startup)
@@ -89,7 +96,7 @@ export const enterRunner = (address: string, root: string): void => {
   const wrapLaunchers = recordBrowsers({ link, owners, root })
   const spareServer = new SpareServer(link, server, loaderOptions)
   if (start === "standby") {
-    spareWorker.start()
+    for (const worker of spareWorkers) worker.start(browser)
     warmUp("./lib/runner/index.js", "./lib/runner/runner.js")
   }
   if (start) awaitJob()
@@ -101,7 +108,7 @@ export const enterRunner = (address: string, root: string): void => {
 
   onConfig(({ baseUrls, webServers, webServerUrls }) => {
     spareServer.onConfig(webServers[0], webServerUrls[0])
-    spareWorker.start()
+    spareWorkers[0]?.start()
     link.send({ type: "configured", origins: [...baseUrls, ...webServerUrls].map((url) => new URL(url).origin) })
     isSettingUp = true
     stopPolling = pollWebServersEagerly()

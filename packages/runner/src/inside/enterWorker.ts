@@ -1,6 +1,8 @@
 import { recordBrowsers } from "../browser/recordBrowsers.ts"
 import { Link } from "../channel/Link.ts"
+import { SpareBrowser } from "../startup/SpareBrowser.ts"
 import { envMethod } from "../startup/SpareWorker.ts"
+import type { Startup } from "../startup/Startup.ts"
 import { Owners, Phase } from "./Owners.ts"
 import { around, onAssign } from "./onAssign.ts"
 import { onConfig } from "./onConfig.ts"
@@ -54,7 +56,7 @@ const shareWorkerFixtures = (fixtures: FixtureRunner, owners: Owners) =>
   })
 
 /** Records each attempt that this Playwright worker runs. */
-export const enterWorker = (address: string, root: string): void => {
+export const enterWorker = (address: string, root: string, folder: string): void => {
   const link = new Link(address, () => setTimeout(() => process.exit(1), exitGraceMs).unref())
   const owners = new Owners()
   const hooks = new WeakMap<object, Phase>()
@@ -63,6 +65,8 @@ export const enterWorker = (address: string, root: string): void => {
   let isAfterTest = false
   const activeSuites = () => [...(worker?._activeSuites?.keys() ?? [])]
 
+  // It comes first, so that it sees a launch as the other wrappers leave it.
+  const spareBrowser = new SpareBrowser(link)
   reportGroups(link)
   const wrapLaunchers = recordBrowsers({ link, owners, root })
   onConfig(() => {
@@ -116,6 +120,8 @@ export const enterWorker = (address: string, root: string): void => {
   })
 
   if (!process.env.VERA_WARM_UP) return
+  const { browser }: Startup = JSON.parse(process.env.VERA_WARM_UP)
   delete process.env.VERA_WARM_UP
+  if (browser) spareBrowser.start(browser, folder)
   warmUp()
 }

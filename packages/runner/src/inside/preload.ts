@@ -10,11 +10,11 @@ const { VERA_ROLE: role, VERA_SOCKET: address, VERA_ROOT: root, VERA_FOLDER: fol
 
 if (address && root && folder && role === "server") {
   if (!getEnvironmentData("vera:isPlaywright")) enterServer({ address, root, folder })
-} else if (address && root && isMainThread) {
+} else if (address && root && folder && isMainThread) {
   setEnvironmentData("vera:isPlaywright", true)
   process.env.VERA_ROLE = "server" satisfies Role
   if (role === "runner") enterRunner(address, root)
-  else if (role === "worker") enterWorker(address, root)
+  else if (role === "worker") enterWorker(address, root, folder)
 }
 
 export default VeraReporter

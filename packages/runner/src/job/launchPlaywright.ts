@@ -71,7 +71,8 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
     const selection = join(listener.folder, "selection.json")
     const args = [cli, "test", `--config=${config}`, ...setting.args]
     const memo = startupMemo(setting, cli)
-    const { loaderOptions, server } = memo.read()
+    let known = memo.read()
+    const { loaderOptions, server, browser } = known
     // The environment's own command may serve the same address.
     let isEarly = server && !setting.environment.start && (yield* isFree(server))
     // The server of the job before was killed a moment ago, and may still hold its port.
@@ -88,7 +89,9 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       VERA_BASE_URL: setting.environment.baseUrl,
       VERA_SELECTION: selection,
       VERA_START: isStandby ? "standby" : "now",
-      VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined } satisfies Startup)
+      VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined, browser } satisfies Startup),
+      // A setup project and those that follow it never share a worker.
+      VERA_SPARE_WORKERS: setting.suite.projects.some((it) => it.dependencies.length > 0) ? "2" : "1"
     }
     let onOutput: Job["onOutput"] | undefined
 
@@ -142,6 +145,10 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
         writeFileSync(selection, JSON.stringify(job.tests ? toSelection(job) : null))
         gate.end("begin")
       },
-      remember: (startup: Startup) => secrets.isIn(JSON.stringify(startup)) || memo.write(startup)
+      remember: (startup: Startup) => {
+        if (secrets.isIn(JSON.stringify(startup))) return
+        known = startup.browser ? { ...known, ...startup } : { ...startup, browser: known.browser }
+        memo.write(known)
+      }
     }
   })

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Mailbox from "effect/Mailbox"
 import { listen } from "../channel/listen.ts"
+import type { Message } from "../channel/Message.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import { openServerLogs } from "../server/ServerLogs.ts"
 import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
@@ -17,12 +18,16 @@ export const prepareJob = (job: Job, { isStandby = false } = {}) =>
     const listener = yield* listen
     const serverLogs = yield* openServerLogs(listener)
     const groups = new Set<number>()
+    const track = ({ pid, isAlive }: Extract<Message, { type: "group" }>) =>
+      isAlive ? groups.add(pid) : groups.delete(pid)
     yield* Effect.addFinalizer(() =>
       Effect.sync(() => {
+        // The messages of a standby that never got its job are still unread.
+        listener.subscribe((message) => message.type === "group" && track(message))
         for (const pid of groups) killGroup(pid)
       })
     )
-    return { listener, serverLogs, secrets, groups, ...(yield* launchPlaywright(job, listener, secrets, isStandby)) }
+    return { listener, serverLogs, secrets, track, ...(yield* launchPlaywright(job, listener, secrets, isStandby)) }
   })
 
 export type Prepared = Effect.Effect.Success<ReturnType<typeof prepareJob>>
@@ -35,7 +40,7 @@ export const runJob = (job: Job, prepared?: Prepared) =>
       yield* Effect.zipRight(events.offer({ _tag: "Planned", tests: [] }), events.end)
       return events
     }
-    const { listener, serverLogs, secrets, groups, ending, begin, remember } = prepared ?? (yield* prepareJob(job))
+    const { listener, serverLogs, secrets, track, ending, begin, remember } = prepared ?? (yield* prepareJob(job))
     yield* startApp(job, preloadEnv(job, listener, "server"), secrets)
     begin(job)
 
@@ -45,9 +50,9 @@ export const runJob = (job: Job, prepared?: Prepared) =>
     })
     listener.subscribe((message, reply) => {
       if (message.type === "startup") remember(message.startup)
-      else if (message.type !== "group") progress.onMessage(message, reply)
-      else if (message.isAlive) groups.add(message.pid)
-      else groups.delete(message.pid)
+      else if (message.type === "launched") remember({ browser: message.browser })
+      else if (message.type === "group") track(message)
+      else progress.onMessage(message, reply)
     })
     yield* Effect.promise(() => ending.then((it) => progress.conclude(it))).pipe(
       Mailbox.into(events),

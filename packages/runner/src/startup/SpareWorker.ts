@@ -1,5 +1,6 @@
 import { type ChildProcess, type ForkOptions, fork } from "node:child_process"
 import { resolveInPlaywright } from "../inside/playwrightModules.ts"
+import type { EarlyBrowser, Startup } from "./Startup.ts"
 import { envChanges, isRunning, setAwaited } from "./spares.ts"
 
 export const envMethod = "__vera_env__"
@@ -16,7 +17,8 @@ export class SpareWorker {
   private readonly fork = fork
   private hasStarted = false
 
-  start(): void {
+  /** With `browser`, the worker starts that too. */
+  start(browser?: EarlyBrowser): void {
     if (this.hasStarted) return
     this.hasStarted = true
     const entry = ["./lib/worker/workerProcessEntry.js", "./lib/common/process.js"]
@@ -24,7 +26,10 @@ export class SpareWorker {
       .find(Boolean)
     if (!entry) return
     const env = { ...process.env, FORCE_COLOR: "1", DEBUG_COLORS: "1", VERA_ROLE: "worker" }
-    const child = this.fork(entry, { env: { ...env, VERA_WARM_UP: "1" }, stdio: ["ignore", "pipe", "pipe", "ipc"] })
+    const child = this.fork(entry, {
+      env: { ...env, VERA_WARM_UP: JSON.stringify({ browser } satisfies Startup) },
+      stdio: ["ignore", "pipe", "pipe", "ipc"]
+    })
     child.on("message", this.hold).on("error", () => {})
     setAwaited(child, false)
     this.spare = { child, entry, env }

@@ -9,6 +9,7 @@ import type { EarlyServer, Startup } from "./Startup.ts"
 const Memo = Schema.Struct({
   stamp: Schema.String,
   loaderOptions: Schema.optional(Schema.String),
+  browser: Schema.optional(Schema.Struct({ command: Schema.String, args: Schema.Array(Schema.String) })),
   server: Schema.optional(
     Schema.Struct({
       command: Schema.String,
@@ -43,7 +44,8 @@ export const startupMemo = ({ root, suite }: Job, cli: string) => {
   const config = join(root, suite.config)
   const manifests = [dirname(config), root, dirname(cli)].map((folder) => join(folder, "package.json"))
   const stamp = hash(cli, config, ...[config, ...manifests].map(readIfThere))
-  const vetted = ({ loaderOptions, server }: Startup): Startup => ({
+  const vetted = ({ loaderOptions, server, browser }: Startup): Startup => ({
+    browser,
     loaderOptions,
     server: server && isLive(server) ? server : undefined
   })
