@@ -54,7 +54,7 @@ const renderOutcome = ({ id, variant, outcome }: Extract<RunEvent, { _tag: "Fini
 export const watchRenderer = (settings: Settings) => {
   const renderChoice = settings.verbose ? renderSelection : renderBriefly
   let running: Report | undefined
-  let warned = new Set<string>()
+  const warned = new Set<string>()
 
   const render = (event: WatchEvent): unknown => {
     switch (event._tag) {
@@ -79,8 +79,10 @@ export const watchRenderer = (settings: Settings) => {
       case "Finished": {
         running = undefined
         const { warnings } = event.report
-        for (const warning of warnings) if (!warned.has(warning)) warn(warning)
-        warned = new Set([...warned, ...warnings])
+        for (const warning of warnings.filter((it) => !warned.has(it))) {
+          warned.add(warning)
+          warn(warning)
+        }
         return print([
           ...renderVerdict(event.report, event.durationMs),
           ...(event.isOvertaken ? ["Files were saved during this pass, so another follows."] : [])

@@ -19,6 +19,7 @@ const isArtifact = (path: string) =>
 export class Authorship {
   private readonly writtenAtMs = new Map<string, number>()
   private readonly byHand = new Set<string>()
+  private readonly starters = new Set<string>()
   private readonly muted = new Set<string>()
   /** For each file that passes write and nothing is known to use, the state in which it is held. */
   private readonly held = new Map<string, string | null | undefined>()
@@ -92,12 +93,11 @@ export class Authorship {
     return paths
   }
 
-  /** Whether a person has saved a file of the repository since the last look, with or without changing it. */
-  hasResaved({ files, ignored }: Snapshot): boolean {
-    return [...this.writtenAtMs.keys()].some((path) => {
-      const time = (files.has(path) || ignored.has(path)) && this.written(path)
-      return time === "between" || (time === "after" && this.byHand.has(path))
-    })
+  /** Whether a file that started a pass was saved again since the last look, with or without a change. */
+  hasResaved({ files }: Snapshot): boolean {
+    return [...this.writtenAtMs.keys()].some((path) =>
+      this.lastRun ? this.starters.has(path) && this.written(path) !== "during" : files.has(path)
+    )
   }
 
   /** Of the changes since the last look, those that start a pass, and those that from now on do not. */
@@ -111,6 +111,7 @@ export class Authorship {
       const key = before ? path : posix.join(path, "..", `*${posix.extname(path)}`)
       const count = time === "between" ? 0 : (this.echoes.get(key) ?? 0) + 1
       if (time === "between") this.byHand.add(path)
+      if (time !== "during") this.starters.add(path)
       const patience = (isSource(path) ? 4 : 1) * (this.byHand.has(path) || time === "after" ? 8 : 1)
       echoes.set(key, count)
       if (count <= patience) saved.push(path)

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { join, posix } from "node:path"
 import type { AsyncSubscription, BackendType, Event } from "@parcel/watcher"
 import { repositoryPath } from "@vera/catalog"
@@ -44,7 +44,7 @@ export const watchFolder = (root: string, folder: string, onWrite: (paths: Reado
 
     const onEvents = (error: Error | null, events: ReadonlyArray<Event>) => {
       const kept = (error ? [] : events).filter(({ path }) => !isEditorFile(repositoryPath(root, path)))
-      const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      const isFolder = (path: string) => existsSync(`${path}/`)
       // On Linux, the library does not look inside a folder that arrives with folders in it.
       isOutdated ||=
         Boolean(error) ||

@@ -25,7 +25,7 @@ const pollMs = 200
 /** Long enough for the steps of one save, such as a write and a rename, to come together. */
 const settleMs = 30
 /** A file that is written without end must not put off every pass. */
-const mostRestarts = 200
+const longestDelayMs = 10_000
 
 const locate = (options: WorkspaceOptions, dir = ".") =>
   Effect.gen(function* () {
@@ -80,7 +80,8 @@ const loop = (options: WorkspaceOptions, given: WatchOptions, ports: PortsOf, em
       { concurrent: true }
     )
     const debounced = Effect.gen(function* () {
-      for (let restarts = 0; restarts < mostRestarts; restarts++) {
+      const deadline = Date.now() + debounceMs + longestDelayMs
+      while (Date.now() < deadline || operation()) {
         const planned = yield* Effect.race(Effect.asSome(plan), Effect.as(Queue.take(writes), Option.none()))
         if (Option.isSome(planned) && !operation()) return planned.value
       }

@@ -1,4 +1,6 @@
+import { once } from "node:events"
 import { renameSync } from "node:fs"
+import { createServer } from "node:net"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { createVera, type WatchEvent, type WatchOptions } from "@vera/sdk"
@@ -21,7 +23,7 @@ const start = async (root: string, options: WatchOptions = {}) => {
     const { value } = await events.next()
     if (value._tag === tag) return value
     if (value._tag === "Printed" || value._tag === "Progressed") return next(tag)
-    throw new Error(`Expected ${tag}, got ${JSON.stringify(value)}`)
+    throw new Error(`Expected ${tag}, got ${JSON.stringify(value)} ${value.error?.message}`)
   }
   const finished = async () => {
     const { report } = await next("Finished")
@@ -121,6 +123,26 @@ test("passes wait for a rebase, and files that they write do not make them loop"
   await sleep(300)
   app.write("docs/new/deep/notes.md", "Two")
   expect((await pass()).saved).toEqual(["docs/new/deep/notes.md"])
+})
+
+test("what a pass could not run stays due, and a branch that is proven already needs no test", async () => {
+  const app = await recordedApp()
+  app.git("switch", "-c", "feature")
+  const { next, pass, finished } = await start(app.root)
+
+  const squatter = createServer((socket) => socket.destroy()).listen(app.port, "127.0.0.1")
+  await once(squatter, "listening")
+  app.edit(pages, "cart 0", "cart 1")
+  await next("Selected")
+  await expect(finished()).rejects.toThrow(/Broken.*already used/)
+  await once(squatter.close(), "close")
+
+  app.write(pages, app.read(pages))
+  expect(await pass()).toEqual({ saved: [], ran: { cart: "passed" } })
+
+  app.git("commit", "-am", "Change the cart")
+  app.git("switch", "main")
+  expect(await pass()).toEqual({ saved: [pages], ran: {} })
 })
 
 test("with a base each pass covers the whole diff, and only saves in the folder start one", async () => {
