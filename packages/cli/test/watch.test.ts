@@ -42,15 +42,14 @@ test.skipIf(process.platform === "win32")("watch prints each verdict, and Ctrl+C
   await shows("FAIL  1 test failed")
   expect(output).toMatch(/✘ e2e\/app.spec.js:\d+ › login[\s\S]*Received string: +"broken"/)
 
-  output = ""
   app.write("dist/hold", "")
-  app.edit("src/pages.js", "broken", "login 1")
   app.edit("src/pages.js", "cart 0", "cart 1")
-  await shows("› login")
+  const cart = () => fetch(`http://127.0.0.1:${app.port}/cart`).then((response) => response.text())
+  await expect.poll(cart, { timeout: 60_000 }).toBe("cart 1")
   child.kill("SIGINT")
   expect(await once(child, "close")).toEqual([0, null])
   expect(output).toContain("Stopped before this pass had a verdict.")
-  await expect(fetch(`http://127.0.0.1:${app.port}`)).rejects.toThrow()
+  await expect(cart()).rejects.toThrow()
   await expect
     .poll(() => `${spawnSync("ps", ["-Aww", "-o", "args="]).stdout}`.includes(app.root.slice(-6)), { timeout: 10_000 })
     .toBe(false)
