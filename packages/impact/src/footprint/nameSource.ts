@@ -24,7 +24,8 @@ export interface NamedSource {
   }
 }
 
-const normalise = (text: string) => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n")
+/** Svelte's dev server adds an empty rule to a component's styles. */
+const normalise = (text: string) => text.replace(/^\uFEFF| \*\{\}(?=<\/style>)/g, "").replaceAll("\r\n", "\n")
 
 const namesIn = (outline: ModuleOutline, source: Source): NamedSource["names"] => {
   const { functions, collect, owning } = functionFinder(outline)

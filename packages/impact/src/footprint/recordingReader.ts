@@ -59,7 +59,10 @@ export const recordingReader = (outlines: Outlines, earlier: Evidence | undefine
         addTo(channel, path)
         if (it.freshness === "stale" || (freshness.get(path) ?? "unknown") === "unknown")
           freshness.set(path, it.freshness)
-        if (!it.names && isScript(path)) opaque.add(path)
+        // A component's styles come as a script of their own, with no code from the file.
+        const isEmptyPart = () =>
+          source.emitted?.().length === 0 && loaded.some((other) => other !== source && other.path === path)
+        if (!it.names && isScript(path) && !isEmptyPart()) opaque.add(path)
         // A file can be split over several scripts, each with a part of its code.
         if (it.names)
           missing.set(path, missing.get(path)?.filter((name) => it.names?.erased.includes(name)) ?? it.names.erased)

@@ -86,13 +86,14 @@ export class Segments {
     const own = this.gather([start, ...nested, end])
     // In a coarse map, a short function has no segment of its own and lies within that of its statement.
     const around = this.offsets[first - 1] ?? 0
-    const isWithin = own.size === 0 && (this.ends[first - 1] ?? 0) >= end
+    // What follows a component's script without segments is its render function or a helper, and no part of it.
+    const isAfterComponent = /\.(vue|svelte)$/.test(this.sources[first - 1]?.path ?? "")
+    const isWithin = own.size === 0 && (this.ends[first - 1] ?? 0) >= end && !isAfterComponent
     return [...(isWithin ? this.gather([around, around + 1]) : own)].map(([source, positions]) => ({
       source,
       isTopLevel,
       entry: hasEntry && this.sources[first] === source ? [positions[0] ?? 0, positions[1] ?? 0] : undefined,
-      // A component's render function may have no segments, and follows whatever its script ends with.
-      positions: isWithin && /\.(vue|svelte)$/.test(source.path) ? [] : positions
+      positions
     }))
   }
 }
