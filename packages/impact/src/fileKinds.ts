@@ -1,4 +1,5 @@
 // What a path alone says about a file.
+import { posix } from "node:path"
 
 export const isScript = (path: string) => /\.([cm]?[jt]sx?|vue|svelte)$/.test(path)
 export const isComponent = (path: string) => /\.(vue|svelte)$/.test(path)
@@ -28,7 +29,7 @@ const tooling = anyOf(
   String.raw`\.(gitlab-ci|travis|pre-commit-config|goreleaser)\.ya?ml`,
   String.raw`\.env\.(example|sample|template)`,
   String.raw`\.vera/(?!config\.json).*`,
-  String.raw`[^/]+\.(log|orig|rej|swp|swx|bak)|[^/]+~`
+  String.raw`[^/]+\.(log|orig|rej|bak)`
 )
 const unitTest = anyOf(
   String.raw`[^/]+\.(test|spec|cy|stories|story|bench|test-d)\.([cm]?[jt]sx?|vue|svelte|mdx)(\.snap)?`,
@@ -72,3 +73,9 @@ export const isChore = (script: string) =>
 /** A package script that may run before the app starts, out of Vera's sight. */
 export const isPreparation = (script: string) =>
   /build|gen|compile|prepare|install|bundle|^pre(dev|start|test)/.test(script) && !isChore(script)
+
+/** What Vim, Emacs, JetBrains IDEs, Kate, gedit and browsers keep beside a file that is being edited. */
+export const isEditorFile = (path: string) =>
+  /^(\..+\.(sw[a-px]|kate-swp)|\.#.+|#.+#|.+(~|\.crswap|___jb_(tmp|old)___)|\.goutputstream-\w+|4913)$/.test(
+    posix.basename(path)
+  )

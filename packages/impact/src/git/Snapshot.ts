@@ -3,6 +3,7 @@ import { lstatSync, readFileSync, readlinkSync } from "node:fs"
 import { join } from "node:path"
 import type { Tree, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
+import { isEditorFile, isScript, isStyleSheet } from "../fileKinds.ts"
 import { git, records } from "./git.ts"
 
 /** The working directory at one moment. */
@@ -19,9 +20,12 @@ export interface Snapshot {
   readonly ignored: ReadonlySet<string>
 }
 
-/** What runs and installs leave behind. Untracked, it is no change, even where nobody thought to ignore it. */
-const leftover =
-  /(^|\/)(node_modules|test-results|playwright-report|blob-report|\.vera\/cache|\.auth)(\/|$)|^\.[^/]+\/.*\/$/
+/** What installs, runs and editors leave behind. Untracked, it is no change, even where nobody thought to ignore it. */
+const isLeftover = (path: string) =>
+  /(^|\/)(node_modules|playwright-report|blob-report|\.vera\/cache)(\/|$)|^\.[^/]+\/.*\/$/.test(path) ||
+  // An app may have a page by either name.
+  (/(^|\/)(test-results|\.auth)\//.test(path) && !isScript(path) && !isStyleSheet(path)) ||
+  isEditorFile(path)
 export const isEnvFile = (path: string) => /(^|\/)(\.env(\.[^/]+)?|[^/]+\.env|\.dev\.vars)$/.test(path)
 const largestHashedBytes = 64 * 2 ** 20
 
@@ -77,7 +81,12 @@ export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =
     for (const record of records(status)) {
       const kind = record.charAt(0)
       const path = record.split(" ").slice(fieldsBeforePath[kind]).join(" ")
-      if (kind === "#" || (kind === "?" && leftover.test(path)) || (kind === "!" && !isEnvFile(path))) continue
+      if (
+        kind === "#" ||
+        (kind === "?" && isLeftover(path)) ||
+        (kind === "!" && (!isEnvFile(path) || isEditorFile(path)))
+      )
+        continue
       const hash = yield* hashOnDisk(root, commit, path)
       if (hash === (committed.get(path) ?? null)) continue
       dirty.push([path, hash])

@@ -28,7 +28,8 @@ it("the diff is the base range with staged, unstaged and untracked files", async
     "e.md": null,
     'new dir/ü "x".md': "untracked",
     "dist/out.js": "1",
-    "test-results/a.json": "1"
+    "test-results/a.json": "1",
+    "#c.md#": "1"
   })
   symlinkSync("new dir", join(repo.root, "link.md"))
   expect(await changesOf(repo, { cwd: join(repo.root, "new dir") })).toEqual([

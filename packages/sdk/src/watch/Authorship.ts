@@ -3,7 +3,6 @@ import { join, posix } from "node:path"
 import type { Report } from "@vera/core"
 import { type FileChange, isEnvFile, isScript, type Snapshot, type Workspace } from "@vera/impact"
 import * as Option from "effect/Option"
-import { isEditorFile } from "./watchFolder.ts"
 
 /** A server may write on for a moment after its last test. */
 const afterglowMs = 1500
@@ -53,13 +52,12 @@ export class Authorship {
     this.lastRun = { snapshot, endedAtMs }
   }
 
-  /** The working directory without editors' files, and with those that are held as they were. */
+  /** The working directory with the files that are held as they were. */
   cleaned(snapshot: Snapshot): Snapshot {
     const dirty = new Map(Object.entries(snapshot.tree.dirty))
-    const litter = [...dirty.keys()].filter((path) => isEditorFile(path) && !snapshot.committed.has(path))
-    if (litter.length + this.held.size === 0) return snapshot
+    if (this.held.size === 0) return snapshot
     const [files, ignored] = [new Map(snapshot.files), new Set(snapshot.ignored)]
-    for (const path of [...litter, ...this.held.keys()]) {
+    for (const path of this.held.keys()) {
       const state = this.held.get(path)
       const hash = state === undefined ? snapshot.committed.get(path) : state
       if (state === undefined) dirty.delete(path)

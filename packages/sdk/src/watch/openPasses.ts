@@ -1,11 +1,11 @@
 import { type ErrorCode, type Executor, type Report, type Tree, VeraError } from "@vera/core"
 import {
-  analyse,
   type Checkout,
   changesSince,
   type FileChange,
   loadWorkspace,
   openCheckout,
+  prepareChecks,
   readSnapshot,
   type Snapshot,
   type Workspace,
@@ -119,10 +119,6 @@ export const openPasses = ({
         changes.filter(({ path }) => path.startsWith(folder))
       )
 
-    /** The next diff needs the outlines of uncommitted files, which git cannot give back. */
-    const remember = (workspace: Workspace) =>
-      attempt(analyse(workspace, { since: { commit: workspace.snapshot.tree.commit, dirty: {} }, onlyReached: true }))
-
     const plan = attempt(
       Effect.gen(function* () {
         const checkout = cleaned(yield* openCheckout(options))
@@ -143,7 +139,7 @@ export const openPasses = ({
           onEvent: (event) => emit({ _tag: "Progressed", event })
         }).pipe(withPorts(workspace), attempt)
         if (hasTests) authorship.noteRun(snapshot, Date.now())
-        else yield* remember(workspace)
+        else yield* attempt(prepareChecks(workspace))
         baseline = at(snapshot, Either.match(outcome, { onLeft: () => owing(report.tests), onRight: owedAfter }))
         const finished = yield* outcome
         isOpen = [...baseline.owed.values()].some(({ kind }) => kind !== "failed")
@@ -194,7 +190,7 @@ export const openPasses = ({
       return { plan, act, due: undefined }
     }
     const { workspace, report } = initial.right
-    yield* remember(workspace)
+    yield* attempt(prepareChecks(workspace))
     if (report.tests.length <= max) yield* standBy(workspace).pipe(withPorts(workspace), attempt)
     const due = report.tests.filter(({ reasons }) => reasons.some(({ kind }) => !/always-run|needed/.test(kind))).length
     isOpen = due > 0

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs"
-import { join, posix } from "node:path"
+import { join } from "node:path"
 import type { AsyncSubscription, BackendType, Event } from "@parcel/watcher"
 import { repositoryPath } from "@vera/catalog"
 import { VeraError } from "@vera/core"
-import { git, isEnvFile } from "@vera/impact"
+import { git, isEditorFile, isEnvFile } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
 const neverWatched = [".git", "node_modules", "test-results", "playwright-report", "blob-report", ".vera/cache"]
@@ -14,12 +14,6 @@ const backends: Partial<Record<NodeJS.Platform, BackendType>> = {
   darwin: "fs-events",
   win32: "windows"
 }
-
-/** What Vim, Emacs, JetBrains IDEs, Kate, gedit and browsers keep beside a file that is being edited. */
-export const isEditorFile = (path: string) =>
-  /^(\..+\.(sw[a-px]|kate-swp)|\.#.+|#.+#|.+(~|\.crswap|___jb_(tmp|old)___)|\.goutputstream-\w+|4913)$/.test(
-    posix.basename(path)
-  )
 
 /** The files and folders below `folder` that git ignores, apart from env files. */
 const ignoredIn = (root: string, folder: string) =>
