@@ -6,8 +6,8 @@ import { readArguments } from "./lib/readArguments.mjs"
 import { takeTurn } from "./lib/takeTurn.mjs"
 
 const options = readArguments(
-  "node bench/audit.mjs <app> --out <file> [--seed 1] [--rounds 1] [--faults 20] [--kinds a,b] [--widest-percent 100] [--build <command>]",
-  { out: undefined, seed: 1, rounds: 1, faults: 20, kinds: "", "widest-percent": 100, build: "" }
+  "node bench/audit.mjs <app> --out <file> [--seed 1] [--rounds 1] [--faults 20] [--kinds a,b] [--widest-percent 100] [--minutes 180] [--build <command>]",
+  { out: undefined, seed: 1, rounds: 1, faults: 20, kinds: "", "widest-percent": 100, minutes: 180, build: "" }
 )
 const { app, out, playwrightArgs } = options
 const stop = new AbortController()
@@ -25,7 +25,7 @@ for (let seed = options.seed; seed < options.seed + options.rounds; seed++) {
       kinds: options.kinds ? options.kinds.split(",") : undefined,
       skip: earlier.flatMap((it) => it.faults.map((fault) => fault.id)),
       widestShare,
-      timeoutMs: 3 * 3_600_000,
+      timeoutMs: options.minutes * 60_000,
       build: options.build || undefined
     })
   )
