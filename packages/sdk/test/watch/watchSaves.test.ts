@@ -137,6 +137,8 @@ test("what a pass could not run stays due, and a branch that is proven already n
   await expect(finished()).rejects.toThrow(/Broken.*already used/)
   await once(squatter.close(), "close")
 
+  // Files are dated by a coarse clock, which must have passed the end of the pass.
+  await sleep(100)
   app.write(pages, app.read(pages))
   expect(await pass()).toEqual({ saved: [], ran: { cart: "passed" } })
 
