@@ -17,7 +17,7 @@ const makeApp = async (more = {}) => {
   const { port } = listener.address()
   await once(listener.close(), "close")
   const app = repository({
-    ".gitignore": "node_modules\ndist\n",
+    ".gitignore": "node_modules\ndist\n.env\n",
     "package.json": "{}",
     "playwright.config.js": `module.exports = {
   workers: 1,
@@ -105,10 +105,13 @@ test("an audit in which no fault breaks a test proves nothing", async () => {
 test("an app that is already running, a failing build and an unknown kind are each refused", async () => {
   const app = await makeApp()
   expect(await app.audit(["--kinds", "css"])).toMatchObject({ code: 1, stderr: expect.stringContaining("style, data") })
-  expect(await app.audit(["--build", "node missing.js"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(/The build failed[\s\S]*Cannot find module/)
+  app.write({
+    ".env": "API_TOKEN=hunter2-hunter2\n",
+    "leak.js": 'console.error(require("node:fs").readFileSync(".env", "utf8")); process.exitCode = 1'
   })
+  const failed = await app.audit(["--build", "node leak.js"])
+  expect(failed).toMatchObject({ code: 2, stderr: expect.stringMatching(/The build failed[\s\S]*API_TOKEN=/) })
+  expect(failed.stderr).not.toContain("hunter2")
   await once(app.listener.listen(app.port, "127.0.0.1"), "listening")
   onTestFinished(() => app.listener.close())
   expect(await app.audit([])).toMatchObject({

@@ -148,10 +148,10 @@ export class Rig {
   }
 
   private prepare() {
-    const { cwd, environment } = this.checkout
+    const { root, cwd, environment, snapshot } = this.checkout
     return Effect.zipRight(
       refuseRunningApp(this.urls),
-      this.build ? runBuild(this.build, cwd, environment) : Effect.void
+      this.build ? runBuild(this.build, cwd, { root, environment, envFiles: [...snapshot.ignored] }) : Effect.void
     )
   }
 

@@ -1,16 +1,16 @@
 import { spawn } from "node:child_process"
-import { Secrets } from "@vera/catalog/inside"
-import { type Environment, VeraError } from "@vera/core"
+import { type SecretSources, secretsOf } from "@vera/catalog"
+import { VeraError } from "@vera/core"
 import { killGroup, plainText } from "@vera/runner"
 import * as Effect from "effect/Effect"
 
 /** Runs a shell command to its end. Interrupting it stops all that it started. */
-export const runBuild = (command: string, cwd: string, { variables, secrets: names }: Environment) =>
+export const runBuild = (command: string, cwd: string, sources: SecretSources) =>
   Effect.async<void, VeraError>((resume) => {
-    const env = { ...process.env, ...variables }
+    const env = { ...process.env, ...sources.environment?.variables }
     const detached = process.platform !== "win32"
     const child = spawn(command, { shell: true, cwd, env, detached, stdio: ["ignore", "pipe", "pipe"] })
-    const secrets = new Secrets([env], names)
+    const secrets = secretsOf(sources)
     let output = ""
     for (const stream of [child.stdout, child.stderr]) {
       const masked = secrets.maskStream((text) => {
