@@ -17,7 +17,10 @@ const timeoutMs = 300_000
 const gist = (sources: SecretSources, output: string) =>
   stripVTControlCharacters(secretsOf(sources).mask(output))
     .split(/\r?\n/)
-    .filter((line) => line.trim() && !/^\s+at |^Node\.js v|^\(node:|^\(Use `node/.test(line))
+    .filter(
+      (line) =>
+        line.trim() && !/^\s+at |^ +(errno|code|syscall|path): |^\}$|^Node\.js v|^\(node:|^\(Use `node/.test(line)
+    )
     .slice(0, 12)
     .join("\n")
 

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module"
-import { dirname, join, posix } from "node:path"
+import { dirname, join } from "node:path"
 import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 
@@ -12,7 +12,7 @@ export const playwrightCli = (root: string, config: string): Effect.Effect<strin
       () =>
         new VeraError({
           code: "playwright_missing",
-          message: `Playwright is not installed for ${config}. Install the dependencies of "${posix.dirname(config)}", for example with "npm install".`
+          message: `Playwright is not installed for ${config}. Install the dependencies of its folder, for example with "npm install".`
         })
     )
   )

@@ -22,6 +22,8 @@ const formsOf = (value: string) => [
   value,
   encodeURIComponent(value),
   encodeURI(value),
+  // Playwright names a test's folder after its title.
+  value.replace(/[^\p{L}\d]+/gu, "-"),
   new URLSearchParams({ v: value }).toString().slice(2),
   JSON.stringify(value).slice(1, -1),
   Buffer.from(value).toString("base64"),

@@ -11,7 +11,7 @@ const inert = anyOf(`
   prettier-plugin-* @*/prettier-plugin-* @*/prettier-config prettier stylelint stylelint-* @biomejs/biome oxlint oxfmt
   dprint standard xo tslint markdownlint-cli* cspell knip depcheck publint vue-tsc svelte-check tsd typedoc
   jest jest-* @jest/* ts-jest babel-jest @swc/jest vitest @vitest/* mocha ava tap jasmine karma karma-* nyc c8
-  supertest @vue/test-utils @testing-library/react @testing-library/vue @testing-library/svelte
+  supertest jsdom happy-dom @vue/test-utils @testing-library/react @testing-library/vue @testing-library/svelte
   @testing-library/jest-dom @testing-library/user-event
   husky lint-staged lefthook simple-git-hooks pre-commit commitlint @commitlint/* commitizen cz-*
   @changesets/* semantic-release @semantic-release/* release-it @release-it/* standard-version bumpp changelogen np

@@ -6,7 +6,7 @@ import { union } from "../map/Rows.ts"
 import { dataFiles } from "../outline/analysers.ts"
 import { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
-import { fetched, reachFile, reachReaders, reachUnseenReaders } from "./reachFile.ts"
+import { fetched, isServed, reachFile, reachReaders, reachUnseenReaders } from "./reachFile.ts"
 import { reachTests } from "./reachTests.ts"
 import { type Change, readSides } from "./Sides.ts"
 import { Spread, wholeModule } from "./Spread.ts"
@@ -75,9 +75,14 @@ export const reachData = async (project: Project, change: Change, impact: Impact
     ![...project.outlines.snapshot.committed.keys()].some((it) => it !== path && localeOf(it) === locale)
   if (sides.isOpaque || (locale ? isNewLanguage : !isImported || !change.before || !change.after))
     return reachFile(project, change, impact)
-  reachTests(project, path, impact)
+  reachTests(project, path, impact, isServed(project, path))
   if (locale) return reachMessages(project, path, locale, keys, impact)
-  reachReaders(project, change, impact)
+  // Node reads the file in order to import it, and that read says nothing more.
+  const edges = project.graph.importersOf(path)
+  const importers = new Set(edges.flatMap((it) => (it.kind === "mention" ? [] : it.from)))
+  const isOnlyImported =
+    edges.every((it) => importers.has(it.from) && project.evidence.knows("server", it.from)) && !fetched(project, path)
+  if (!isOnlyImported) reachReaders(project, change, impact)
   const visited = new Set<string>()
   const isRaw = project.graph.importersOf(path).some((edge) => edge.specifier.includes("?"))
   for (const key of keys)

@@ -32,6 +32,8 @@ export const fetched = ({ evidence }: Project, path: string): Rows => {
   )
 }
 
+export const isServed = (project: Project, path: string) => !isInTestFolder(path) && fetched(project, path) !== 0n
+
 /** Selects the tests that got a file as a whole: by request, or because their process or their server read it. */
 export const reachReaders = (project: Project, { path, before, after }: Change, impact: Impact): void => {
   const { evidence } = project
@@ -63,7 +65,7 @@ const isSeenIfUsed = (project: Project, path: string) =>
 export const reachFile = async (project: Project, change: Change, impact: Impact): Promise<void> => {
   const { evidence, graph, outlines } = project
   const { path } = change
-  reachTests(project, path, impact)
+  reachTests(project, path, impact, isServed(project, path))
   const owner = /^(.*)-snapshots\//.exec(path)?.[1]
   if (owner && project.specs.has(owner)) impact.specs.set(owner, undefined)
   reachReaders(project, change, impact)

@@ -5,6 +5,7 @@ import type { ModuleDiff } from "../source/changedUnits.ts"
 import type { ModuleOutline } from "../source/ModuleOutline.ts"
 import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
+import { fetched } from "./reachFile.ts"
 import type { Sides } from "./Sides.ts"
 import { Spread } from "./Spread.ts"
 
@@ -43,6 +44,13 @@ export const reachLoads = async (
       ? evidence.used("browser", target) | evidence.used("server", target)
       : evidence.used("packages", packageOf(target))
 
+  // Without a bundler, an ES module finds a file only by its full name, and a browser finds no package.
+  const mayNotLoad = (specifier: string) =>
+    /\.m?js$/.test(path) &&
+    sides.after?.format === "module" &&
+    !/^[./].*\.m?js$/.test(specifier) &&
+    (fetched(project, path) !== 0n || (specifier.startsWith(".") && evidence.knows("server", path)))
+
   for (const specifier of diff.loads) {
     const isAdded = sides.after?.imports.some((it) => it.specifier === specifier && it.kind === "static")
     const effects = effectsBehind(
@@ -60,7 +68,7 @@ export const reachLoads = async (
       impact,
       "code",
       `the import of "${specifier}"`,
-      isBare(sides, specifier) ? evidence.all : evidence.all & ~unaffected
+      isBare(sides, specifier) || (isAdded && mayNotLoad(specifier)) ? evidence.all : evidence.all & ~unaffected
     ).load(path)
   }
   if (diff.hasReorderedEffects || reordersEffects(project, path, sides, diff))

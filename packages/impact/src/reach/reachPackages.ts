@@ -33,7 +33,7 @@ const reachPackage = async (project: Project, { name, changed, comesOrGoes }: Pa
   if (role === "inert" && importers.every((edge) => project.roleOf(edge.from) === "build")) return
   impact.inert = undefined
   // A package that only passes on the exports of others leaves no code of its own in a bundle.
-  const isFacade = !evidence.knows("packages", name) && !comesOrGoes
+  const isFacade = !evidence.knows("packages", name) && !comesOrGoes && importers.length > 0
   const loaded = union((isFacade ? changed : [name]).map((it) => evidence.used("packages", it)))
   impact.find(loaded, "package", `loaded ${name}`)
   reachTests(project, target, impact)

@@ -1,11 +1,14 @@
+import { posix } from "node:path"
 import { digest } from "../digest.ts"
 import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import { closure } from "../graph/ImportGraph.ts"
+import { withoutQuery } from "../graph/targets.ts"
 import type { Evidence } from "../map/Evidence.ts"
 import type { Rows } from "../map/Rows.ts"
 import { modules, styleSheets } from "../outline/analysers.ts"
 import { componentName } from "../source/ModuleOutline.ts"
 import { changedStyles } from "../styles/changedStyles.ts"
+import type { Sheets } from "../styles/outlineSheets.ts"
 import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 import { reachTests } from "./reachTests.ts"
@@ -50,7 +53,15 @@ export const reachStyles = async (project: Project, change: Change, impact: Impa
     impact.inert = "only comments or formatting changed"
     return
   }
-  if (!isComponent(path)) reachTests(project, path, impact)
+  if (!isComponent(path)) reachTests(project, path, impact, true)
+  const urlsOf = (sheets: Sheets = {}) => Object.values(sheets).flatMap((sheet) => sheet.assets.map((it) => it.url))
+  const isMissing = (url: string) =>
+    url.startsWith(".") && !outlines.snapshot.files.has(posix.join(path, "..", withoutQuery(url)))
+  const missing = urlsOf(sides.after).find(
+    (url) => !change.isWhole && isMissing(url) && !urlsOf(sides.before).includes(url)
+  )
+  if (missing)
+    return impact.selectAll("global", `it refers to ${missing}, which does not exist and can break the build`)
 
   // The sheet, and those that include it.
   const sheets = isComponent(path) ? [] : [...closure([path], (it) => graph.loadersOf(it).filter(isStyleSheet))]

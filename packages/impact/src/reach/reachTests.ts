@@ -7,8 +7,13 @@ import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 
 /** Selects the tests that import a file or package, directly or not. Their process is not recorded, so this goes by file. */
-export const reachTests = (project: Project, target: string, impact: Impact): void => {
-  const loadersOf = (file: string) => project.graph.loadersOf(file).filter((it) => project.testSide().has(it))
+export const reachTests = (project: Project, target: string, impact: Impact, isUrl = false): void => {
+  // A spec that names a file which the app serves gives its URL.
+  const importers = (file: string) =>
+    isUrl && file === target
+      ? project.graph.importersOf(file).flatMap((it) => (it.kind === "mention" ? [] : it.from))
+      : project.graph.loadersOf(file)
+  const loadersOf = (file: string) => importers(file).filter((it) => project.testSide().has(it))
   for (const file of closure([target], loadersOf)) {
     if (project.specs.has(file)) impact.specs.set(file, undefined)
     else if (project.isSuiteFile(file))

@@ -7,6 +7,13 @@ import { reachLoads } from "./reachLoads.ts"
 import type { Change, Sides } from "./Sides.ts"
 import { Spread, wholeModule } from "./Spread.ts"
 
+/** What a plain script declares at its top level replaces the window's own member of that name. */
+const isWindowName = (name: string) =>
+  name in globalThis ||
+  /^(open|close|print|stop|focus|blur|alert|confirm|prompt|scroll|find|name|status|top|parent|self|length|event|origin|location|history|screen|on[a-z]+)$/.test(
+    name
+  )
+
 /** Types reach behaviour only through code that is compiled from them. */
 export const reachTypes = async (project: Project, module: Module, diff: ModuleDiff, impact: Impact) => {
   if (project.graph.filesThat("compilesTypes").length === 0) return
@@ -54,7 +61,9 @@ export const reachUnits = async (
       const mayNowThrow =
         !change.isWhole &&
         unit.dereferences.some((name) => !earlier?.dereferences.includes(name) && !module.isDefined(name))
-      if (earlier?.hasEffect || mayNowThrow) await follower.load(path)
+      const hidesGlobal =
+        !old && !change.isWhole && current.outline.format === "script" && unit.declares.some(isWindowName)
+      if (earlier?.hasEffect || mayNowThrow || hidesGlobal) await follower.load(path)
       await follower.unit(module, unit, "value")
       if (!now && after) for (const name of unit.declares) await follower.binding(after, name, "risk")
     }
@@ -66,6 +75,13 @@ export const reachUnits = async (
     else await spread("value", `the import of ${local.replace(/^@.*/, "a module")}`).binding(current, local, "risk")
   }
   for (const name of diff.exports) await spread("value", `the export ${name}`).export(path, name, "risk")
+  if (
+    before &&
+    after &&
+    (before.outline.format === "module") !== (after.outline.format === "module") &&
+    /\.[cm]?js$/.test(path)
+  )
+    await spread("code", "being an ES module").load(path)
   await reachLoads(project, path, sides, diff, impact)
 
   // A new function in one that tests ran is reached as far as Vera can tell.

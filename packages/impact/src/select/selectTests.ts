@@ -53,7 +53,16 @@ const judge = (impacts: ReadonlyArray<Impact>) => {
     ...withSpecs.flatMap((impact): Reason | [] => {
       const { path } = impact
       if (edits(impact, test))
-        return { kind: "test", path, detail: path === test.file ? "the test changed" : "the test imports it" }
+        return {
+          kind: "test",
+          path,
+          detail:
+            path !== test.file
+              ? "the test imports it"
+              : impact.specs.get(path)
+                ? "the test changed"
+                : "its file changed"
+        }
       return setup.some((it) => edits(impact, it))
         ? { kind: "test", path, detail: "its setup project depends on it" }
         : []

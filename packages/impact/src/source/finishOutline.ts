@@ -68,7 +68,14 @@ export const finishOutline = (drafts: Drafts, { dropsUnusedImports, lineOf, ...f
       const mayThrow = (path: string) =>
         (initialisedAt.get(rootOf(path)) ?? 0) > draft.start || !moduleNames.has(rootOf(path))
       const isEnum = draft.tokens[0] === "TSEnumDeclaration"
-      return { ...base, ...shape, hasEffect: shape.hasEffect || (!isType && !isEnum && reads.some(mayThrow)) }
+      return {
+        ...base,
+        ...shape,
+        hasEffect:
+          shape.hasEffect ||
+          (facts.format === "module" && draft.reads.has("require")) ||
+          (!isType && !isEnum && reads.some(mayThrow))
+      }
     }
     const outside = [...draft.writes].map(rootOf).filter((it) => !draft.parameters.has(it) && !draft.locals.has(it))
     return {

@@ -164,6 +164,31 @@ export const report = () => money(1) + icon
     expect(await repo.after({ "app/notes/[slug]/template.tsx": "export default () => null\n" })).toBe("mapped: saves")
   })
 
+  it("edits that stop an unbundled script from loading", async () => {
+    const repo = await recorded(
+      {
+        "public/plain.js": "function format() { return 1 }\n",
+        "public/main.js": 'import { half } from "./half.js"\nexport const show = () => half()\n',
+        "public/half.js": "export const half = () => 1\n",
+        "public/app.css": "p { color: red }\n",
+        "public/about.html": "About",
+        "e2e/idle.spec.ts": 'test("idle", ({ page }) => page.goto("/about.html"))\n'
+      },
+      { idle: {}, about: { requests: ["/about.html#GET"] } },
+      { shared: { browser: ["public/plain.js", "public/main.js", "public/half.js"], requests: ["/main.js#GET"] } }
+    )
+    for (const change of [
+      ["public/plain.js", "function", "export function"],
+      ["public/plain.js", "function", "function open() {}\nfunction"],
+      ["public/main.js", "./half.js", "./half"],
+      ["public/half.js", "export", 'export const fs = require("fs")\nexport'],
+      ["public/app.css", "p {", ".a { background: url(./gone.png) }\np {"]
+    ])
+      expect(await repo.after(change), change[2]).toMatch(/: all$/)
+    expect(await repo.after(["public/plain.js", "function", "function pad() {}\nfunction"])).toBe("unreached: none")
+    expect(await repo.after(["public/about.html", "About", "Us"])).toBe("mapped: about")
+  })
+
   it("a build that lacks a change to a component's styles is stale", async () => {
     const text =
       "<script setup>\nconst id = useId()\n</script>\n<template><button>Pay</button></template>\n<style scoped>\nbutton { display: block }\n</style>\n"

@@ -38,8 +38,8 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     const inApp = new Set(
       selection.tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
     )
-    const changed = selection.changes.flatMap(({ path, effect, status }) =>
-      effect === "mapped" && status !== "deleted" && inApp.has(path) ? path : []
+    const changed = selection.changes.flatMap(({ path, status }) =>
+      status !== "deleted" && inApp.has(path) ? path : []
     )
     const run = yield* runTests(workspace, { tests, changed }, options)
     const isSelected = new Set(selected)

@@ -29,10 +29,11 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
     const { filters = [] } = options
     const all = listTests(workspace.suites)
     const named = [...all.values()].filter(({ test }) => filters.some((filter) => fits(workspace, filter, test)))
-    if (filters.length > 0 && named.length === 0)
+    const unmatched = filters.filter((filter) => !named.some(({ test }) => fits(workspace, filter, test)))
+    if (unmatched.length > 0)
       return yield* new VeraError({
         code: "no_tests",
-        message: `No test has "${filters.join('" or "')}" in its path, title or tags.`
+        message: `No test has "${unmatched.join('" or "')}" in its path, title or tags.`
       })
     const chosen = addNeeded(all, new Map(named.map(({ test }) => [test.id, []])))
     const run = yield* runTests(

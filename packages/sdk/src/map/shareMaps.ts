@@ -17,7 +17,9 @@ export const summarise = ({ rows, trees }: FootprintMap): MapSummary => ({
 })
 
 const reasonOf = (cause: unknown) =>
-  cause instanceof Error ? (Reflect.get(cause.cause ?? cause, "code") ?? cause.message) : cause
+  cause instanceof Error
+    ? (cause.cause instanceof Error ? cause.cause : cause).message.replace(/^E[A-Z]+: |, \w+ '.*/g, "")
+    : cause
 
 /** A path or an http(s) URL. A URL's query and password stay out of messages. */
 const readMap = (cwd: string, source: string) => {

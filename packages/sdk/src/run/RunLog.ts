@@ -41,7 +41,19 @@ export class RunLog {
     else if (event._tag === "Finished") this.outcomes.set(keyOf(event), event)
     else if (event._tag === "Recorded") await this.record(event, event.recording)
     else if (event._tag === "Reached") this.urls.add(event.url)
-    else if (event._tag === "Problem") this.problems.push(event.message)
+    else if (event._tag === "Problem") this.problems.push(`Outside any test: ${event.message}`)
+  }
+
+  /** Tests failed, each because nothing listened where it looked for the app. */
+  get foundNoApp(): boolean {
+    const failures = [...this.outcomes.values()].flatMap(({ outcome }) =>
+      outcome?.status === "failed" ? `${outcome.message}` : []
+    )
+    return (
+      this.urls.size === 0 &&
+      failures.length > 0 &&
+      failures.every((message) => /ERR_CONNECTION_REFUSED|ECONNREFUSED/.test(message))
+    )
   }
 
   get hasResults(): boolean {

@@ -33,7 +33,7 @@ export const judgeResults = (results: ReadonlyArray<TestResult>, problems: Reado
   return gravest(
     {
       exitCode: ExitCode.clean,
-      exitReason: `${count(passed.length, "test")} passed${skipped.length > 0 ? `, and ${skipped.length} skipped by their specs did not run` : ""}.`
+      exitReason: `${count(passed.length, "test")} passed${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}.`
     },
     ...(failed.length > 0
       ? [{ exitCode: ExitCode.failed, exitReason: `${count(failed.length, "test")} failed.` }]

@@ -9,7 +9,7 @@ import {
   RunStore,
   type Suite,
   type TestCase,
-  type VeraError,
+  VeraError,
   type Verdict
 } from "@vera/core"
 import { focusVerdicts, prepareChecks, type Workspace } from "@vera/impact"
@@ -20,6 +20,7 @@ import * as Stream from "effect/Stream"
 import { judgeResults, toResult } from "./judgeResults.ts"
 import { RunLog } from "./RunLog.ts"
 import { runWarnings } from "./runWarnings.ts"
+import { takeTurn } from "./takeTurn.ts"
 import { askVersion, verifyBuild } from "./verifyBuild.ts"
 
 export interface RunOptions {
@@ -51,6 +52,7 @@ export const runTests = (
     const { root, snapshot, environment, suites } = workspace
     const { timeoutMs = defaultTimeoutMs, onOutput = () => {}, onEvent } = options
     const [executor, footprints, runs] = yield* Effect.all([Executor, FootprintStore, RunStore])
+    yield* takeTurn(root, () => onOutput("Waiting for another run of Vera in this repository\n"))
     const startedAtMs = Date.now()
     const log = new RunLog(workspace, plan.tests === undefined)
     const files = new Set(snapshot.files.keys())
@@ -90,10 +92,10 @@ export const runTests = (
 
     const store = yield* Effect.cached(
       Effect.gen(function* () {
-        const { urls, freshness, builtAtMs } = log
+        const { urls, freshness, builtAtMs, unrecordedServers } = log
         const app = yield* verifyBuild(
           workspace,
-          { urls, freshness, builtAtMs, version: version && (yield* Fiber.join(version)) },
+          { urls, freshness, builtAtMs, unrecordedServers, version: version && (yield* Fiber.join(version)) },
           plan.changed
         )
         const map = log.toMap(app.build === "stale")
@@ -112,6 +114,12 @@ export const runTests = (
       Effect.onInterrupt(() => Effect.ignore(store))
     )
     yield* Fiber.join(preparing)
+    if (log.foundNoApp)
+      return yield* new VeraError({
+        code: "app_did_not_start",
+        message:
+          'Nothing answers where the tests look for the app. Start it, or give Playwright a webServer or the environment a "start".'
+      })
     const timedOut = Option.isNone(finished)
       ? [`The run did not finish within ${timeoutMs / 1000} s. Raise --timeout.`]
       : []
@@ -142,4 +150,4 @@ export const runTests = (
       ...log.problems
     ])
     return { results, app, recorded, warnings, ...gravest(verdict, ...stale) }
-  })
+  }).pipe(Effect.scoped)

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 export interface Sighting {
   readonly urls: ReadonlySet<string>
   readonly freshness: ReadonlyMap<string, Freshness>
+  readonly unrecordedServers: ReadonlySet<string>
   /** When the newest script that pages loaded was built; 0 if that is unknown. */
   readonly builtAtMs: number
   /** The answer of the environment's `versionUrl`; undefined if it has none or gave none. */
@@ -82,6 +83,16 @@ export const verifyBuild = (
         ? lacking(unseen, "its versionUrl")
         : answer("verified", "its versionUrl matches the working tree")
     }
+    // Vera has recorded this code before, so this time the server was already running, and may have been for long.
+    const running = [...seen.unrecordedServers].find((origin) => /^https?:\/\/(localhost|127\.|\[::1\])/.test(origin))
+    const unproven = changed.filter(
+      (path) => workspace.evidence.knows("server", path) && freshness.get(path) !== "current"
+    )
+    if (running && unproven.length > 0)
+      return answer(
+        "stale",
+        `The server at ${running} was already running, and may lack the changes to ${listed(unproven)}. Stop it, so that Vera starts its own.`
+      )
     if (![...freshness.values()].includes("current"))
       return answer("unverified", "no source map showed what it was built from")
     const unseen = changed.filter((path) => freshness.get(path) !== "current")
