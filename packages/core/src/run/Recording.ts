@@ -13,6 +13,8 @@ export interface Recording {
   readonly styleHooks: Observed<string>
   /** Each distinct text node and text-bearing attribute, trimmed. */
   readonly texts: Observed<string>
+  /** When the newest page, script or style sheet that the app served was last modified; 0 if none said. */
+  readonly modifiedAtMs: number
   /** The languages that pages declared or asked for, such as `en-GB`. */
   readonly languages: ReadonlyArray<string>
   /** Repository files that the test's process or a server read as data, and folders (ending in `/`) that they listed. */

@@ -3,33 +3,38 @@ import { join } from "node:path"
 import type { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { loadProject } from "../analyse.ts"
-import { isManifest, isStyleSheet } from "../fileKinds.ts"
+import { isManifest, isScript } from "../fileKinds.ts"
 import { changesSince } from "../git/changesSince.ts"
 import { impactFinder } from "../reach/impactOf.ts"
 import type { Workspace } from "../Workspace.ts"
 
 /** Reproducible builds date their files to some fixed day long ago. */
 const earliestRealMs = Date.UTC(2015, 0)
+/** `Last-Modified` drops the fraction of its second. */
+const httpDateStepMs = 1000
 
 /**
- * The style sheets, data files, assets and inlined constants that a bundle made at `builtAtMs` cannot hold in their present form, since
- * they still had other content when a test was recorded after that. Source maps do not show such files.
+ * The files that a bundle made at `builtAtMs` cannot hold in their present form, since they still had other content
+ * when a test was recorded after that. It covers what source maps do not show: style sheets, data, assets, the page
+ * itself and inlined constants.
  */
 export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effect.Effect<Array<string>, VeraError> =>
   Effect.gen(function* () {
     const { evidence, snapshot, root } = workspace
-    const trees = [...new Set(evidence.rows.flatMap((row) => (row.recordedAtMs > builtAtMs ? row.tree : [])))]
+    const trees = [
+      ...new Set(evidence.rows.flatMap((row) => (row.recordedAtMs > builtAtMs + httpDateStepMs ? row.tree : [])))
+    ]
     if (builtAtMs < earliestRealMs || trees.length === 0) return []
     const changes = (yield* changesSince(snapshot, trees)).flatMap((it) => it ?? [])
     const candidates = changes.filter(
       ({ path, after }) =>
-        after && !isManifest(path) && !["reads", "browser", "server"].some((channel) => evidence.knows(channel, path))
+        after &&
+        !isManifest(path) &&
+        !["reads", "server", ...(isScript(path) ? ["browser"] : [])].some((channel) => evidence.knows(channel, path))
     )
     if (candidates.length === 0) return []
     const project = yield* loadProject(workspace)
     const impactOf = impactFinder(project)
-    // Other bundlers can rewrite a style sheet and leave the scripts, which date the build, untouched.
-    const rewritesAll = [...project.manifests.values()].some((it) => "vite" in it.dependencies)
     const missing = new Set<string>()
     for (const change of candidates) {
       const { path } = change
@@ -37,7 +42,9 @@ export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effe
         .importersOf(path)
         .some((it) => it.kind === "static" && evidence.knows("browser", it.from))
       const editedAtMs = statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
-      if (!isBundled || editedAtMs <= builtAtMs || (isStyleSheet(path) && !rewritesAll)) continue
+      // No recorded server read it, and none that was not recorded could have.
+      const isCopied = /(^|\/)index\.html$/.test(path) && !evidence.knows("gaps", "server")
+      if (!(isBundled || isCopied) || editedAtMs <= builtAtMs) continue
       if ((yield* Effect.promise(() => impactOf(change))).reaching) missing.add(path)
     }
     return [...missing]

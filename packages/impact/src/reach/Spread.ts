@@ -80,13 +80,9 @@ export class Spread {
     for (const [exported, local] of Object.entries(module.outline.exports))
       if (local === name)
         await this.export(module.path, exported === wholeModule ? rest.slice(1) || exported : exported + rest, flow)
-    const isShared = module.outline.format === "script"
-    if (isShared) await this.freeName(path, flow)
-    // A page's own scripts are not recorded, and run as it loads.
-    const isOnPage = (file: string) =>
-      !isScript(file) && (isShared || this.project.graph.importsOf(file).includes(module.path))
-    if (flow !== "call" && flow !== "type" && this.project.graph.holding(name).some(isOnPage))
-      await this.load(module.path)
+    if (module.outline.format !== "script") return
+    await this.freeName(path, flow)
+    await this.onPages(module.path, name, flow, (file) => !isScript(file) || this.project.testSide().has(file))
   }
 
   /** An export changed: a name, a dotted path into one, or `wholeModule`. For a file that is no script, its content. */
@@ -96,6 +92,12 @@ export class Spread {
     for (const edge of project.graph.importersOf(file))
       if (flow === "type" || edge.kind !== "type") await this.import(edge, file, path, flow)
     if (!isScript(file) || flow === "type") return
+    await this.onPages(
+      file,
+      rootOf(path),
+      flow,
+      (page) => !isScript(page) && project.graph.loadersOf(file).includes(page)
+    )
     if (flow === "call") {
       const exports = project.routeOf(file) && (await this.moduleAt(file))?.outline.exports
       this.requested(file, (route) => servedPrerendered(project, file, route, exports))
@@ -223,6 +225,12 @@ export class Spread {
       else if (isWhole || rootOf(path) === imported)
         await this.binding(module, isWhole ? local : local + path.slice(imported.length), flow)
     }
+  }
+
+  /** A page's own scripts, and what a test evaluates in it, are not recorded. */
+  private async onPages(file: string, name: string, flow: Flow, canRead: (page: string) => boolean) {
+    const isRead = this.project.graph.holding(name).some(canRead)
+    if (isRead && flow !== "call" && flow !== "type") await this.load(file)
   }
 
   /** Scripts share what they declare, and plugins import some exports for any file that names them. */

@@ -44,7 +44,9 @@ export const finishOutline = (drafts: Drafts, { dropsUnusedImports, lineOf, ...f
     const { shape } = draft
     const isType = shape.kind === "statement" && shape.binds === "type"
     const named = [...draft.reads].flatMap((path) =>
-      /^(module\.)?exports\b/.test(path) ? Object.values(facts.exports) : path
+      /^(module\.)?exports\b/.test(path)
+        ? Object.values(facts.exports)
+        : path.replace(/^(window|globalThis|self)\./, "")
     )
     const reads = [...new Set(named)].filter((path) => {
       const name = rootOf(path)

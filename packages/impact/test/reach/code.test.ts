@@ -223,7 +223,7 @@ it("follows aliases that only the bundler knows, workspace packages, CommonJS an
       "old/limits.js": "exports.MAX = 1\nexports.within = (n) => n < exports.MAX\n",
       "old/use.js": 'const { MAX } = require("./limits")\nmodule.exports = { top: () => MAX }\n',
       "public/one.js": "var GREETING = 'hi'\n",
-      "public/two.js": "function greet() { return GREETING }\n"
+      "public/two.js": "function greet() { return window.GREETING }\n"
     },
     {
       pay: { browser: ["app/a.ts#pay"] },

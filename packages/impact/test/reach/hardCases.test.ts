@@ -125,7 +125,19 @@ export const report = () => money(1) + icon
       }
     )
     expect.soft(await repo.after(["public/config.js", "/api", "/v2"])).toBe("mapped: orders")
+    expect.soft(await repo.after(["public/limits.js", "export const", "export {}; const"])).toBe("mapped: cart")
     expect.soft(await repo.after(["public/limits.js", "5", "6"])).toBe("mapped: cart")
+  })
+
+  it("a global that a test reads in the page", async () => {
+    const repo = await recorded(
+      {
+        "public/options.js": "var THEME = 1\n",
+        "e2e/reads.spec.ts": 'test("reads", ({ page }) => page.evaluate(() => window.THEME))\n'
+      },
+      { reads: { browser: ["public/options.js"] }, other: {} }
+    )
+    expect(await repo.after(["public/options.js", "1", "2"])).toBe("mapped: reads")
   })
 
   it("a template reads a name after a minus sign", async () => {

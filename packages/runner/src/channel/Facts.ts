@@ -14,6 +14,8 @@ export type FactKind =
   | "numbered"
   /** An origin that sent a response which none did. */
   | "unnumbered"
+  /** `<origin> <milliseconds since the epoch>` for a page, script or style sheet that said when it was last modified. */
+  | "dated"
   /** An origin that accepted a WebSocket. */
   | "upgraded"
   /** `<start> <end>`, in milliseconds since the epoch, of a time that the owner was running. */

@@ -32,6 +32,11 @@ export const noteResponse = (facts: Facts, response: SeenResponse): void => {
   if (!/^(http|ws)s?:/.test(response.url)) return
   const { origin } = new URL(bareUrl(response.url))
   facts.add("answered", origin)
+  const header = (name: string) =>
+    `${Object.entries(response.headers).find(([key]) => key.toLowerCase() === name)?.[1]}`
+  const modifiedAtMs = Date.parse(header("last-modified"))
+  if (modifiedAtMs && /html|css|javascript/.test(header("content-type")))
+    facts.add("dated", `${origin} ${modifiedAtMs}`)
   noteServer(facts, origin, response)
 }
 

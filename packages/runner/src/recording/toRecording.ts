@@ -73,6 +73,12 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
     requests: { seen: uniqueBy(requests, ({ method, path }) => `${method} ${path}`), gaps: gapsOf("requests") },
     styleHooks: { seen: [...facts.get("styleHook")].filter((hook) => !secrets.isIn(hook)), gaps: gapsOf("styleHooks") },
     texts: { seen: [...facts.get("text")].map((text) => secrets.mask(text)), gaps: gapsOf("texts") },
+    modifiedAtMs: Math.max(
+      0,
+      ...[...facts.get("dated")]
+        .map((fact) => fact.split(" "))
+        .flatMap(([origin = "", time]) => (isApp(origin) ? Number(time) : []))
+    ),
     languages: [...facts.get("language")],
     reads: [...new Set([...facts.get("read"), ...server.reads])].filter((path) => files.has(path) || folders.has(path))
   }

@@ -38,9 +38,7 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     const inApp = new Set(
       selection.tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
     )
-    const changed = selection.changes.flatMap(({ path, status }) =>
-      status !== "deleted" && inApp.has(path) ? path : []
-    )
+    const changed = [...inApp].filter((path) => workspace.snapshot.files.has(path))
     const run = yield* runTests(workspace, { tests, changed }, options)
     const isSelected = new Set(selected)
     const missed = run.results.flatMap(({ id, status }) => (status === "failed" && !isSelected.has(id) ? id : []))

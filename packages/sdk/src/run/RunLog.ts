@@ -90,7 +90,9 @@ export class RunLog {
     const { channels, freshness } = await this.read(recording)
     for (const [path, state] of freshness)
       if (state === "stale" || (this.freshness.get(path) ?? "unknown") === "unknown") this.freshness.set(path, state)
-    for (const { builtAtMs = 0 } of recording.browser.loaded) this.builtAtMs = Math.max(this.builtAtMs, builtAtMs)
+    // A bundler can rewrite a page or a style sheet and leave the scripts untouched.
+    for (const { builtAtMs } of recording.browser.loaded)
+      if (builtAtMs) this.builtAtMs = Math.max(this.builtAtMs, builtAtMs, recording.modifiedAtMs)
     const { suite } = test.variant
     for (const { kind, subject } of [...recording.browser.gaps, ...recording.server.gaps])
       if (kind === "no-source-map")

@@ -95,7 +95,14 @@ export const runTests = (
         const { urls, freshness, builtAtMs, unrecordedServers } = log
         const app = yield* verifyBuild(
           workspace,
-          { urls, freshness, builtAtMs, unrecordedServers, version: version && (yield* Fiber.join(version)) },
+          {
+            urls,
+            freshness,
+            builtAtMs,
+            unrecordedServers,
+            hasUnmapped: log.unmapped.size > 0,
+            version: version && (yield* Fiber.join(version))
+          },
           plan.changed
         )
         const map = log.toMap(app.build === "stale")

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 export interface Sighting {
   readonly urls: ReadonlySet<string>
   readonly freshness: ReadonlyMap<string, Freshness>
+  readonly hasUnmapped: boolean
   readonly unrecordedServers: ReadonlySet<string>
   /** When the newest script that pages loaded was built; 0 if that is unknown. */
   readonly builtAtMs: number
@@ -93,6 +94,7 @@ export const verifyBuild = (
         "stale",
         `The server at ${running} was already running, and may lack the changes to ${listed(unproven)}. Stop it, so that Vera starts its own.`
       )
+    if (seen.hasUnmapped) return answer("unverified", "some of its scripts have no source map")
     if (![...freshness.values()].includes("current"))
       return answer("unverified", "no source map showed what it was built from")
     const unseen = changed.filter((path) => freshness.get(path) !== "current")
