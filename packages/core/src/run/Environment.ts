@@ -4,6 +4,20 @@ const HttpUrl = Schema.String.pipe(
   Schema.filter((text) => (/^https?:\/\//i.test(text) && URL.canParse(text)) || "must be an http:// or https:// URL")
 )
 
+/** What the browser pretends to be. The other fields override those of `device`. */
+export const Emulation = Schema.Struct({
+  /** One of Playwright's device names, such as `iPhone 15`. */
+  device: Schema.optional(Schema.NonEmptyString),
+  viewport: Schema.optional(Schema.Struct({ width: Schema.Int, height: Schema.Int })),
+  locale: Schema.optional(Schema.NonEmptyString),
+  timezone: Schema.optional(Schema.NonEmptyString),
+  colorScheme: Schema.optional(Schema.Literal("light", "dark")),
+  userAgent: Schema.optional(Schema.NonEmptyString),
+  hasTouch: Schema.optional(Schema.Boolean),
+  geolocation: Schema.optional(Schema.Struct({ latitude: Schema.JsonNumber, longitude: Schema.JsonNumber }))
+})
+export type Emulation = typeof Emulation.Type
+
 /** A named place where the app runs. */
 export const Environment = Schema.Struct({
   /** Replaces the `baseURL` of every Playwright project. */
@@ -17,6 +31,13 @@ export const Environment = Schema.Struct({
   /** Names of environment variables whose values must appear in no output. */
   secrets: Schema.optional(Schema.Array(Schema.String)),
   /** Origins besides that of `baseUrl` that belong to the app. */
-  origins: Schema.optional(Schema.Array(HttpUrl))
+  origins: Schema.optional(Schema.Array(HttpUrl)),
+  /** Who runs the step tests that name no role. */
+  role: Schema.optional(Schema.NonEmptyString),
+  /** For step tests. By default, Chromium. */
+  browser: Schema.optional(Schema.Literal("chromium", "firefox", "webkit")),
+  emulate: Schema.optional(Emulation),
+  /** For step tests. By default, `data-testid`. */
+  testIdAttribute: Schema.optional(Schema.NonEmptyString)
 })
 export type Environment = typeof Environment.Type

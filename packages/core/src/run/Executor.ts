@@ -1,5 +1,8 @@
 import * as Context from "effect/Context"
 import type * as Stream from "effect/Stream"
+import type { Vault } from "../role/Vault.ts"
+import type { StepJob } from "../steps/StepJob.ts"
+import type { StepRun } from "../steps/StepRun.ts"
 import type { Suite } from "../test/Suite.ts"
 import type { TestCase, Variant } from "../test/TestCase.ts"
 import type { VeraError } from "../VeraError.ts"
@@ -7,8 +10,21 @@ import type { Environment } from "./Environment.ts"
 import type { Recording } from "./Recording.ts"
 import type { Outcome } from "./TestResult.ts"
 
-/** A run of one Playwright suite. */
+/** What it takes to run the tests of a step suite. */
+export interface SuiteSteps {
+  /** By test id. `folder` is absolute, and holds the test's file. */
+  readonly jobs: ReadonlyMap<string, { readonly job: StepJob; readonly folder: string }>
+  readonly vault: Vault["Type"]
+  /** An absolute path, under which each run that keeps evidence gets a folder. */
+  readonly artifactsDir: string
+  /** How many tests run at once. By default, chosen from the number of cores. */
+  readonly workers?: number | undefined
+}
+
+/** A run of one suite: a Playwright config, or the step tests. */
 export interface Job {
+  /** Present for a step suite. */
+  readonly steps?: SuiteSteps | undefined
   /** The repository's absolute path. */
   readonly root: string
   /** The repository's files, against which the sources of source maps are resolved. */
@@ -35,7 +51,7 @@ export type RunEvent =
   | { readonly _tag: "Planned"; readonly tests: ReadonlyArray<PlannedTest> }
   | ({ readonly _tag: "Started" } & PlannedTest)
   /** Once per planned test, after its last attempt. */
-  | ({ readonly _tag: "Finished"; readonly outcome: Outcome } & PlannedTest)
+  | ({ readonly _tag: "Finished"; readonly outcome: Outcome; readonly run?: StepRun } & PlannedTest)
   /**
    * After `Finished`, for each test that ran: the union of its attempts and of all that it inherits from setup
    * projects, global set-up, hooks, worker fixtures and server start-up.

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 
-export const TestKind = Schema.Literal("playwright")
+export const TestKind = Schema.Literal("playwright", "steps")
 export type TestKind = typeof TestKind.Type
 
 /** One way to run a test: a project of a Playwright config. */

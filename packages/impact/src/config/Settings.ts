@@ -12,7 +12,7 @@ export const Config = Schema.Struct({
   environments: Schema.optional(
     Schema.Record({
       key: Schema.String,
-      value: Schema.Struct({ ...Environment.fields, role: Schema.optional(Schema.String) })
+      value: Environment
     })
   ),
   impact: Schema.optional(

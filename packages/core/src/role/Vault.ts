@@ -1,0 +1,24 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { VeraError } from "../VeraError.ts"
+import type { Role } from "./Role.ts"
+
+export interface RoleSummary {
+  readonly name: string
+  readonly capturedAtMs: number
+  readonly canLogIn: boolean
+}
+
+/** The roles and secrets of one environment. Only an executor reads their values. */
+export class Vault extends Context.Tag("vera/Vault")<
+  Vault,
+  {
+    readonly roles: Effect.Effect<ReadonlyArray<RoleSummary>, VeraError>
+    readonly role: (name: string) => Effect.Effect<Role | undefined, VeraError>
+    readonly saveRole: (role: Role) => Effect.Effect<void, VeraError>
+    /** Answers whether there was such a role. */
+    readonly removeRole: (name: string) => Effect.Effect<boolean, VeraError>
+    /** The values of those of these secrets that have one. */
+    readonly secrets: (names: ReadonlyArray<string>) => Effect.Effect<Readonly<Record<string, string>>, VeraError>
+  }
+>() {}

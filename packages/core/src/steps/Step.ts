@@ -1,0 +1,81 @@
+import * as Schema from "effect/Schema"
+import { action, type commonFields, record } from "./action.ts"
+import { field, Json, Matcher } from "./Matcher.ts"
+import { networkSteps } from "./networkSteps.ts"
+import { pageSteps } from "./pageSteps.ts"
+import { Target } from "./Target.ts"
+
+const state = (description: string) => field(Schema.Boolean, description)
+
+/** What must hold of the page, an element or a variable. All that is given must hold at one time. */
+export const Expectation = Schema.Struct({
+  target: Schema.optional(Target),
+  text: field(Matcher, "The element's text, with white space collapsed. A list has an item for each match"),
+  value: field(Matcher, "A field's value; a list for a multiple select"),
+  attribute: field(record(Matcher), "By attribute name"),
+  property: field(record(Matcher), "By DOM property name"),
+  css: field(record(Matcher), "By computed style property"),
+  hasClass: field(record(Schema.Boolean), "By class name: whether the element has it"),
+  count: field(Matcher, "How many elements match"),
+  visible: state("An element that is absent is not visible"),
+  attached: state("In the document"),
+  enabled: state("Not disabled"),
+  editable: state("Neither disabled nor read-only"),
+  checked: state("Checked"),
+  focused: state("Has the focus"),
+  empty: state("Has no text or value"),
+  inViewport: state("At least partly in view"),
+  url: field(Matcher, "The page's URL. Plain text may be relative to the base URL"),
+  title: field(Matcher, "The page's title"),
+  dialog: field(Matcher, "The message of the next dialog not yet checked"),
+  cookie: field(record(Matcher), "By cookie name"),
+  variable: field(record(Matcher), "By variable, or by a path in one")
+}).annotations({ identifier: "Expectation" })
+export type Expectation = typeof Expectation.Type
+
+const simpleSteps = [
+  ...pageSteps,
+  ...networkSteps,
+  action("expect", "Waits until something holds", Expectation.fields),
+  action("store", "Reads a value from the page into a variable", {
+    as: Schema.String,
+    target: Schema.optional(Target),
+    from: field(
+      Schema.Literal("text", "value", "attribute", "count", "url", "title", "cookie"),
+      "By default, the target's text"
+    ),
+    name: field(Schema.String, "The attribute or cookie"),
+    regex: field(Schema.String, "Keeps the first group of this regular expression, or its whole match"),
+    secret: field(Schema.Boolean, "Keeps the value out of every output")
+  }),
+  action("set", "Sets variables", { variables: record(Json) }),
+  action("use", "Runs a step group", {
+    group: Schema.String,
+    with: field(record(Json), "The group's parameters")
+  }),
+  action("unconverted", "Stands for code that an import could not convert. A test that holds one cannot pass", {
+    source: Schema.String.annotations({ description: "The file and line of the code" }),
+    reason: Schema.String
+  })
+] as const
+
+export interface IfStep extends Schema.Struct.Type<typeof commonFields> {
+  readonly action: "if"
+  readonly condition: Expectation
+  readonly steps: ReadonlyArray<Step>
+  readonly else?: ReadonlyArray<Step> | undefined
+}
+
+export type Step = (typeof simpleSteps)[number]["Type"] | IfStep
+export type StepOf<Action extends Step["action"]> = Extract<Step, { readonly action: Action }>
+
+export const Steps = Schema.Array(Schema.suspend((): Schema.Schema<Step> => Step))
+
+export const Step: Schema.Schema<Step> = Schema.Union(
+  ...simpleSteps,
+  action("if", "Runs steps if something holds now, or within `timeoutMs`", {
+    condition: Expectation,
+    steps: Steps,
+    else: Schema.optional(Steps)
+  })
+).annotations({ identifier: "Step" })
