@@ -44,6 +44,7 @@ export default defineConfig([
     footer: { js: "module.exports = module.exports.default" }
   },
   preload("runner", { supervise: "job/supervise.ts" }),
+  library("importers"),
   library("sdk"),
   // One bundle, split where code loads on demand, starts several times faster than its modules would.
   {

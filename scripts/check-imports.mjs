@@ -8,7 +8,8 @@ const arrows = {
   catalog: ["core"],
   impact: ["catalog"],
   runner: ["catalog"],
-  sdk: ["impact", "runner"],
+  importers: ["impact"],
+  sdk: ["importers", "runner"],
   cli: ["sdk"]
 }
 const below = (name) => arrows[name].flatMap((next) => [next, ...below(next)])

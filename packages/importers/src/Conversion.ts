@@ -1,0 +1,41 @@
+import type { StepGroup, StepTest } from "@vera/core/steps"
+
+/** Something in the source that has no counterpart in the result. */
+export interface Loss {
+  /** `file:line`, from the root. */
+  readonly source: string
+  readonly reason: string
+}
+
+export interface ConvertedTest {
+  /** Where it stood, with the file relative to the root. File and titles identify it from one import to the next. */
+  readonly origin: { readonly file: string; readonly titlePath: ReadonlyArray<string> }
+  /** Each action or assertion that it lost stands in it, or in a group that it uses, as an `unconverted` step. */
+  readonly test: StepTest
+}
+
+/** What one format makes of its files. It holds no credential, and the same files always give the same. */
+export interface Conversion {
+  readonly tests: ReadonlyArray<ConvertedTest>
+  /** Step groups that several tests use, by name. */
+  readonly groups: Readonly<Record<string, StepGroup>>
+  readonly losses: ReadonlyArray<Loss>
+  /** What the tests need of their environment. */
+  readonly environment: {
+    /** The host that the source names. The tests' own URLs are relative to it. */
+    readonly baseUrl?: string | undefined
+    readonly variables: Readonly<Record<string, string>>
+    /** The names that stand in the place of credentials. */
+    readonly secrets: ReadonlyArray<string>
+  }
+}
+
+export interface Sources {
+  /** An absolute path. Nothing outside it is read. */
+  readonly root: string
+  /** Absolute paths. Those that hold no tests of the format are helpers, settings or strangers. */
+  readonly files: ReadonlyArray<string>
+}
+
+/** A file that cannot be read becomes a loss, and does not stop the rest. */
+export type Converter = (sources: Sources) => Promise<Conversion>
