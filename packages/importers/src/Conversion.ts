@@ -14,20 +14,29 @@ export interface ConvertedTest {
   readonly test: StepTest
 }
 
-/** What one format makes of its files. It holds no credential, and the same files always give the same. */
+/** What tests need of the place where they run. */
+export interface Needs {
+  /** The host that the source names. By default, the one that its tests ask most often. */
+  readonly baseUrl?: string | undefined
+  readonly variables: Readonly<Record<string, string>>
+  /** The names that stand in the place of credentials. */
+  readonly secrets: ReadonlyArray<string>
+  /** Other hosts that must be given secrets. */
+  readonly origins?: ReadonlyArray<string> | undefined
+}
+
+/**
+ * What one format makes of its files; the same files always give the same. A converter writes URLs and credentials as
+ * the source has them, and passes the source's text through `literal`. `applyRules` then makes it safe to keep.
+ */
 export interface Conversion {
   readonly tests: ReadonlyArray<ConvertedTest>
   /** Step groups that several tests use, by name. */
   readonly groups: Readonly<Record<string, StepGroup>>
   readonly losses: ReadonlyArray<Loss>
-  /** What the tests need of their environment. */
-  readonly environment: {
-    /** The host that the source names. The tests' own URLs are relative to it. */
-    readonly baseUrl?: string | undefined
-    readonly variables: Readonly<Record<string, string>>
-    /** The names that stand in the place of credentials. */
-    readonly secrets: ReadonlyArray<string>
-  }
+  readonly environment: Needs
+  /** Environments that the source names, such as Postman's. */
+  readonly environments?: Readonly<Record<string, Needs>> | undefined
 }
 
 export interface Sources {
