@@ -31,7 +31,7 @@ const preload = (name: string, entry: Record<string, string>): Options => ({
 
 export default defineConfig([
   library("core", { identity: "test/testId.ts", steps: "steps/index.ts" }),
-  library("catalog", { inside: "inside.ts" }),
+  library("catalog", { inside: "inside.ts", steps: "steps/index.ts" }),
   // Playwright wants a reporter to be the whole export of its file.
   {
     ...preload("catalog", { preload: "listing/preload.ts" }),
@@ -45,7 +45,7 @@ export default defineConfig([
   },
   preload("runner", { supervise: "job/supervise.ts" }),
   library("importers"),
-  library("sdk"),
+  library("sdk", { report: "report/index.ts" }),
   // One bundle, split where code loads on demand, starts several times faster than its modules would.
   {
     ...build("cli", { main: "main.ts" }),

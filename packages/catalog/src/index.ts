@@ -1,4 +1,8 @@
 export * from "./cacheFile.ts"
+export { decodeDocument } from "./document/decodeDocument.ts"
+export { listProblems } from "./document/listProblems.ts"
+export { parseJson } from "./document/parseJson.ts"
+export { readDocument } from "./document/readDocument.ts"
 export * from "./playwright/findConfigs.ts"
 export * from "./playwright/playwrightCli.ts"
 export * from "./RepositoryCatalog.ts"

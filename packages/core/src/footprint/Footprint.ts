@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Status } from "../run/TestResult.ts"
+import { Status } from "../run/Outcome.ts"
 import { Variant } from "../test/TestCase.ts"
 
 /** The state of a working directory. With a commit's own hashes, it pins the content of every file. */

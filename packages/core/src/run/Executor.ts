@@ -7,8 +7,8 @@ import type { Suite } from "../test/Suite.ts"
 import type { TestCase, Variant } from "../test/TestCase.ts"
 import type { VeraError } from "../VeraError.ts"
 import type { Environment } from "./Environment.ts"
+import type { Outcome } from "./Outcome.ts"
 import type { Recording } from "./Recording.ts"
-import type { Outcome } from "./TestResult.ts"
 
 /** What it takes to run the tests of a step suite. */
 export interface SuiteSteps {

@@ -1,20 +1,7 @@
 import * as Schema from "effect/Schema"
+import { StepRun } from "../steps/StepRun.ts"
 import { Variant } from "../test/TestCase.ts"
-
-/**
- * `flaky` passed on a retry. `skipped` was skipped by its own spec and by nothing else. `error` could not run, as
- * when its browser is missing. `cancelled` did not start or was cut short.
- */
-export const Status = Schema.Literal("passed", "failed", "flaky", "error", "skipped", "cancelled")
-export type Status = typeof Status.Type
-
-export const Outcome = Schema.Struct({
-  status: Status,
-  durationMs: Schema.Number,
-  /** Why it failed, was skipped or did not run. Plain text with secrets masked. */
-  message: Schema.optional(Schema.String)
-})
-export type Outcome = typeof Outcome.Type
+import { Outcome } from "./Outcome.ts"
 
 /** A test's outcome over all its variants: the gravest status and the total time. */
 export const TestResult = Schema.Struct({
@@ -22,6 +9,10 @@ export const TestResult = Schema.Struct({
   name: Schema.String,
   file: Schema.String,
   ...Outcome.fields,
-  variants: Schema.Array(Schema.Struct({ ...Variant.fields, ...Outcome.fields }))
+  variants: Schema.Array(Schema.Struct({ ...Variant.fields, ...Outcome.fields })),
+  /** Of a step test that reached the runner. */
+  run: Schema.optional(StepRun),
+  /** `file:line:column` of the step that failed. */
+  failedAt: Schema.optional(Schema.String)
 })
 export type TestResult = typeof TestResult.Type

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Outcome } from "../run/TestResult.ts"
+import { Outcome } from "../run/Outcome.ts"
 import { ErrorCode } from "../VeraError.ts"
 import { Target } from "./Target.ts"
 

@@ -16,15 +16,18 @@ it("reads settings as editors save them", async () => {
 })
 
 it.each([
-  ['{\n"impact": {\n"inert" ["a"] } }', "config.json is not valid JSON: colon expected on line 3."],
-  [{ impact: { inert: "notes/**" } }, '"impact.inert" must be a list.'],
-  [{ enviroments: {} }, '"enviroments" is unexpected, expected: '],
+  ['{\n"impact": {\n"inert" ["a"] } }', "config.json:3:9: This is not valid JSON: colon expected."],
+  [{ impact: { inert: "notes/**" } }, '"impact.inert" must be a list, not text.'],
+  [{ enviroments: {} }, 'config.json:2:3: It has an unknown field "enviroments". Did you mean "environments"?'],
   [
     { environments: { a: { baseUrl: "user:hunter2@localhost" } } },
     '"environments.a.baseUrl" must be an http:// or https:// URL.'
   ],
-  [{ environments: { a: { variables: { PIN: 123456 } } } }, '"environments.a.variables.PIN" must be string.'],
-  [{ version: 2 }, '"version" must be 1'],
+  [
+    { environments: { a: { variables: { PIN: 123456 } } } },
+    '"environments.a.variables.PIN" must be text, not a number.'
+  ],
+  [{ version: 2 }, "Update vera-agent"],
   [[], "must be an object"],
   ["\n", "is empty"],
   [Buffer.from("\uFEFF{}", "utf16le"), "Save it as UTF-8"]
@@ -36,7 +39,7 @@ it.each([
 
 it("refuses two rules with one id", async () => {
   const rule = { id: "tax", statement: "" }
-  await expect(open({ ".vera/rules.json": [rule, rule] })).rejects.toThrow('two rules have the id "tax"')
+  await expect(open({ ".vera/rules.json": [rule, rule] })).rejects.toThrow('two rules with the id "tax"')
 })
 
 it("names the environments there are when asked for another", async () => {

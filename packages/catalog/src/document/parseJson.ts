@@ -1,0 +1,32 @@
+import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser"
+import { type Document, limiter, type Node, Refusal, toDocument } from "./Document.ts"
+
+const advice = (found: string) =>
+  /[“”‘’']/.test(found) ? ' Use straight double quotes (").' : /\s/.test(found) ? " It is an unusual space." : ""
+
+/** JSON, in which comments and trailing commas are allowed. */
+export const parseJson = (name: string, text: string): Document =>
+  toDocument(name, text, () => {
+    const errors: Array<ParseError> = []
+    const tree = parseTree(text, errors, { allowTrailingComma: true })
+    // What follows the first error is mostly its echo.
+    const [first] = errors
+    if (first) {
+      const what = printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase()
+      const hint = what === "invalid symbol" ? advice(text.charAt(first.offset)) : ""
+      throw new Refusal(`This is not valid JSON: ${what}.${hint}`, first.offset)
+    }
+    const count = limiter()
+    const toNode = ({ type, offset, value, children = [] }: JsonNode, depth: number): Node => {
+      count(depth, offset)
+      if (type === "array") return { kind: "list", offset, items: children.map((it) => toNode(it, depth + 1)) }
+      if (type !== "object") return { kind: "scalar", offset, value }
+      const entries = children.flatMap(({ children: [key, inner] = [] }) =>
+        key && inner ? { key: `${key.value}`, offset: key.offset, node: toNode(inner, depth + 1) } : []
+      )
+      return { kind: "object", offset, entries }
+    }
+    return tree && toNode(tree, 0)
+  })

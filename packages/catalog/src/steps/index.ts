@@ -1,0 +1,2 @@
+export { decodeSteps, parseSteps } from "./parseSteps.ts"
+export * from "./StepFile.ts"

@@ -1,0 +1,53 @@
+import type { TestResult } from "@vera/core"
+import type { Attempt } from "@vera/core/steps"
+import { oneLine, printable } from "./printable.ts"
+
+const mostListed = 3
+
+const listed = (label: string, items: ReadonlyArray<string>) => {
+  const distinct = [...new Set(items)]
+  const rest = distinct.length > mostListed ? [`  and ${distinct.length - mostListed} more`] : []
+  if (distinct.length < 2) return distinct.map((item) => `${label}: ${oneLine(item)}`)
+  return [`${label}:`, ...distinct.slice(0, mostListed).map((item) => `  ${oneLine(item)}`), ...rest]
+}
+
+/** Why an attempt failed, in few enough words for a model to act on. `at` is where the failing step is written. */
+export const describeAttempt = ({ failure, steps }: Attempt, at?: string): string => {
+  if (!failure) return ""
+  const { message, expected, seen, url, nearMisses, pageErrors, consoleErrors, failedRequests } = failure
+  const step = steps[failure.step]
+  const detail = (label: string, text: string | undefined) =>
+    text === undefined ? [] : [`${label}: ${oneLine(text, 500)}`]
+  return [
+    ...(step ? [`Step ${failure.step + 1} failed: ${oneLine(step.title)}${at ? ` (${at})` : ""}`] : []),
+    printable(message, 1000).trim(),
+    ...detail("Expected", expected),
+    ...detail("Seen", seen),
+    ...detail("Page", url),
+    ...listed(
+      "Similar elements",
+      nearMisses.map(({ target, text }) => `${JSON.stringify(target)}${text && ` shows ${JSON.stringify(text)}`}`)
+    ),
+    ...listed("Page errors", pageErrors),
+    ...listed("Console errors", consoleErrors),
+    ...listed(
+      "Failed requests",
+      failedRequests.map(({ method, url, outcome }) => `${method} ${url} → ${outcome}`)
+    )
+  ].join("\n")
+}
+
+/** The attempt that tells most: the last one that failed, or else the last. */
+export const tellingAttempt = (attempts: ReadonlyArray<Attempt> = []): Attempt | undefined =>
+  attempts.findLast((attempt) => attempt.failure) ?? attempts.at(-1)
+
+/** Why a test of either kind did not simply pass; empty if it did. For a `StepRun` alone, pass `{ ...run, run }`. */
+export const describeFailure = ({
+  status,
+  message = "",
+  run,
+  failedAt
+}: Pick<TestResult, "status" | "message" | "run" | "failedAt">): string => {
+  const attempt = status === "failed" || status === "flaky" ? tellingAttempt(run?.attempts) : undefined
+  return attempt?.failure ? describeAttempt(attempt, failedAt) : printable(message, 20_000).trim()
+}

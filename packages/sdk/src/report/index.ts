@@ -1,0 +1,2 @@
+export * from "./describeFailure.ts"
+export * from "./toJUnit.ts"
