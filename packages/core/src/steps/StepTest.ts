@@ -14,8 +14,9 @@ const Names = Schema.Array(Schema.NonEmptyString)
 
 /**
  * In its strings, `{{name}}` is a variable, `{{name.items[0]}}` a part of one, `{{secret.NAME}}` a secret,
- * `{{totp.NAME}}` the current one-time code of a secret, and `{{unique}}` a value that is new in each attempt. `\{{` is
- * two plain braces. A string that is one placeholder and nothing else keeps its value's type where any JSON may stand.
+ * `{{totp.NAME}}` the current one-time code of a secret, and `{{unique}}` a value that is new in each attempt
+ * (`builtInNames` has the rest). `\{{` is two plain braces.
+ * A string that is one placeholder and nothing else keeps its value's type where any JSON may stand.
  */
 export const StepTest = Schema.Struct({
   $schema: Schema.optional(Schema.String),
@@ -30,6 +31,8 @@ export const StepTest = Schema.Struct({
   emulate: field(Emulation, "Laid over the environment's"),
   testIdAttribute: field(Schema.NonEmptyString, "By default the environment's, or data-testid"),
   timeoutMs: field(Milliseconds, "For one attempt. By default, 30 seconds"),
+  expectTimeoutMs: field(Milliseconds, "How long an assertion waits. By default, 5 seconds"),
+  actionTimeoutMs: field(Milliseconds, "How long any other step waits. By default, as long as the attempt may take"),
   retries: field(Schema.Int.pipe(Schema.between(0, 5)), "Further attempts after a failure"),
   groups: field(record(StepGroup), "Step groups for `use`, besides the shared ones"),
   setup: field(Steps, "Run first"),

@@ -8,6 +8,23 @@ export const Pattern = Schema.Union(
 ).annotations({ identifier: "Pattern" })
 export type Pattern = typeof Pattern.Type
 
+/** The fields by which a target finds elements. */
+export const ways = [
+  "role",
+  "label",
+  "text",
+  "placeholder",
+  "altText",
+  "title",
+  "testId",
+  "css",
+  "xpath",
+  "selector"
+] as const
+
+/** The fields of a target that are targets themselves. */
+export const relations = ["within", "frame", "has", "hasNot", "and", "or"] as const
+
 const ownFields = {
   role: field(Schema.String, "An ARIA role, such as button"),
   name: field(Pattern, "With `role`: the accessible name"),

@@ -46,9 +46,13 @@ export const pageSteps = [
   action("tap", "Taps an element on a touch device", { target: Target, position, force }),
   action("hover", "Moves the pointer over an element", { target: Target, position, force }),
   action("fill", "Replaces a field's value", { target: Target, value: Schema.String, force }),
-  action("type", "Types text key by key, after what the field holds", {
+  action("type", "Types text key by key, at the caret", {
     target: field(Target, "By default, the focused element"),
     text: Schema.String,
+    append: field(
+      Schema.Boolean,
+      "Types after what the field holds. By default, a field without the focus is typed into from its start"
+    ),
     delayMs: field(Milliseconds, "The pause between keys")
   }),
   action("press", "Presses a key, such as Enter or Control+A", {

@@ -1,0 +1,50 @@
+import type { Step, StepPath, StepResult } from "@vera/core/steps"
+import type { Download, Locator, Page } from "playwright-core"
+
+export interface StepEvent {
+  /** A position in the attempt's `steps`. */
+  readonly index: number
+  /** As written, with its placeholders. */
+  readonly step: Step
+  readonly path: StepPath
+  readonly title: string
+  /** The tab that the test is turned to. Undefined until a step has needed one. */
+  readonly page: Page | undefined
+}
+
+export interface HttpMessage {
+  /** In lower case. A repeated header has a line for each value. */
+  readonly headers: Readonly<Record<string, string>>
+  readonly body: Buffer | undefined
+}
+
+/** One request of an HTTP step, with its response. Each redirect is one more. Nothing in it is redacted. */
+export interface Exchange {
+  readonly request: HttpMessage & { readonly method: string; readonly url: string }
+  readonly response: HttpMessage & { readonly status: number; readonly body: Buffer }
+  readonly startedAtMs: number
+  readonly durationMs: number
+}
+
+type Hook<Args extends ReadonlyArray<unknown>> = ((...args: Args) => unknown) | undefined
+
+/** Hears of a test as it runs. The test waits for each promise that a hook returns, but for that of `onStall`. */
+export interface StepObserver {
+  /** Also called for `use` and `if`, around the steps inside them. */
+  readonly beforeStep?: Hook<[event: StepEvent]>
+  readonly afterStep?: Hook<[event: StepEvent & { readonly result: StepResult }]>
+  /** A step has taken a second and is not done. Called once a step. */
+  readonly onStall?: Hook<[event: StepEvent]>
+  /** A secret is about to be typed into this element, or is about to be read from it. */
+  readonly beforeSecret?: Hook<[locator: Locator]>
+  readonly onExchange?: Hook<[exchange: Exchange, event: StepEvent]>
+  /** The observer takes the picture, since it knows what to mask. Without this hook, none is taken. */
+  readonly onScreenshot?: Hook<
+    [
+      shot: { readonly page: Page; readonly locator?: Locator; readonly name?: string; readonly fullPage?: boolean },
+      event: StepEvent
+    ]
+  >
+  /** The download is complete, and is deleted once the hook is done. */
+  readonly onDownload?: Hook<[download: Download, event: StepEvent]>
+}
