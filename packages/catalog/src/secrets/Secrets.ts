@@ -1,44 +1,27 @@
 import { StringDecoder } from "node:string_decoder"
 import { stripVTControlCharacters } from "node:util"
+import { decodedLayers } from "./decodedLayers.ts"
+import { FormIndex, type Range } from "./FormIndex.ts"
 
 const secretName = /TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|PASS|AUTH|DSN)(_|$)/i
 /** Names that point at a secret, or at where to use it, without holding it. */
 const pointerName = /_(SOCK|FILE|PATH|DIR|URL|URI|HOST|DOMAIN)$/i
 const minGuessedLength = 8
+/** In characters of all forms: several hundred session cookies. */
+const rememberedSize = 250_000
 export const placeholder = "***"
 
 export const isSecretName = (name: string): boolean => secretName.test(name) && !pointerName.test(name)
-
-/** Inside a longer base64 text, such as `user:password`, a value has one of three forms, less its two ends. */
-const base64Forms = (value: string) =>
-  [0, 1, 2].flatMap((shift) => {
-    const bytes = Buffer.concat([Buffer.alloc(shift), Buffer.from(value)])
-    const inner = (encoding: BufferEncoding) =>
-      bytes.toString(encoding).slice(Math.ceil((shift * 4) / 3), Math.floor((bytes.length * 4) / 3))
-    return [inner("base64"), inner("base64url")].filter((form) => form.length >= 6)
-  })
-
-const formsOf = (value: string) => [
-  value,
-  encodeURIComponent(value),
-  encodeURI(value),
-  // Playwright names a test's folder after its title.
-  value.replace(/[^\p{L}\d]+/gu, "-"),
-  new URLSearchParams({ v: value }).toString().slice(2),
-  JSON.stringify(value).slice(1, -1),
-  Buffer.from(value).toString("base64"),
-  ...base64Forms(value),
-  // Reporters indent each line of a message.
-  ...value.split(/\r?\n/).filter((line) => line.length >= minGuessedLength)
-]
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes start with ESC
 const unfinishedEscape = /\x1b(\[[\d;]*)?$/
 
 /** The values that must appear in no output. */
 export class Secrets {
-  private readonly forms: ReadonlyArray<string>
-  private readonly pattern: RegExp | undefined
+  private readonly own = new FormIndex()
+  /** The latest values that scopes learned. */
+  private recent = new FormIndex(rememberedSize)
+  private parent: Secrets | undefined
 
   /** Takes the variables that `names` lists, those whose names say that they are secret, and passwords in URLs. */
   constructor(envs: ReadonlyArray<NodeJS.ProcessEnv>, names: ReadonlyArray<string> = []) {
@@ -49,28 +32,75 @@ export class Secrets {
         const guess = isSecretName(name) ? value : (URL.parse(value)?.password ?? "")
         return guess.length >= minGuessedLength ? guess : []
       })
-    this.forms = [...new Set(values.filter(Boolean).flatMap(formsOf))].sort((a, b) => b.length - a.length)
-    const escaped = this.forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
-    this.pattern = escaped.length > 0 ? new RegExp(escaped.join("|"), "g") : undefined
+    for (const value of values) this.add(value)
+  }
+
+  /** Masks a value from now on, for as long as this object lives. */
+  add(value: string): void {
+    if (!value.trim()) return
+    const forms = this.own.add(value)
+    if (this.parent) this.recent.add(value, forms)
+  }
+
+  /**
+   * The secrets of one test: these, and whatever it adds. Once the scope is dropped, only the latest of its values
+   * stay masked here and in other scopes, so a long run neither grows nor slows.
+   */
+  scope(): Secrets {
+    const scope = new Secrets([])
+    scope.parent = this
+    scope.recent = this.recent
+    return scope
+  }
+
+  private get indexes(): ReadonlyArray<FormIndex> {
+    return [...(this.parent?.indexes ?? [this.recent]), this.own].filter((index) => !index.isEmpty)
+  }
+
+  /** Where secrets stand in a text, in order and without overlaps. */
+  find(text: string): ReadonlyArray<Range> {
+    const { indexes } = this
+    if (indexes.length === 0) return []
+    const found: Array<Range> = []
+    for (const layer of decodedLayers(text))
+      for (const index of indexes)
+        for (const [start, end] of index.find(layer.text)) found.push([layer.origin(start), layer.origin(end)])
+    const merged: Array<[number, number]> = []
+    for (const [start, end] of found.sort((a, b) => a[0] - b[0])) {
+      const last = merged.at(-1)
+      if (last && start < last[1]) last[1] = Math.max(last[1], end)
+      else merged.push([start, end])
+    }
+    return merged
   }
 
   isIn(text: string): boolean {
-    return this.pattern !== undefined && text.search(this.pattern) >= 0
+    return this.find(text).length > 0
+  }
+
+  private cover(text: string): string {
+    let [masked, at] = ["", 0]
+    for (const [start, end] of this.find(text)) {
+      masked += text.slice(at, start) + placeholder
+      at = end
+    }
+    return masked + text.slice(at)
   }
 
   mask(text: string): string {
-    if (!this.pattern) return text
-    const masked = text.replace(this.pattern, placeholder)
+    const masked = this.cover(text)
+    if (!masked.includes("\x1b")) return masked
     // A diff colours the part of a value that differs, which splits the value.
     const plain = stripVTControlCharacters(masked)
-    return this.isIn(plain) ? plain.replace(this.pattern, placeholder) : masked
+    return this.isIn(plain) ? this.cover(plain) : masked
   }
 
   /** Whether more text could turn the end of `text` into a secret. */
   private isOpen(text: string): boolean {
-    if (this.pattern && unfinishedEscape.test(text)) return true
+    const forms = this.indexes.flatMap((index) => index.forms)
+    if (forms.length > 0 && unfinishedEscape.test(text)) return true
     const plain = stripVTControlCharacters(text)
-    return this.forms.some((form) => {
+    return forms.some((form) => {
       const first = form.charAt(0)
       for (let at = plain.indexOf(first, plain.length - form.length + 1); at >= 0; at = plain.indexOf(first, at + 1))
         if (form.startsWith(plain.slice(at))) return true

@@ -1,0 +1,92 @@
+import { formsOf } from "./formsOf.ts"
+
+export type Range = readonly [start: number, end: number]
+
+/** With a shift of 5 bits a character, a 30-bit hash holds just the last 6. */
+const keyLength = 6
+const roll = (hash: number, code: number) => ((hash << 5) ^ code) & 0x3fffffff
+const keyOf = (form: string) => {
+  let hash = 0
+  for (let at = 0; at < keyLength; at++) hash = roll(hash, form.charCodeAt(at))
+  return hash
+}
+
+/** A form this short is found only as a word of its own: "a" would else mask half of every message. */
+const maxWordOnlyLength = 3
+const minCutLength = 8
+const isWordPart = (character = "") => /[\p{L}\d]/u.test(character)
+
+/** Where `form` ends if it starts at `start`, whole or cut short by an ellipsis. */
+const endOf = (form: string, text: string, start: number) => {
+  let length = 0
+  while (length < form.length && form.charCodeAt(length) === text.charCodeAt(start + length)) length++
+  const end = start + length
+  const isCut = length >= minCutLength && (text[end] === "…" || text.startsWith("...", end))
+  return length === form.length || isCut ? end : undefined
+}
+
+/** Finds the forms of many values in one pass over a text. Past `capacity` characters it forgets the oldest values. */
+export class FormIndex {
+  private readonly capacity: number
+  private readonly values = new Map<string, ReadonlyArray<string>>()
+  private readonly byKey = new Map<number, Array<string>>()
+  private readonly short: Array<string> = []
+  private size = 0
+
+  constructor(capacity = Number.POSITIVE_INFINITY) {
+    this.capacity = capacity
+  }
+
+  get isEmpty(): boolean {
+    return this.values.size === 0
+  }
+
+  get forms(): ReadonlyArray<string> {
+    return [...this.values.values()].flat()
+  }
+
+  /** Gives the value's forms, which another index can take without deriving them again. */
+  add(value: string, given?: ReadonlyArray<string>): ReadonlyArray<string> {
+    const known = this.values.get(value)
+    const forms = known ?? given ?? formsOf(value)
+    this.values.delete(value)
+    this.values.set(value, forms)
+    if (known) return forms
+    for (const form of forms) {
+      if (form.length < keyLength) this.short.push(form)
+      else if (!this.byKey.get(keyOf(form))?.push(form)) this.byKey.set(keyOf(form), [form])
+      this.size += form.length
+    }
+    for (const [oldest, itsForms] of this.values) {
+      if (this.size <= this.capacity) break
+      this.values.delete(oldest)
+      for (const form of itsForms) this.forget(form)
+    }
+    return forms
+  }
+
+  private forget(form: string) {
+    const list = form.length < keyLength ? this.short : (this.byKey.get(keyOf(form)) ?? [])
+    list.splice(list.indexOf(form), 1)
+    if (list.length === 0 && list !== this.short) this.byKey.delete(keyOf(form))
+    this.size -= form.length
+  }
+
+  *find(text: string): Generator<Range> {
+    for (const form of this.short)
+      for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1))
+        if (form.length > maxWordOnlyLength || !(isWordPart(text[at - 1]) || isWordPart(text[at + form.length])))
+          yield [at, at + form.length]
+    if (this.byKey.size === 0) return
+    for (let at = 0, hash = 0; at < text.length; at++) {
+      hash = roll(hash, text.charCodeAt(at))
+      const forms = this.byKey.get(hash)
+      if (!forms) continue
+      const start = at + 1 - keyLength
+      for (const form of forms) {
+        const end = endOf(form, text, start)
+        if (end !== undefined) yield [start, end]
+      }
+    }
+  }
+}
