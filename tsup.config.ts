@@ -54,7 +54,7 @@ export default defineConfig([
     minify: true,
     shims: true,
     noExternal: [/^(@vera\/|effect|commander)/],
-    external: [/^oxc-/, "@parcel/watcher"],
+    external: [/^oxc-/, "@parcel/watcher", "sharp"],
     // CommonJS libraries in the bundle require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);'

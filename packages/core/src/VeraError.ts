@@ -21,6 +21,8 @@ const exitCodes = {
   secret_refused: ExitCode.usage,
   role_not_found: ExitCode.usage,
   import_invalid: ExitCode.usage,
+  role_invalid: ExitCode.usage,
+  login_failed: ExitCode.incomplete,
   role_expired: ExitCode.incomplete,
   test_incomplete: ExitCode.incomplete,
   git_failed: ExitCode.incomplete,

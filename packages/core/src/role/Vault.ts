@@ -1,5 +1,6 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import type { VeraError } from "../VeraError.ts"
 import type { Role } from "./Role.ts"
 
@@ -18,6 +19,8 @@ export class Vault extends Context.Tag("vera/Vault")<
     readonly saveRole: (role: Role) => Effect.Effect<void, VeraError>
     /** Answers whether there was such a role. */
     readonly removeRole: (name: string) => Effect.Effect<boolean, VeraError>
+    /** Keeps other processes from renewing the role until the scope closes. A vault that one process uses has none. */
+    readonly lockRole?: ((name: string) => Effect.Effect<void, VeraError, Scope.Scope>) | undefined
     /** The values of those of these secrets that have one. */
     readonly secrets: (names: ReadonlyArray<string>) => Effect.Effect<Readonly<Record<string, string>>, VeraError>
   }
