@@ -110,6 +110,19 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     )
     .action(async (flags) => (await import("./commands/audit.ts")).auditMap({ ...flags, playwrightArgs }))
 
+  program
+    .command("import")
+    .description("turn another tool's suite into step tests")
+    .argument("<format>", "playwright, cypress, webdriverio, testcafe, selenium, side, postman, har or openapi")
+    .argument("<path...>", "files or folders")
+    .option("--dry-run", "show the plan, and write nothing")
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("import cypress cypress/e2e", "import postman api.json staging.postman_environment.json --dry-run")}\n\nExit codes: 0 every file was read, 1 nothing could be imported, 2 some file could not be read.`
+    )
+    .action(async (format, paths, flags) => (await import("./commands/import.ts")).importSuite(format, paths, flags))
+
   const map = program.command("map").description("carry footprints between machines")
   map
     .command("export")

@@ -5,6 +5,8 @@ export interface Loss {
   /** `file:line`, from the root. */
   readonly source: string
   readonly reason: string
+  /** `unreadable`: a whole file is lost. `noise`: left out on purpose, as a HAR's images are. */
+  readonly kind?: "unreadable" | "noise" | undefined
 }
 
 export interface ConvertedTest {

@@ -1,4 +1,7 @@
 export * from "./Conversion.ts"
+export * from "./detectSuites.ts"
 export { type FormatName, formatNames } from "./formats.ts"
+export type * from "./ImportReport.ts"
+export * from "./importSuite.ts"
 export { applyRules, type RuleOptions } from "./rules/applyRules.ts"
 export type { FoundSecret } from "./rules/SecretNames.ts"

@@ -1,6 +1,7 @@
 import { resolve } from "node:path"
 import { Executor, type FootprintStore, type Report, type RunStore, type TestCatalog, type VeraError } from "@vera/core"
 import { analyse, type Checkout, loadWorkspace, localStores, openCheckout, type WorkspaceOptions } from "@vera/impact"
+import type { DetectedSuite, ImportOptions, ImportReport } from "@vera/importers"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -28,6 +29,10 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly watch: (options?: WatchOptions) => Stream.Stream<WatchEvent, VeraError>
     /** Plants faults in a scratch copy, and measures which failing tests selection misses. */
     readonly auditMap: (options?: AuditOptions) => Effect.Effect<AuditReport, VeraError>
+    /** Turns a suite of another tool into step files. It needs no git repository. */
+    readonly import: (options: Omit<ImportOptions, "cwd">) => Effect.Effect<ImportReport, VeraError>
+    /** The suites that `import` could take from this repository. */
+    readonly detectSuites: () => Effect.Effect<ReadonlyArray<DetectedSuite>, VeraError>
     readonly map: {
       readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
       /** Each source is a path or a URL. */
@@ -47,6 +52,8 @@ const LazyExecutor = Layer.succeed(Executor, {
       )
     )
 })
+
+const importers = Effect.promise(() => import("@vera/importers"))
 
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
 
@@ -82,6 +89,8 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
             auditMap(checkout, (copy) => ports(copy, { ...options, onProgress: undefined }), given, options.onProgress)
         )
       ),
+    import: (given) => Effect.flatMap(importers, (it) => it.importSuiteEffect({ ...given, cwd: options.cwd })),
+    detectSuites: () => Effect.flatMap(importers, (it) => it.detectSuitesEffect(options)),
     map: {
       export: (file) => inCheckout((checkout) => exportMap(checkout, file)),
       pull: (sources) => inCheckout((checkout) => pullMaps(checkout, sources)),

@@ -23,6 +23,8 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),
     auditMap: promised(vera.auditMap),
+    import: promised(vera.import),
+    detectSuites: promised(vera.detectSuites),
     map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }
   }
 }

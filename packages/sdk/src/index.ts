@@ -1,6 +1,7 @@
 export { Report, VeraError } from "@vera/core"
 export type { WorkspaceOptions } from "@vera/impact"
 export { type FaultKind, faultKinds } from "@vera/impact"
+export type { DetectedSuite, FormatName, ImportOptions, ImportReport } from "@vera/importers"
 export type { AuditReport, FaultReport, Tally } from "./audit/AuditReport.ts"
 export type { AuditOptions } from "./audit/auditMap.ts"
 export type { CheckRunOptions } from "./check/checkChanges.ts"

@@ -20,6 +20,8 @@ export type Emulation = typeof Emulation.Type
 
 /** A named place where the app runs. */
 export const Environment = Schema.Struct({
+  /** False keeps it from being used unless it is asked for by name. */
+  default: Schema.optional(Schema.Literal(false)),
   /** Replaces the `baseURL` of every Playwright project. */
   baseUrl: Schema.optional(HttpUrl),
   /** A shell command, run from the repository's root, that serves `baseUrl` unless something already does. */

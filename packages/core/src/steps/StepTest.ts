@@ -4,9 +4,20 @@ import { Milliseconds, record } from "./action.ts"
 import { field, Json } from "./Matcher.ts"
 import { Steps } from "./Step.ts"
 
+const importedFrom = field(
+  Schema.Struct({
+    format: Schema.String,
+    file: Schema.String.annotations({ description: "Repository-relative" }),
+    titlePath: Schema.Array(Schema.String),
+    digest: Schema.optional(Schema.String).annotations({ description: "Tells whether it was edited since" })
+  }),
+  "Written by an import"
+)
+
 export const StepGroup = Schema.Struct({
   params: field(record(Json), "Each parameter with its default, or with null if it must be given"),
-  steps: Steps
+  steps: Steps,
+  importedFrom
 }).annotations({ identifier: "StepGroup" })
 export type StepGroup = typeof StepGroup.Type
 
@@ -38,14 +49,6 @@ export const StepTest = Schema.Struct({
   setup: field(Steps, "Run first"),
   steps: Steps,
   cleanup: field(Steps, "Run last, even after a failure"),
-  importedFrom: field(
-    Schema.Struct({
-      format: Schema.String,
-      file: Schema.String.annotations({ description: "Repository-relative" }),
-      titlePath: Schema.Array(Schema.String),
-      digest: Schema.optional(Schema.String).annotations({ description: "Tells whether it was edited since" })
-    }),
-    "Written by an import"
-  )
+  importedFrom
 }).annotations({ identifier: "StepTest" })
 export type StepTest = typeof StepTest.Type

@@ -38,13 +38,14 @@ export const readSettings = (root: string, cwd: string): Effect.Effect<Settings,
     }
   })
 
-/** The named environment. Without a name, a sole environment is the default. */
+/** The named environment. Without a name, a sole environment is the default, unless it says otherwise. */
 export const chooseEnvironment = (
   { config }: Settings,
   name: string | undefined
 ): Effect.Effect<Environment, VeraError> => {
   const all = new Map(Object.entries(config.environments ?? {}))
-  const chosen = name === undefined ? (all.size === 1 && [...all.values()][0]) || {} : all.get(name)
+  const defaults = [...all.values()].filter((it) => it.default !== false)
+  const chosen = name === undefined ? (defaults.length === 1 && defaults[0]) || {} : all.get(name)
   const known = suggestNames(name ?? "", [...all.keys()], 'Add it under "environments" in .vera/config.json.')
   return chosen
     ? Effect.succeed(chosen)

@@ -1,0 +1,110 @@
+import { mkdirSync } from "node:fs"
+import { dirname, join, posix } from "node:path"
+import { findConfigs } from "@vera/catalog"
+import { VeraError } from "@vera/core"
+import type { Settings } from "@vera/impact"
+import * as Effect from "effect/Effect"
+import { globSync } from "tinyglobby"
+import writeFileAtomic from "write-file-atomic"
+import { stringify } from "yaml"
+import type { Conversion } from "../Conversion.ts"
+import type { FormatName } from "../formats.ts"
+import type { ImportReport } from "../ImportReport.ts"
+import { applyRules, type RuleOptions } from "../rules/applyRules.ts"
+import { editConfig } from "./editConfig.ts"
+import { planEnvironments } from "./planEnvironments.ts"
+import { planFiles } from "./planFiles.ts"
+import { readExisting } from "./readExisting.ts"
+
+export interface Destination extends Pick<RuleOptions, "onSecret"> {
+  readonly root: string
+  readonly settings: Settings
+  readonly format: FormatName
+  /** Whether this import answers for the tests that came from a file. */
+  readonly covers: (file: string) => boolean
+  readonly dryRun?: boolean | undefined
+}
+
+const write = (path: string, text: string) => {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileAtomic.sync(path, text, { fsync: false })
+}
+
+const hasPlaywright = (root: string) =>
+  findConfigs(globSync("**/playwright.config.*", { cwd: root, ignore: "**/node_modules/**", deep: 5 })).length > 0
+
+/** Applies the rules to what a converter gave, plans its files and settings, and unless it is a dry run writes them. */
+export const writeImport = (given: Conversion, destination: Destination): Effect.Effect<ImportReport, VeraError> =>
+  Effect.gen(function* () {
+    const { root, settings, format, covers, dryRun = false } = destination
+    const inVera = (...parts: Array<string>) => posix.join(settings.folder, ".vera", ...parts)
+    const existing = {
+      tests: readExisting(join(root, inVera("tests"))),
+      groups: readExisting(join(root, inVera("groups")))
+    }
+    // Two suites that each have a TOKEN must not be given the same one.
+    const secretsOf = (isOurs: boolean) =>
+      existing.tests
+        .filter(({ from }) => from && (from.format === format && covers(from.file)) === isOurs)
+        .flatMap((test) => [test, ...existing.groups.filter((group) => test.groups.includes(group.stem))])
+        .flatMap((it) => it.secrets)
+    const ours = new Set(secretsOf(true))
+    const sources = new Map<string, string>()
+    const conversion = applyRules(given, {
+      takenSecrets: secretsOf(false).filter((name) => !ours.has(name)),
+      onSecret: (secret) => {
+        sources.set(secret.name, secret.source)
+        destination.onSecret?.(secret)
+      }
+    })
+
+    const { tests, groups, orphans } = planFiles(conversion, { format, covers, ...existing })
+    const canBeDefault = format === "playwright" || !hasPlaywright(root)
+    const { edits, environments } = planEnvironments(conversion, settings.config, canBeDefault)
+    const files = [
+      ...groups.map((it) => ({ ...it, file: inVera("groups", it.path) })),
+      ...tests.map((it) => ({ ...it, file: inVera("tests", it.path) }))
+    ]
+    if (!dryRun)
+      yield* Effect.try({
+        try: () => {
+          const config = join(root, inVera("config.json"))
+          if (edits.length > 0) write(config, editConfig(config, edits))
+          for (const { file, change, content } of files)
+            if (change === "created" || change === "updated")
+              write(
+                join(root, file),
+                file.endsWith(".json") ? `${JSON.stringify(content, null, 2)}\n` : stringify(content)
+              )
+        },
+        catch: (cause) =>
+          new VeraError({
+            code: "store_unavailable",
+            message: `Cannot write under ${inVera()}: ${cause}. Mend that and import again.`,
+            cause
+          })
+      })
+
+    const unread = new Set(
+      conversion.losses.filter((it) => it.kind === "unreadable").map((it) => it.source.replace(/:\d+$/, ""))
+    )
+    return {
+      format,
+      dryRun,
+      tests: tests.map(({ name, path, isComplete, change, mutating }) => ({
+        name,
+        file: inVera("tests", path),
+        complete: isComplete,
+        change,
+        mutating
+      })),
+      groups: groups.map(({ name, path, change }) => ({ name, file: inVera("groups", path), change })),
+      losses: conversion.losses,
+      orphans: orphans
+        .filter(({ from }) => !unread.has(from?.file ?? ""))
+        .map(({ name, path }) => ({ name, file: inVera("tests", path) })),
+      secrets: conversion.environment.secrets.map((name) => ({ name, source: sources.get(name) })),
+      environments,
+      exitCode: unread.size > 0 ? 2 : 0
+    }
+  })
