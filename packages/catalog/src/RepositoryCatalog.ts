@@ -10,11 +10,13 @@ import { listSuite } from "./listing/listSuite.ts"
 import { stampListing } from "./listing/stampListing.ts"
 import { findConfigs } from "./playwright/findConfigs.ts"
 import { playwrightEnv, type SecretSources } from "./secrets/secretsOf.ts"
+import { listStepSuite, type StepHome } from "./steps/listStepSuite.ts"
 
 export interface CatalogOptions extends SecretSources {
   /** Repository-relative Playwright configs. By default, every `playwright.config.*` in the repository. */
   readonly configs?: ReadonlyArray<string> | undefined
-
+  /** Where there are step tests. */
+  readonly homes?: ReadonlyArray<StepHome> | undefined
   readonly onProgress?: ((message: string) => void) | undefined
 }
 
@@ -37,11 +39,27 @@ const suiteOf = (options: CatalogOptions, config: string, files: ReadonlySet<str
     return listing.suite
   })
 
-/** The tests that a repository holds. Playwright is asked again only when its answer could differ. */
+const mostProblemLines = 100
+
+const stepSuiteOf = (root: string, home: StepHome) =>
+  Effect.gen(function* () {
+    const { suite, unreadable } = yield* Effect.promise(() => listStepSuite(root, home))
+    if (unreadable.size === 0) return suite
+    const lines = [...unreadable.values()].flat().slice(0, mostProblemLines)
+    const what = unreadable.size === 1 ? "A step file" : `${unreadable.size} step files`
+    return yield* new VeraError({ code: "tests_unreadable", message: [`${what} cannot be read.`, ...lines].join("\n") })
+  })
+
+/** The tests that a repository holds. Playwright is asked, and a step file parsed, only when the answer could differ. */
 export const RepositoryCatalog = (options: CatalogOptions) =>
   Layer.succeed(TestCatalog, {
     suites: (files) =>
-      Effect.forEach(options.configs ?? findConfigs(files), (config) => suiteOf(options, config, files), {
-        concurrency: 4
-      })
+      Effect.all(
+        [
+          // Step tests go first: they are the quicker to tell of a failure.
+          ...(options.homes ?? []).map((home) => stepSuiteOf(options.root, home)),
+          ...(options.configs ?? findConfigs(files)).map((config) => suiteOf(options, config, files))
+        ],
+        { concurrency: 4 }
+      )
   })

@@ -1,11 +1,12 @@
 import { posix, resolve } from "node:path"
-import { findConfigs, RepositoryCatalog, repositoryPath } from "@vera/catalog"
-import { type Environment, FootprintStore, type LayerName, type Suite, TestCatalog, VeraError } from "@vera/core"
+import { findConfigs, folderOfSuite, RepositoryCatalog, repositoryPath, stepFolder } from "@vera/catalog"
+import { type Environment, FootprintStore, type LayerName, type Suite, type TestCase, TestCatalog, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { projectFilter, takeConfig } from "./config/playwrightArgs.ts"
 import { chooseEnvironment, readSettings } from "./config/readSettings.ts"
 import type { Settings } from "./config/Settings.ts"
+import { findHomes, type Home } from "./config/stepHomes.ts"
 import { type Branch, findDefaultBranch, findRepository, type Repository } from "./git/Repository.ts"
 import { readSnapshot, type Snapshot } from "./git/Snapshot.ts"
 import { Evidence } from "./map/Evidence.ts"
@@ -19,6 +20,8 @@ export interface WorkspaceOptions {
   readonly env?: string | undefined
   /** Arguments for Playwright. `--config` picks the suite. */
   readonly playwrightArgs?: ReadonlyArray<string> | undefined
+  /** Leaves out the tests of the other kind. Without Playwright's, the step tests imported from them run. */
+  readonly only?: TestCase["kind"] | undefined
   readonly onProgress?: ((message: string) => void) | undefined
 }
 
@@ -30,7 +33,8 @@ export interface Checkout extends Repository {
   readonly defaultBranch: Branch | undefined
   readonly snapshot: Snapshot
   readonly configs: ReadonlyArray<string>
-  /** No setting or argument leaves out one of the repository's configs. */
+  readonly homes: ReadonlyArray<Home>
+  /** No setting or argument leaves out one of the repository's suites. */
   readonly hasEverySuite: boolean
   /** For every run of Playwright: those of the settings, then the caller's, without `--config`. */
   readonly playwrightArgs: ReadonlyArray<string>
@@ -55,18 +59,23 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
     const found = findConfigs(snapshot.files.keys())
     const inFolder = found.filter((path) => posix.dirname(path) === (named || "."))
     const below = found.filter((path) => path.startsWith(folder && `${folder}/`))
-    const configs =
+    const chosen =
       named === undefined
         ? (config.playwright?.configs?.map((path) => posix.join(folder, path)) ?? (below.length > 0 ? below : found))
         : inFolder.length > 0
           ? inFolder
           : [named]
+    const configs = options.only === "steps" ? [] : chosen
+    const only = options.only ?? (takeConfig(options.playwrightArgs ?? []).config === undefined ? undefined : "playwright")
     const { branch, tree } = snapshot
     const isCommitted = Object.keys(tree.dirty).every((path) => snapshot.ignored.has(path))
     const isDefault =
       branch === undefined ? tree.commit === defaultBranch?.commit : branch === (defaultBranch?.name ?? branch)
     const environment = yield* chooseEnvironment(settings, options.env)
-    const hasEverySuite = found.every((path) => configs.includes(path))
+    const homes = only === "playwright" ? [] : yield* findHomes(root, folder, snapshot.files.keys(), options.env)
+    const isLeftOut = (path: string) =>
+      path.includes(".vera/tests/") && !homes.some((home) => path.startsWith(`${stepFolder(home.folder, "tests")}/`))
+    const hasEverySuite = found.every((path) => configs.includes(path)) && ![...snapshot.files.keys()].some(isLeftOut)
     const layer = isCommitted && isDefault ? null : (branch ?? "HEAD")
     return {
       ...repository,
@@ -76,6 +85,7 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       defaultBranch,
       snapshot,
       configs,
+      homes,
       hasEverySuite,
       playwrightArgs: given.rest,
       layer
@@ -84,17 +94,19 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
 
 /** The adapters that need no server: tests from the repository, footprints from its cache. */
 export const localStores = (
-  { root, configs, environment, snapshot }: Checkout,
+  { root, configs, homes, environment, snapshot }: Checkout,
   { onProgress }: WorkspaceOptions = {}
 ) =>
   Layer.merge(
-    RepositoryCatalog({ root, configs, environment, envFiles: [...snapshot.ignored], onProgress }),
+    RepositoryCatalog({ root, configs, homes, environment, envFiles: [...snapshot.ignored], onProgress }),
     FileFootprintStore(root)
   )
 
 /** A checkout with its tests and their footprints. */
 export interface Workspace extends Checkout {
   readonly suites: ReadonlyArray<Suite>
+  /** Step tests that `suites` leaves out, since the Playwright tests that they were imported from are in it. */
+  readonly copies: ReadonlyArray<TestCase>
   readonly evidence: Evidence
   readonly outlines: Outlines
   readonly warnings: ReadonlyArray<string>
@@ -102,6 +114,7 @@ export interface Workspace extends Checkout {
 
 /** A `--project` in the settings says what the suite is, so the other projects' tests do not count. */
 const scoped = (suite: Suite, { config }: Settings): Suite => {
+  if (folderOfSuite(suite) !== undefined) return suite
   const isWanted = projectFilter(config.playwright?.args ?? [])
   const kept = new Set(suite.projects.filter((it) => isWanted(it.name)))
   for (const { dependencies, teardown } of kept)
@@ -120,13 +133,20 @@ export const loadWorkspace = (checkout: Checkout): Effect.Effect<Workspace, Vera
       [Effect.flatMap(FootprintStore, (store) => store.load), listed],
       { concurrency: 2 }
     )
-    const suites = all.map((suite) => scoped(suite, settings)).filter((suite) => suite.tests.length > 0)
+    const inScope = all.map((suite) => scoped(suite, settings))
+    const tests = inScope.flatMap((suite) => suite.tests)
+    const running = new Set(tests.flatMap((test) => (test.isSkipped ? [] : test.id)))
+    const isCopy = ({ copyOf }: TestCase) => copyOf !== undefined && running.has(copyOf)
+    const suites = inScope
+      .map((suite) => ({ ...suite, tests: suite.tests.filter((test) => !isCopy(test)) }))
+      .filter((suite) => suite.tests.length > 0)
     if (suites.length === 0) {
       const message =
         configs.length > 0
           ? `There are no tests in ${configs.join(", ")}, so nothing can vouch for the app. Check "testDir" and "testMatch".`
-          : 'There are no tests: this repository has no playwright.config file. Start a suite with "npm init playwright@latest".'
+          : 'There are no tests here: no step test in .vera/tests, and no playwright.config file in use. Write a step test, or start a suite with "npm init playwright@latest".'
       return yield* new VeraError({ code: "no_tests", message })
     }
-    return { ...checkout, suites, evidence: new Evidence(layers), outlines: new Outlines(snapshot), warnings }
+    const copies = tests.filter(isCopy)
+    return { ...checkout, suites, copies, evidence: new Evidence(layers), outlines: new Outlines(snapshot), warnings }
   })

@@ -152,7 +152,11 @@ export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.
         offering.map((it) => it.change)
       )
       const pinned = options.alwaysRunTags?.map((tag) => tag.replace(/^@/, "")) ?? []
-      const extra = ({ id, tags }: TestCase): Array<Reason> => [
+      const unseen = new Set(project.stepInputs.unseenBy(snapshot))
+      const extra = ({ id, tags, file, inputs = [] }: TestCase): Array<Reason> => [
+        ...(options.onlyReached ? [] : [file, ...inputs])
+          .filter((path) => unseen.has(path))
+          .map((path) => ({ kind: "test" as const, path, detail: "git ignores it, so its changes cannot be seen" })),
         ...(selectors.reasons.get(id) ?? []),
         ...pinned
           .filter((tag) => tags.includes(tag))

@@ -105,3 +105,7 @@ export const offsetAt = ({ root }: Document, path: Path): number | undefined => 
   }
   return offset
 }
+
+/** A scalar as text, as it was typed. */
+export const scalarText = (node: Node | undefined): string | undefined =>
+  node?.kind === "scalar" ? (node.written ?? `${node.value}`) : undefined

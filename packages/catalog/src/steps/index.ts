@@ -1,2 +1,5 @@
+export { childOf, type Node, scalarText } from "../document/Document.ts"
+export { stepNodes } from "./factsOf.ts"
 export { decodeSteps, parseSteps } from "./parseSteps.ts"
 export * from "./StepFile.ts"
+export * from "./StepLibrary.ts"

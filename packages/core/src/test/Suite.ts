@@ -12,7 +12,7 @@ export const Project = Schema.Struct({
 })
 export type Project = typeof Project.Type
 
-/** A Playwright config and the tests that it holds. */
+/** A Playwright config, or a `.vera/tests` folder, and the tests that it holds. */
 export const Suite = Schema.Struct({
   config: Schema.String,
   projects: Schema.Array(Project),

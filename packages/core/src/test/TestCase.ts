@@ -32,7 +32,11 @@ export const TestCase = Schema.Struct({
   /** Its spec skips it as it loads, in every project, so that nothing in the app can make it run. */
   isSkipped: Schema.optional(Schema.Boolean),
   /** The test or a group around it is marked `.only`. */
-  isFocused: Schema.optional(Schema.Boolean)
+  isFocused: Schema.optional(Schema.Boolean),
+  /** The other files that a step test depends on, present or not. One that ends in `/` stands for all that is in it. */
+  inputs: Schema.optional(Schema.Array(Schema.String)),
+  /** The id of the Playwright test that this step test was imported from. */
+  copyOf: Schema.optional(Schema.String)
 })
 export type TestCase = typeof TestCase.Type
 

@@ -20,6 +20,7 @@ import { manifests } from "../outline/analysers.ts"
 import type { Outlines } from "../outline/Outlines.ts"
 import type { ManifestOutline } from "../packages/changedManifest.ts"
 import { fileRouteOf } from "./fileRoutes.ts"
+import { StepInputs } from "./StepInputs.ts"
 
 /**
  * Who runs a file.
@@ -43,6 +44,7 @@ const next = /^next$/
 /** The working directory as selection sees it: its imports, its tests, and what the footprints know of each file. */
 export class Project {
   readonly specs: ReadonlySet<string>
+  readonly stepInputs: StepInputs
   private readonly suiteFiles: ReadonlySet<string>
   private readonly roles = new Map<string, Role>()
   private readonly dependents = new Map<RegExp, Array<string>>()
@@ -57,6 +59,7 @@ export class Project {
     readonly manifests: ReadonlyMap<string, ManifestOutline>
   ) {
     this.specs = new Set(suites.flatMap((suite) => suite.tests.map((test) => test.file)))
+    this.stepInputs = new StepInputs(suites)
     this.suiteFiles = new Set(suites.flatMap((suite) => [suite.config, ...suite.globalFiles]))
   }
 

@@ -55,6 +55,11 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
     if (isGlobal(path)) return impact.selectAll("global", "impact.global names it")
     if (project.heldSetup(path)) return impact.selectAll("global", "it held tests that set others up")
     // No setting can hide an edit to a test.
+    for (const { file } of project.stepInputs.usersOf(path)) impact.specs.set(file, undefined)
+    if (/(^|\/)\.vera\/(tests|groups|roles)\//.test(path) && !isScript(path)) {
+      if (impact.specs.size === 0) impact.inert = "no test that runs here uses it"
+      return
+    }
     impact.inert = isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
     if (impact.inert) return
     const dangling = change.after ? undefined : findDanglingImport(project, path)

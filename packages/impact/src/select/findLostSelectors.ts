@@ -22,18 +22,24 @@ const Loss = Schema.Struct({
 })
 type Loss = typeof Loss.Type
 
-const testFilesOf = (project: Project) =>
-  [...project.testSide()].filter((path) => isScript(path) && !project.isLoaded(path))
+const testFilesOf = (project: Project) => [
+  ...[...project.testSide()].filter((path) => isScript(path) && !project.isLoaded(path)),
+  ...project.stepInputs.stepFiles().filter((path) => project.outlines.snapshot.files.has(path))
+]
 
 const analyser = { name: "selectors", load: async () => (await import("../selectors/usedSelectors.ts")).usedSelectors }
+const stepAnalyser = {
+  name: "step-selectors",
+  load: async () => (await import("../selectors/stepSelectors.ts")).stepSelectors
+}
 
-/** The selectors that each spec, fixture and page object uses. */
+/** The selectors that each spec, fixture, page object and step file uses. */
 export const indexSelectors = (project: Project) => {
   const { outlines } = project
   return fileIndex(outlines.snapshot, {
     name: analyser.name,
     paths: testFilesOf(project),
-    compute: async (path) => (await outlines.parse(analyser, path, await outlines.text(path))).outline ?? []
+    compute: async (path) => (await outlines.parse(isScript(path) ? analyser : stepAnalyser, path, await outlines.text(path))).outline ?? []
   })
 }
 
@@ -100,7 +106,8 @@ export const findLostSelectors = async (project: Project, all: ReadonlyArray<Cha
 }
 
 /** The test whose body holds a use; for a use anywhere else, every test that imports its file. */
-const usersOf = async (project: Project, { file, line }: Loss): Promise<Array<TestCase>> => {
+const usersOf = async (project: Project, { file, line }: Loss): Promise<ReadonlyArray<TestCase>> => {
+  if (!isScript(file)) return project.stepInputs.usersOf(file)
   const files = closure([file], (it) => project.graph.loadersOf(it))
   const tests = project.suites.flatMap((suite) => suite.tests.filter((test) => files.has(test.file)))
   const { units = [] } = (await project.outlines.of(modules, file)).outline ?? {}

@@ -58,7 +58,7 @@ const judge = (impacts: ReadonlyArray<Impact>) => {
           path,
           detail:
             path !== test.file
-              ? "the test imports it"
+              ? `the test ${test.kind === "steps" ? "uses" : "imports"} it`
               : impact.specs.get(path)
                 ? "the test changed"
                 : "its file changed"

@@ -79,3 +79,13 @@ export const readLocator = (locator: string): Wanted[] =>
   (locator.match(/(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?!>>).)+|>>/gs) ?? [])
     .filter((part) => part !== ">>")
     .flatMap((part) => readPart(part.trim()))
+
+/** The path of a URL or glob. A computed segment is `*`, and a computed start is the base URL. */
+export const readRoute = (url: string): Wanted[] => {
+  const path = url
+    .replace(new RegExp(`^(https?://[^/]*|${computed}|\\*\\*)`), "")
+    .replace(/^\/#(?=\/)/, "")
+    .replace(/[?#].*|\*\*$/s, "")
+    .replace(/[^/]+/g, (segment) => (segment.includes(computed) || segment.includes("*") ? "*" : segment))
+  return /[\p{L}\p{N}]/u.test(path) ? wanted("route", path.replace(/^(\.?\/)?/, "/"), "exact") : []
+}

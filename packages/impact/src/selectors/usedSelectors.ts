@@ -2,7 +2,7 @@ import type { CallExpression, Node } from "oxc-parser"
 import { descendants, keyOf, parseScript, textOf, withoutTypes } from "../routes/scriptTree.ts"
 import { lineFinder } from "./lineFinder.ts"
 import type { Selector } from "./lostSelectors.ts"
-import { computed, readLocator, type Wanted, wanted, wantedPattern } from "./readLocator.ts"
+import { computed, readLocator, readRoute, type Wanted, wanted, wantedPattern } from "./readLocator.ts"
 
 export type { Selector }
 
@@ -11,16 +11,6 @@ const takesLocator = /^(locator|frameLocator|waitForSelector|\$\$?(eval)?|dragAn
 const actsOnLocator =
   /^(click|dblclick|tap|hover|focus|check|uncheck|is(Visible|Hidden|Enabled|Disabled|Checked|Editable)|textContent|inner(Text|HTML)|inputValue)$/
 const actsWithValue = /^(fill|type|press|selectOption|setInputFiles|setChecked|getAttribute|dispatchEvent)$/
-
-/** The path of a URL or glob. A computed segment is `*`, and a computed start is the base URL. */
-const readRoute = (url: string): Wanted[] => {
-  const path = url
-    .replace(new RegExp(`^(https?://[^/]*|${computed}|\\*\\*)`), "")
-    .replace(/^\/#(?=\/)/, "")
-    .replace(/[?#].*|\*\*$/s, "")
-    .replace(/[^/]+/g, (segment) => (segment.includes(computed) || segment.includes("*") ? "*" : segment))
-  return /[\p{L}\p{N}]/u.test(path) ? wanted("route", path.replace(/^(\.?\/)?/, "/"), "exact") : []
-}
 
 /** What a spec, fixture or page object looks for on a page. Throws when the text cannot be parsed. */
 export const usedSelectors = (path: string, text: string): Selector[] => {
