@@ -1,0 +1,66 @@
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { dirname, relative, resolve } from "node:path"
+import { VeraError } from "@vera/core"
+import type { Artifact } from "@vera/core/steps"
+import * as Effect from "effect/Effect"
+import { gravestFirst, type Summary, toHtml } from "./toHtml.ts"
+import { type JUnitSuite, resultsAsSuites, stepsAsSuite, toJUnit } from "./toJUnit.ts"
+
+export interface ReportFiles {
+  readonly junit?: string | undefined
+  readonly html?: string | undefined
+}
+
+/** Before base64, which adds a third. */
+const embeddedBytes = 24 * 2 ** 20
+
+/** Screenshots come before all else, and the gravest results' before the others'. */
+const chooseEmbedded = ({ results }: Summary): Set<Artifact> => {
+  const all = results
+    .toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
+    .flatMap(({ run }) => run?.attempts.toReversed().flatMap((attempt) => attempt.artifacts) ?? [])
+    .sort((a, b) => Number(b.kind === "screenshot") - Number(a.kind === "screenshot"))
+  let left = embeddedBytes
+  return new Set(
+    all.filter(({ path }) => {
+      const size = existsSync(path) ? statSync(path).size : Number.POSITIVE_INFINITY
+      if (size > left) return false
+      left -= size
+      return true
+    })
+  )
+}
+
+const junitOf = ({ results, status, exitReason }: Summary, isByStep: boolean) => {
+  const link = ({ path }: Artifact) => relative(process.env.CI_PROJECT_DIR ?? "", path)
+  const [first] = results
+  const suites = isByStep && first?.run ? [stepsAsSuite(first.run, link)] : resultsAsSuites(results, link)
+  const cases = suites.flatMap((suite) => suite.cases)
+  // Readers judge by the cases alone, and Jenkins fails a report that has none.
+  const isTold = status === "passed" ? cases.length > 0 : cases.some((it) => /failed|error|cancelled/.test(it.status))
+  const verdict: JUnitSuite = {
+    name: "Vera",
+    cases: [{ classname: "Vera", name: "The run as a whole", status, durationMs: 0, message: exitReason }]
+  }
+  return toJUnit(isTold ? suites : [...suites, verdict])
+}
+
+/** Writes the reports that are asked for. With `isByStep`, JUnit has a case for each step of the sole result. */
+export const writeReports = (summary: Summary, { junit, html }: ReportFiles, isByStep = false) => {
+  const write = (file: string | undefined, render: () => string) =>
+    Effect.try({
+      try: () => {
+        if (file === undefined) return
+        mkdirSync(dirname(resolve(file)), { recursive: true })
+        writeFileSync(file, render())
+      },
+      catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${cause}`, cause })
+    })
+  return Effect.zipRight(
+    write(junit, () => junitOf(summary, isByStep)),
+    write(html, () => {
+      const chosen = chooseEmbedded(summary)
+      return toHtml(summary, (it) => (chosen.has(it) ? readFileSync(it.path, "base64") : undefined))
+    })
+  )
+}
