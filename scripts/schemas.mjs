@@ -6,10 +6,14 @@ import * as JSONSchema from "effect/JSONSchema"
 
 export const folder = new URL("../packages/cli/schemas/", import.meta.url)
 
+// Effect gives every "any value" the same $id, which validators refuse.
+const make = (title, schema) =>
+  JSON.parse(JSON.stringify({ title, ...JSONSchema.make(schema) }), (key, value) => (key === "$id" ? undefined : value))
+
 export const schemas = {
-  "test.json": { title: "Vera step test", ...JSONSchema.make(TestFile) },
-  "group.json": { title: "Vera step group", ...JSONSchema.make(GroupFile) },
-  "config.json": { title: "Vera settings", ...JSONSchema.make(Config) }
+  "test.json": make("Vera step test", TestFile),
+  "group.json": make("Vera step group", GroupFile),
+  "config.json": make("Vera settings", Config)
 }
 
 if (process.argv.includes("--write")) {

@@ -2,9 +2,9 @@ import { InvalidArgumentError, Option } from "commander"
 
 const longestTimerSeconds = 2_000_000
 
-export const wholeNumber = (least: number) => (text: string) => {
-  if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text)
-  throw new InvalidArgumentError(`Give a whole number, ${least} or more.`)
+export const wholeNumber = (least: number, most?: number) => (text: string) => {
+  if (/^\d{1,9}$/.test(text) && Number(text) >= least && Number(text) <= (most ?? Infinity)) return Number(text)
+  throw new InvalidArgumentError(`Give a whole number, ${most ? `from ${least} to ${most}` : `${least} or more`}.`)
 }
 
 const seconds = (text: string) => {
@@ -32,3 +32,14 @@ export const baseOption = () =>
   new Option("--base <ref>", "compare with where this ref and HEAD part ways (default: the default branch)").argParser(
     nonEmpty
   )
+export const onlyOption = () =>
+  new Option("--only <kind>", "only tests of this kind; imported steps run without their originals").choices([
+    "steps",
+    "playwright"
+  ])
+export const workersOption = () =>
+  new Option("--workers <n>", "how many step tests run at once").argParser(wholeNumber(1, 64))
+export const retriesOption = () =>
+  new Option("--retries <n>", "further attempts for a step test that fails").argParser(wholeNumber(0, 5))
+export const junitOption = () => new Option("--junit <file>", "write JUnit XML").argParser(nonEmpty)
+export const htmlOption = () => new Option("--html <file>", "write a report as one HTML file").argParser(nonEmpty)

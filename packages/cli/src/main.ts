@@ -26,7 +26,8 @@ createProgram(all.slice(divider + 1))
         : error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase())
     fail(json, {
       code: "usage",
-      exitCode: 1,
+      // For verify, 1 says that the test failed.
+      exitCode: args[0] === "verify" ? 2 : 1,
       exitReason: `${reason}\nRun "vera-agent ${/^[a-z]/.test(args[0] ?? "") && error.code !== "commander.unknownCommand" ? `${args[0]} ` : ""}--help" for the usage.`
     })
   })

@@ -1,6 +1,19 @@
 import { Command, Option } from "commander"
 import manifest from "../package.json" with { type: "json" }
-import { baseOption, envOption, jsonOption, list, nonEmpty, timeoutOption, wholeNumber } from "./arguments.ts"
+import {
+  baseOption,
+  envOption,
+  htmlOption,
+  jsonOption,
+  junitOption,
+  list,
+  nonEmpty,
+  onlyOption,
+  retriesOption,
+  timeoutOption,
+  wholeNumber,
+  workersOption
+} from "./arguments.ts"
 
 const example = (...lines: Array<string>) => `\nExamples:\n${lines.map((line) => `  vera-agent ${line}`).join("\n")}`
 
@@ -22,11 +35,16 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
 
   program
     .command("test")
-    .description("run the Playwright suite and record each test's footprint")
+    .description("run the Playwright specs and step tests, and record each test's footprint")
     .usage("[options] [filter...] [-- <Playwright arguments>]")
     .argument("[filter...]", "part of a test's path or title, a @tag, or file:line")
     .addOption(envOption())
+    .addOption(onlyOption())
+    .addOption(workersOption())
+    .addOption(retriesOption())
     .addOption(timeoutOption())
+    .addOption(junitOption())
+    .addOption(htmlOption())
     .addOption(jsonOption())
     .addHelpText("after", `${example("test", "test checkout -- --project=chromium --workers=4")}\n${exitCodes}`)
     .action(async (filters, flags) => (await import("./commands/check.ts")).test(filters, { ...flags, playwrightArgs }))
@@ -52,7 +70,12 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
         .implies({ withAlwaysRun: true })
     )
     .addOption(envOption())
+    .addOption(onlyOption())
+    .addOption(workersOption())
+    .addOption(retriesOption())
     .addOption(timeoutOption())
+    .addOption(junitOption())
+    .addOption(htmlOption())
     .addOption(jsonOption())
     .addHelpText(
       "after",
@@ -60,8 +83,42 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     )
     .action(async (flags, command: Command) => {
       if (flags.shadow && !flags.run) command.error("--shadow needs --run.")
+      if ((flags.junit || flags.html) && !flags.run) command.error("--junit and --html need --run.")
       return (await import("./commands/check.ts")).check({ ...flags, playwrightArgs })
     })
+
+  program
+    .command("verify")
+    .description("run one step test in a real browser, and keep its video, trace and screenshots")
+    .addOption(
+      new Option("--steps <file|->", "steps as JSON or YAML; - reads stdin").argParser(nonEmpty).conflicts("test")
+    )
+    .option("--test <id|name|file>", "a saved step test", nonEmpty)
+    .addOption(envOption())
+    .option("--base-url <url>", "where the app runs, in place of the environment's", nonEmpty)
+    .option("--role <name>", "who runs it, in place of the test's and the environment's", nonEmpty)
+    .option("--label <text>", "what to call the run in the history", nonEmpty)
+    .option("--project <id>", "the server's project that the run belongs to", nonEmpty)
+    .addOption(retriesOption())
+    .addOption(junitOption())
+    .addOption(htmlOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("verify --steps pay.yaml --base-url http://localhost:5173", 'verify --test "Member pays" --env staging')}\n\nExit codes: 0 it passed, 1 it failed, 2 it did not run or gave no verdict.`
+    )
+    .action(async (flags, command: Command) => {
+      if (!flags.steps && !flags.test) command.error("Give --steps or --test.")
+      if (flags.steps === "-" && process.stdin.isTTY) command.error("--steps - needs the steps piped in.")
+      return (await import("./commands/verify.ts")).verify(flags)
+    })
+
+  program
+    .command("trace")
+    .description("open a step test's trace in Playwright's viewer")
+    .argument("<file>")
+    .option("--port <n>", "serve the viewer on this port; 0 is any that is free", wholeNumber(0, 65_535), 0)
+    .action(async (file, flags) => (await import("./commands/trace.ts")).showTrace(file, flags))
 
   program
     .command("affected")
@@ -82,6 +139,9 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .option("--tag <tag>", "run the tests with this tag in every pass", list)
     .option("--max <n>", "refuse a pass that needs more tests than this", wholeNumber(1), 50)
     .addOption(envOption())
+    .addOption(onlyOption())
+    .addOption(workersOption())
+    .addOption(retriesOption())
     .option("--debounce <ms>", "wait until nothing has been saved for this long", wholeNumber(0), 500)
     .option("--verbose", "show why each test is selected, and Playwright's own output")
     .addHelpText("after", example("watch . --affected", "watch src --affected --tag smoke -- --project=chromium"))
@@ -102,6 +162,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .option("--kinds <a,b>", "only these kinds of fault, such as function, value, style, data or package", list)
     .option("--build <command>", "builds the app before each run, if starting it does not", nonEmpty)
     .addOption(envOption())
+    .addOption(onlyOption())
     .addOption(timeoutOption())
     .addOption(jsonOption())
     .addHelpText(

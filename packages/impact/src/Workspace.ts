@@ -1,6 +1,14 @@
 import { posix, resolve } from "node:path"
 import { findConfigs, folderOfSuite, RepositoryCatalog, repositoryPath, stepFolder } from "@vera/catalog"
-import { type Environment, FootprintStore, type LayerName, type Suite, type TestCase, TestCatalog, VeraError } from "@vera/core"
+import {
+  type Environment,
+  FootprintStore,
+  type LayerName,
+  type Suite,
+  type TestCase,
+  TestCatalog,
+  VeraError
+} from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { projectFilter, takeConfig } from "./config/playwrightArgs.ts"
@@ -66,7 +74,8 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
           ? inFolder
           : [named]
     const configs = options.only === "steps" ? [] : chosen
-    const only = options.only ?? (takeConfig(options.playwrightArgs ?? []).config === undefined ? undefined : "playwright")
+    const only =
+      options.only ?? (takeConfig(options.playwrightArgs ?? []).config === undefined ? undefined : "playwright")
     const { branch, tree } = snapshot
     const isCommitted = Object.keys(tree.dirty).every((path) => snapshot.ignored.has(path))
     const isDefault =

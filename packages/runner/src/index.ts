@@ -1,4 +1,5 @@
 export { type Chromium, type ChromiumSearch, chromiumAdvice, findChromium } from "./browser/findChromium.ts"
+export { deviceNames } from "./deviceNames.ts"
 export { redactRun } from "./evidence/redactRun.ts"
 export { killGroup } from "./inside/processGroups.ts"
 export { plainText } from "./job/judge.ts"

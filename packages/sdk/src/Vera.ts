@@ -1,5 +1,5 @@
 import { resolve } from "node:path"
-import { Executor, type FootprintStore, type Report, type RunStore, type TestCatalog, type VeraError } from "@vera/core"
+import type { Executor, FootprintStore, Report, RunStore, TestCatalog, VeraError } from "@vera/core"
 import { analyse, type Checkout, loadWorkspace, localStores, openCheckout, type WorkspaceOptions } from "@vera/impact"
 import type { DetectedSuite, ImportOptions, ImportReport } from "@vera/importers"
 import * as Context from "effect/Context"
@@ -12,6 +12,9 @@ import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
+import { LocalExecutor } from "./run/LocalExecutor.ts"
+import type { VerifyReport } from "./verify/VerifyReport.ts"
+import type { VerifyOptions } from "./verify/verifySteps.ts"
 import type { WatchEvent } from "./watch/WatchEvent.ts"
 import type { WatchOptions } from "./watch/watchSaves.ts"
 
@@ -25,6 +28,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly check: (options?: CheckRunOptions) => Effect.Effect<Report, VeraError>
     /** The tests that reach these files, whatever the state of their footprints. */
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
+    /** Runs one step test, saved or not, and keeps its evidence. It needs no git repository and no settings. */
+    readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
     readonly watch: (options?: WatchOptions) => Stream.Stream<WatchEvent, VeraError>
     /** Plants faults in a scratch copy, and measures which failing tests selection misses. */
@@ -42,17 +47,6 @@ export class Vera extends Context.Tag("vera/Vera")<
   }
 >() {}
 
-/** The runner loads only when a test is to run. */
-const LazyExecutor = Layer.succeed(Executor, {
-  run: (job) =>
-    Stream.unwrap(
-      Effect.promise(() => import("@vera/runner")).pipe(
-        Effect.flatMap(({ PlaywrightExecutor }) => Effect.provide(Executor, PlaywrightExecutor)),
-        Effect.map((executor) => executor.run(job))
-      )
-    )
-})
-
 const importers = Effect.promise(() => import("@vera/importers"))
 
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
@@ -61,7 +55,7 @@ export type Ports = TestCatalog | FootprintStore | RunStore | Executor
 export const localPorts = (
   checkout: Checkout,
   options: WorkspaceOptions,
-  executor = LazyExecutor
+  executor = LocalExecutor
 ): Layer.Layer<Ports> => Layer.mergeAll(localStores(checkout, options), FileRunStore(checkout.root), executor)
 
 /** Runs the use cases in this process. `ports` can put other adapters in place of the local ones. */
@@ -76,6 +70,11 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
     affected: (files) =>
       inCheckout((checkout) =>
         Effect.flatMap(loadWorkspace(checkout), (it) => analyse(it, { files, onlyReached: true }))
+      ),
+    verify: (given) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./verify/verifySteps.ts")),
+        ({ verifySteps }) => verifySteps(options, given, (checkout) => ports(checkout, options))
       ),
     watch: (given = {}) =>
       Stream.unwrap(

@@ -20,6 +20,7 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     test: promised(vera.test),
     check: promised(vera.check),
     affected: promised(vera.affected),
+    verify: promised(vera.verify),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),
     auditMap: promised(vera.auditMap),

@@ -1,6 +1,13 @@
 import { resolve } from "node:path"
 import { type ErrorCode, suggestNames, VeraError } from "@vera/core"
-import { describePath, type StepGroup, type StepPath, type StepTest, type TestProblem, walkSteps } from "@vera/core/steps"
+import {
+  describePath,
+  type StepGroup,
+  type StepPath,
+  type StepTest,
+  type TestProblem,
+  walkSteps
+} from "@vera/core/steps"
 import * as Either from "effect/Either"
 import { type Document, documentOf, type Problem } from "../document/Document.ts"
 import { listProblems, placeAt } from "../document/listProblems.ts"
@@ -95,7 +102,9 @@ export class StepLibrary {
     const found = [...unknown, ...check(test).filter(({ path }) => !isTold.has(path.join()))]
     for (const { path, message } of found) {
       const { document, offset } = locate(path)
-      problems.get(document)?.push({ offset, message: offset === undefined ? `${describePath(path)}: ${message}` : message })
+      problems
+        .get(document)
+        ?.push({ offset, message: offset === undefined ? `${describePath(path)}: ${message}` : message })
     }
     const [first] = found
     if (isMalformed || first) return refuse(isMalformed || !first ? "steps_invalid" : first.code)

@@ -72,10 +72,19 @@ export const listStepSuite = async (root: string, home: StepHome) => {
       for (const upload of facts.get(path)?.uploads ?? []) uploads.add(uploadPath(file, upload))
     }
     const inputs = [...used, ...uploads].slice(1)
-    return { id: testId("steps", file, [name]), kind: "steps", file, titlePath: [name], projects: [""], inputs, ...rest }
+    return {
+      id: testId("steps", file, [name]),
+      kind: "steps",
+      file,
+      titlePath: [name],
+      projects: [""],
+      inputs,
+      ...rest
+    }
   })
   // Data that a test uploads may lie among the tests, and is none itself.
-  const isUploaded = (file: string) => tests.some(({ inputs }) => inputs?.includes(file) && !/\.vera\/groups\//.test(file))
+  const isUploaded = (file: string) =>
+    tests.some(({ inputs }) => inputs?.includes(file) && !/\.vera\/groups\//.test(file))
   const unreadable = new Map(
     [...facts].flatMap(([file, { problems }]) => (problems && !isUploaded(file) ? [[file, problems] as const] : []))
   )

@@ -1,10 +1,14 @@
 import type { Report } from "@vera/core"
+import type { ReportFiles, Summary } from "@vera/sdk/report"
 import { renderFootprints, renderSelection, renderTests, renderUnreached } from "../render/renderSelection.ts"
 import { renderVerdict } from "../render/renderVerdict.ts"
 import { count, print, printJson, progress, warn } from "../render/terminal.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
+import { withReports } from "./withReports.ts"
 
-interface RunFlags extends Flags {
+interface RunFlags extends Flags, ReportFiles {
+  readonly workers?: number
+  readonly retries?: number
   readonly timeout: number
 }
 
@@ -18,9 +22,16 @@ interface CheckFlags extends RunFlags {
   readonly alwaysRunTag?: ReadonlyArray<string>
 }
 
-const runOptions = ({ timeout }: RunFlags) => ({
+const runOptions = ({ timeout, workers, retries }: RunFlags) => ({
+  workers,
+  retries,
   timeoutMs: timeout * 1000,
   onOutput: (text: string) => void process.stderr.write(text)
+})
+
+const summarise = (report: Report): Summary => ({
+  ...report,
+  status: report.exitCode === 0 ? "passed" : report.exitCode >= 3 ? "failed" : "error"
 })
 
 const conclude = ({ json }: Flags, report: Report, lines: () => Array<string>) => {
@@ -33,7 +44,7 @@ const conclude = ({ json }: Flags, report: Report, lines: () => Array<string>) =
 export const test = (filters: ReadonlyArray<string>, flags: RunFlags) =>
   runCommand(
     flags,
-    (vera) => vera.test({ filters, ...runOptions(flags) }),
+    (vera) => withReports(vera.test({ filters, ...runOptions(flags) }), flags, summarise),
     (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
   )
 
@@ -46,7 +57,12 @@ export const check = (flags: CheckFlags) => {
   }
   return runCommand(
     flags,
-    (vera) => vera.check({ base, files, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
+    (vera) =>
+      withReports(
+        vera.check({ base, files, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
+        flags,
+        summarise
+      ),
     (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
   )
 }

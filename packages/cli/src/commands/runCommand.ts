@@ -10,6 +10,9 @@ import { progress } from "../render/terminal.ts"
 export interface Flags {
   readonly json?: boolean
   readonly env?: string
+  readonly only?: "steps" | "playwright"
+  /** The exit code of every error, for a command whose codes are not those of `check`. */
+  readonly errorExitCode?: number
   readonly playwrightArgs?: ReadonlyArray<string>
 }
 
@@ -26,7 +29,8 @@ export const runCommand = async <A>(
   const controller = new AbortController()
   const stop = () => (controller.signal.aborted ? process.exit(2) : controller.abort())
   for (const signal of signals) process.on(signal, stop)
-  const vera = InProcessVera({ env: flags.env, playwrightArgs: flags.playwrightArgs, onProgress: progress })
+  const { env, only, playwrightArgs } = flags
+  const vera = InProcessVera({ env, only, playwrightArgs, onProgress: progress })
   const exit = await Effect.runPromiseExit(Effect.provide(Effect.flatMap(Vera, use), vera), {
     signal: controller.signal
   })
@@ -35,5 +39,5 @@ export const runCommand = async <A>(
   if (controller.signal.aborted) return onSignal()
   const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
   if (!error) throw Cause.squash(exit.cause)
-  fail(flags.json, { code: error.code, exitCode: error.exitCode, exitReason: error.message })
+  fail(flags.json, { code: error.code, exitCode: flags.errorExitCode ?? error.exitCode, exitReason: error.message })
 }

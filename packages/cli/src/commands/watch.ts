@@ -7,17 +7,21 @@ interface WatchFlags extends Flags {
   readonly base?: string
   readonly tag?: ReadonlyArray<string>
   readonly max: number
+  readonly workers?: number
+  readonly retries?: number
   readonly debounce: number
   readonly verbose?: boolean
 }
 
 export const watch = (dir: string, flags: WatchFlags) => {
-  const { base, tag: tags, max, debounce: debounceMs } = flags
+  const { base, tag: tags, max, workers, retries, debounce: debounceMs } = flags
   const { render, stop } = watchRenderer(flags)
   return runCommand(
     flags,
     (vera) =>
-      Stream.runForEach(vera.watch({ dir, base, tags, max, debounceMs }), (it) => Effect.sync(() => render(it))),
+      Stream.runForEach(vera.watch({ dir, base, tags, max, workers, retries, debounceMs }), (it) =>
+        Effect.sync(() => render(it))
+      ),
     stop,
     stop
   )

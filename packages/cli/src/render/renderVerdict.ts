@@ -1,4 +1,5 @@
-import type { Report, TestResult } from "@vera/core"
+import type { AppReport, Report, TestResult } from "@vera/core"
+import { renderEvidence, renderFailure } from "./renderFailure.ts"
 import { count, paint, plain } from "./terminal.ts"
 
 const mostListed = 20
@@ -11,11 +12,17 @@ export const words = {
   4: ["yellow", "GAP"]
 } as const
 
-const renderResult = (status: keyof typeof colours, { name, file, message, variants }: TestResult) => {
+const renderResult = (status: keyof typeof colours, result: TestResult, isBrief: boolean) => {
+  const { id, name, file, message, variants } = result
   const projects =
     variants.length > 1 ? ` [${variants.flatMap((it) => (it.status === status ? it.project : [])).join(", ")}]` : ""
-  const why = message?.trim().split("\n")[0]
-  return `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}`)}${why ? `\n${" ".repeat(13)}${paint("dim", plain(why))}` : ""}`
+  // Playwright's own reporter has told of its failures in full.
+  const why =
+    id.startsWith("steps:") && !isBrief
+      ? [...renderFailure(result), ...renderEvidence(result)]
+      : (message?.trim().split("\n", 1) ?? []).map((line) => paint("dim", plain(line)))
+  const heading = `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}`)}`
+  return [heading, ...why].join(`\n${" ".repeat(13)}`)
 }
 
 const renderResults = (results: ReadonlyArray<TestResult>) =>
@@ -23,7 +30,7 @@ const renderResults = (results: ReadonlyArray<TestResult>) =>
     const having = results.filter((result) => result.status === status)
     const most = status === "failed" || status === "skipped" ? having.length : mostListed
     const rest = having.length > most ? [`  and ${having.length - most} more ${status}`] : []
-    return [...having.slice(0, most).map((result) => renderResult(status, result)), ...rest]
+    return [...having.slice(0, most).map((result, index) => renderResult(status, result, index >= mostListed)), ...rest]
   })
 
 const renderShadow = ({ missed, results }: Report) => {
@@ -35,13 +42,14 @@ const renderShadow = ({ missed, results }: Report) => {
   return [paint("red", `Shadow run: selection would have missed ${count(missed.length, "failure")}`), ...lines]
 }
 
+export const renderTested = ({ urls, build, detail }: AppReport, setting = "") =>
+  `Tested ${urls.join(", ") || "no URL"}${setting && ` ${setting}`}; build ${build}${build === "stale" ? "." : `: ${detail}.`}`
+
 /** Every test that did not simply pass, what was tested, and the verdict. */
 export const renderVerdict = (report: Report, elapsedMs: number): Array<string> => {
   const { results, app, recorded, exitCode, exitReason } = report
   const [colour, word] = words[exitCode]
-  const tested =
-    app &&
-    `Tested ${app.urls.join(", ") || "no URL"}; build ${app.build}${app.build === "stale" ? "." : `: ${app.detail}.`}`
+  const tested = app && renderTested(app)
   if (results.length === 0) return [exitCode === 0 ? exitReason : `${paint(colour, word)}  ${exitReason}`]
   return [
     "",

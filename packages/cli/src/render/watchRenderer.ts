@@ -36,13 +36,14 @@ const renderRefusal = ({ tests }: Report, { base, max }: Settings) => [
     : `Run "vera-agent check --run" in another terminal and save again, or undo the change, or restart with --max ${tests.length}.`
 ]
 
-const renderOutcome = ({ id, variant, outcome }: Extract<RunEvent, { _tag: "Finished" }>, { tests }: Report) => {
+const renderOutcome = ({ id, variant, outcome, run }: Extract<RunEvent, { _tag: "Finished" }>, { tests }: Report) => {
   const { status, durationMs, message = "" } = outcome
   if (status !== "passed" && status !== "failed" && status !== "flaky") return []
   const test = tests.find((it) => it.id === id)
   const name = test ? `${test.file}:${test.line} › ${test.titlePath.join(" › ")}` : id
   const note = [variant.project, `${(durationMs / 1000).toFixed(1)} s`].filter(Boolean).join(", ")
-  const why = status === "failed" ? message.split("\n").filter((line) => line.trim()) : []
+  // The verdict tells of a step test's failure in full.
+  const why = status === "failed" && !run ? message.split("\n").filter((line) => line.trim()) : []
   const [colour, mark] = marks[status]
   return [
     `  ${paint(colour, mark)} ${plain(name)} ${paint("dim", plain(`(${note})`))}`,

@@ -4,11 +4,23 @@ import * as Schema from "effect/Schema"
 import type { VeraError } from "../VeraError.ts"
 import { TestResult } from "./TestResult.ts"
 
+/** What is known of a run of `verify`. */
+export const Verification = Schema.Struct({
+  label: Schema.optional(Schema.String),
+  /** A server's project. */
+  project: Schema.optional(Schema.String),
+  environment: Schema.optional(Schema.String),
+  role: Schema.optional(Schema.String)
+})
+export type Verification = typeof Verification.Type
+
 export const Run = Schema.Struct({
   version: Schema.Literal(1),
   startedAtMs: Schema.Number,
-  commit: Schema.String,
-  results: Schema.Array(TestResult)
+  /** Absent outside a git repository. */
+  commit: Schema.optional(Schema.String),
+  results: Schema.Array(TestResult),
+  verification: Schema.optional(Verification)
 })
 export type Run = typeof Run.Type
 

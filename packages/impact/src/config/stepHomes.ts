@@ -1,12 +1,15 @@
-import { existsSync } from "node:fs"
-import { join } from "node:path"
-import { placeOfStepFile, type StepHome, stepFolder } from "@vera/catalog"
+import { existsSync, realpathSync, statSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { placeOfStepFile, repositoryPath, type StepHome, stepFolder } from "@vera/catalog"
 import type { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { chooseEnvironment, readSettings } from "./readSettings.ts"
 
 /** A folder's step tests, with the environment that its own settings, or the nearest above, give them. */
 export interface Home extends StepHome {
+  /** The folder's absolute path, by which its roles are kept. It stays the same in an audit's copy. */
+  readonly path: string
+  readonly projectId: string | undefined
   readonly environmentName: string | undefined
   /** All that there are to choose from. */
   readonly environmentNames: ReadonlyArray<string>
@@ -15,10 +18,32 @@ export interface Home extends StepHome {
 export const openHome = (root: string, folder: string, env: string | undefined): Effect.Effect<Home, VeraError> =>
   Effect.gen(function* () {
     const settings = yield* readSettings(root, join(root, folder))
-    const environmentNames = Object.keys(settings.config.environments ?? {})
-    const environmentName = env ?? (environmentNames.length === 1 ? environmentNames[0] : undefined)
-    return { folder, environment: yield* chooseEnvironment(settings, env), environmentName, environmentNames }
+    const { environments = {}, projectId } = settings.config
+    const environment = yield* chooseEnvironment(settings, env)
+    const environmentNames = Object.keys(environments)
+    const environmentName = environmentNames.find((name) => environments[name] === environment)
+    return { folder, path: join(root, folder), projectId, environment, environmentName, environmentNames }
   })
+
+const isHome = (folder: string) =>
+  ["config.json", "tests", "groups"].some((name) => existsSync(join(folder, ".vera", name)))
+
+/** The nearest folder, from `cwd` up to the root, that has settings, tests or groups; else the root. */
+export const nearestHome = (root: string, cwd: string): string => {
+  const parts = repositoryPath(root, realpathSync.native(cwd)).split("/")
+  while (parts.length > 0 && !isHome(join(root, ...parts))) parts.pop()
+  return parts.join("/")
+}
+
+/** What stands for the repository's root where there is none: the nearest folder with a `.vera`, or else `cwd`. */
+export const rootWithoutGit = (cwd: string): string => {
+  const start = realpathSync.native(cwd)
+  // Settings can start a command, so those of another user above, as in a shared temporary folder, do not count.
+  const isOwn = (folder: string) => statSync(join(folder, ".vera")).uid === statSync(start).uid
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder))
+    if (isHome(folder) && isOwn(folder)) return folder
+  return start
+}
 
 /** The folders with step tests that are at or below `top`. */
 export const findHomes = (root: string, top: string, files: Iterable<string>, env: string | undefined) => {

@@ -39,7 +39,8 @@ export const indexSelectors = (project: Project) => {
   return fileIndex(outlines.snapshot, {
     name: analyser.name,
     paths: testFilesOf(project),
-    compute: async (path) => (await outlines.parse(isScript(path) ? analyser : stepAnalyser, path, await outlines.text(path))).outline ?? []
+    compute: async (path) =>
+      (await outlines.parse(isScript(path) ? analyser : stepAnalyser, path, await outlines.text(path))).outline ?? []
   })
 }
 

@@ -35,6 +35,7 @@ import type { Statuses } from "./Trial.ts"
 const auditArgs = ["--reporter=dot", "--retries=0", "--max-failures=0"]
 /** The audit as a whole has the time limit. */
 const longestTimerMs = 2 ** 31 - 1
+const auditOptions = { timeoutMs: longestTimerMs, evidence: "never" } as const
 const startFailures = /^(app_did_not_start|playwright_config_invalid|tests_unreadable|no_tests)$/
 
 export const staleBuildAdvice =
@@ -111,7 +112,7 @@ export class Rig {
         // A fault may keep the app from ever answering, and suites allow it minutes.
         this.startLimitMs = 4 * startMs + 30_000
       }
-      return runTests(workspace, { changed: [] }, { timeoutMs: longestTimerMs, onEvent })
+      return runTests(workspace, { changed: [] }, { ...auditOptions, onEvent })
     }, recorded)
     this.runs++
     const map = mergeMaps(recorded, (row) => renewed.has(row.test))
@@ -138,7 +139,7 @@ export class Rig {
       yield* this.prepare()
       const { results, app } = yield* this.inWorkspace((workspace) => {
         const chosen = addNeeded(listTests(workspace.suites), new Map(tests.map((id) => [id, []])))
-        const run = runTests(workspace, { tests: [...chosen.keys()], changed: [] }, { timeoutMs: longestTimerMs })
+        const run = runTests(workspace, { tests: [...chosen.keys()], changed: [] }, auditOptions)
         return Effect.updateService(run, Executor, (executor) => this.cutShort(executor, isEnough))
       })
       if (app?.build === "stale") return yield* new VeraError({ code: "audit_failed", message: staleBuildAdvice })

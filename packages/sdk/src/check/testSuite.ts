@@ -10,6 +10,9 @@ export interface TestOptions extends RunOptions {
   readonly filters?: ReadonlyArray<string> | undefined
 }
 
+const copiesNote =
+  'Step tests that were imported from Playwright tests that run here are not run as well. Run them with "--only steps".'
+
 const fits = ({ root, cwd }: Workspace, filter: string, { file, line, titlePath, tags }: TestCase) => {
   const [, place = "", at] = /^(.*?)(?::(\d+))?(?::\d+)?$/s.exec(filter.replaceAll("\\", "/")) ?? []
   const isInPlace = [place, posix.join(repositoryPath(root, cwd), place)].some((it) =>
@@ -33,7 +36,9 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
     if (unmatched.length > 0)
       return yield* new VeraError({
         code: "no_tests",
-        message: `No test has "${unmatched.join('" or "')}" in its path, title or tags.`
+        message: workspace.copies.some((test) => unmatched.some((filter) => fits(workspace, filter, test)))
+          ? copiesNote
+          : `No test has "${unmatched.join('" or "')}" in its path, title or tags.`
       })
     const chosen = addNeeded(all, new Map(named.map(({ test }) => [test.id, []])))
     const run = yield* runTests(
@@ -48,7 +53,8 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
       tests: [],
       rules: [],
       lostSelectors: [],
-      ...run
+      ...run,
+      warnings: [...run.warnings, ...(workspace.copies.length > 0 && filters.length === 0 ? [copiesNote] : [])]
     }
     return report
   })

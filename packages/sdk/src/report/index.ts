@@ -1,4 +1,4 @@
 export * from "./describeFailure.ts"
-export * from "./toJUnit.ts"
 export * from "./toHtml.ts"
+export * from "./toJUnit.ts"
 export * from "./writeReports.ts"

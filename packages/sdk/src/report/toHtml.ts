@@ -1,6 +1,7 @@
 import type { AppReport, Status, TestResult } from "@vera/core"
 import type { Artifact, Attempt, StepResult } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
+import { gravestFirst } from "../run/judgeResults.ts"
 import { describeAttempt, describeFailure } from "./describeFailure.ts"
 import { printable } from "./printable.ts"
 import { reportStyles } from "./reportStyles.ts"
@@ -14,12 +15,12 @@ export interface Summary {
   readonly exitReason: string
   readonly app?: AppReport | undefined
   readonly warnings?: ReadonlyArray<string> | undefined
+  /** JUnit has a case for each step of the sole result. */
+  readonly isByStep?: boolean | undefined
 }
 
 /** An artifact's content as base64, or undefined to name the file in its place. */
 export type Embedder = (artifact: Artifact) => string | undefined
-
-export const gravestFirst: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
 
 const policy = "default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'"
 const text = (content: string) => escapeUTF8(printable(content, 20_000))

@@ -3,6 +3,7 @@ import type { Artifact, StepRun } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
 import { describeAttempt, describeFailure, tellingAttempt } from "./describeFailure.ts"
 import { oneLine, printable } from "./printable.ts"
+import { titleOf } from "./titleOf.ts"
 
 export interface JUnitCase {
   readonly classname: string
@@ -128,9 +129,8 @@ type Result = Pick<TestResult, "name" | "file" | "status" | "durationMs" | "mess
 export const resultsAsSuites = (results: ReadonlyArray<Result>, link?: Linker): Array<JUnitSuite> => {
   const byFile = new Map<string, Array<JUnitCase>>()
   for (const result of results) {
-    const { id = "", file, run, variants = [] } = result
-    // An id holds the titles of the groups around a test.
-    const title = id.split(" › ").slice(1).join(" › ").replace(/\\(.)/g, "$1") || result.name
+    const { file, run, variants = [] } = result
+    const title = titleOf(result)
     const shared = { classname: file, file, retried: earlierFailures(run), attachments: attachmentsOf(run, link) }
     const cases =
       variants.length > 1

@@ -3,7 +3,8 @@ import { dirname, relative, resolve } from "node:path"
 import { VeraError } from "@vera/core"
 import type { Artifact } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
-import { gravestFirst, type Summary, toHtml } from "./toHtml.ts"
+import { gravestFirst } from "../run/judgeResults.ts"
+import { type Summary, toHtml } from "./toHtml.ts"
 import { type JUnitSuite, resultsAsSuites, stepsAsSuite, toJUnit } from "./toJUnit.ts"
 
 export interface ReportFiles {
@@ -31,7 +32,7 @@ const chooseEmbedded = ({ results }: Summary): Set<Artifact> => {
   )
 }
 
-const junitOf = ({ results, status, exitReason }: Summary, isByStep: boolean) => {
+const junitOf = ({ results, status, exitReason, isByStep }: Summary) => {
   const link = ({ path }: Artifact) => relative(process.env.CI_PROJECT_DIR ?? "", path)
   const [first] = results
   const suites = isByStep && first?.run ? [stepsAsSuite(first.run, link)] : resultsAsSuites(results, link)
@@ -45,8 +46,8 @@ const junitOf = ({ results, status, exitReason }: Summary, isByStep: boolean) =>
   return toJUnit(isTold ? suites : [...suites, verdict])
 }
 
-/** Writes the reports that are asked for. With `isByStep`, JUnit has a case for each step of the sole result. */
-export const writeReports = (summary: Summary, { junit, html }: ReportFiles, isByStep = false) => {
+/** Writes the reports that are asked for. */
+export const writeReports = (summary: Summary, { junit, html }: ReportFiles) => {
   const write = (file: string | undefined, render: () => string) =>
     Effect.try({
       try: () => {
@@ -57,7 +58,7 @@ export const writeReports = (summary: Summary, { junit, html }: ReportFiles, isB
       catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${cause}`, cause })
     })
   return Effect.zipRight(
-    write(junit, () => junitOf(summary, isByStep)),
+    write(junit, () => junitOf(summary)),
     write(html, () => {
       const chosen = chooseEmbedded(summary)
       return toHtml(summary, (it) => (chosen.has(it) ? readFileSync(it.path, "base64") : undefined))

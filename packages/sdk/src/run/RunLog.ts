@@ -9,6 +9,7 @@ import {
   variantKey
 } from "@vera/core"
 import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
+import { foundNoApp } from "./judgeResults.ts"
 
 const keyOf = ({ id, variant }: PlannedTest) => `${id}\n${variantKey(variant)}`
 
@@ -44,15 +45,10 @@ export class RunLog {
     else if (event._tag === "Problem") this.problems.push(`Outside any test: ${event.message}`)
   }
 
-  /** Tests failed, each because nothing listened where it looked for the app. */
   get foundNoApp(): boolean {
-    const failures = [...this.outcomes.values()].flatMap(({ outcome }) =>
-      outcome?.status === "failed" ? `${outcome.message}` : []
-    )
-    return (
-      this.urls.size === 0 &&
-      failures.length > 0 &&
-      failures.every((message) => /ERR_CONNECTION_REFUSED|ECONNREFUSED/.test(message))
+    return foundNoApp(
+      this.urls.size,
+      [...this.outcomes.values()].flatMap(({ outcome }) => outcome ?? [])
     )
   }
 

@@ -1,10 +1,20 @@
-import { ExitCode, gravest, type Status, type TestCase, type TestResult, testName, type Verdict } from "@vera/core"
+import {
+  ExitCode,
+  gravest,
+  type Outcome,
+  type Status,
+  type TestCase,
+  type TestResult,
+  testName,
+  VeraError,
+  type Verdict
+} from "@vera/core"
 
-const gravity: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
+export const gravestFirst: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
 
 /** One result for a test, from those of its variants. A test with none did not run. */
 export const toResult = (test: TestCase, variants: TestResult["variants"], whyNotRun: string): TestResult => {
-  const [worst] = variants.toSorted((a, b) => gravity.indexOf(a.status) - gravity.indexOf(b.status))
+  const [worst] = variants.toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
   const message = worst ? worst.message : whyNotRun
   return {
     id: test.id,
@@ -45,3 +55,19 @@ export const judgeResults = (results: ReadonlyArray<TestResult>, problems: Reado
     ...(results.length === 0 ? [incomplete("No test ran. Check the filters given to Playwright.")] : [])
   )
 }
+
+/** Tests failed, each because nothing listened where it looked for the app. */
+export const foundNoApp = (reached: number, outcomes: ReadonlyArray<Outcome>): boolean => {
+  const failures = outcomes.filter(({ status }) => status === "failed")
+  return (
+    reached === 0 &&
+    failures.length > 0 &&
+    failures.every(({ message }) => /ERR_CONNECTION_REFUSED|ECONNREFUSED/.test(`${message}`))
+  )
+}
+
+export const noAppError = (baseUrl: string | undefined) =>
+  new VeraError({
+    code: "app_did_not_start",
+    message: `Nothing answers ${baseUrl ? `at ${new URL(baseUrl).origin}` : "where the tests look for the app"}. Start the app, or give the environment a "start" or Playwright a webServer.`
+  })

@@ -1,4 +1,4 @@
-import { trimCache } from "@vera/catalog"
+import { folderOfSuite, trimCache } from "@vera/catalog"
 import {
   Executor,
   ExitCode,
@@ -9,21 +9,25 @@ import {
   RunStore,
   type Suite,
   type TestCase,
-  VeraError,
-  type Verdict
+  type TestResult,
+  type VeraError,
+  type Verdict,
+  type Verification
 } from "@vera/core"
-import { focusVerdicts, prepareChecks, type Workspace } from "@vera/impact"
+import { focusVerdicts, type Home, prepareChecks, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { judgeResults, toResult } from "./judgeResults.ts"
+import { failedAt } from "../steps/failedAt.ts"
+import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
+import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
 import { RunLog } from "./RunLog.ts"
 import { runWarnings } from "./runWarnings.ts"
 import { takeTurn } from "./takeTurn.ts"
 import { askVersion, verifyBuild } from "./verifyBuild.ts"
 
-export interface RunOptions {
+export interface RunOptions extends StepOptions {
   /** For the whole run. Tests that have not finished by then count as cancelled. By default, 30 minutes. */
   readonly timeoutMs?: number | undefined
   /** Receives what Playwright prints, with secrets masked. */
@@ -36,11 +40,41 @@ export interface RunPlan {
   readonly tests?: ReadonlyArray<string> | undefined
   /** The app's files whose changes the run is to test. */
   readonly changed: ReadonlyArray<string>
+  /** For `verify`, whose one test is read already, and may be one that gets no footprint. */
+  readonly verifying?: {
+    readonly prepared: PreparedSteps
+    readonly verification: Verification
+    readonly isRecorded: boolean
+  }
 }
 
 export type RunReport = Pick<Report, "results" | "app" | "recorded" | "warnings"> & Verdict
 
 export const defaultTimeoutMs = 1_800_000
+
+const testsOf = (suite: Suite, { tests }: RunPlan) => {
+  const own = new Map(suite.tests.map((test) => [test.id, test]))
+  return tests?.flatMap((id): TestCase | [] => own.get(id) ?? [])
+}
+
+/** By step suite, its tests as they are to run. All are read first, so that a wrong one is told before any browser starts. */
+const prepareSuites = (workspace: Workspace, plan: RunPlan, options: RunOptions) =>
+  Effect.gen(function* () {
+    const { root, cwd, homes, snapshot } = workspace
+    const bySuite = new Map<Suite, PreparedSteps & Pick<Home, "environment">>()
+    for (const suite of workspace.suites) {
+      const home = homes.find(({ folder }) => folder === folderOfSuite(suite))
+      const tests = testsOf(suite, plan) ?? suite.tests
+      if (!home || tests.length === 0) continue
+      const { prepareSteps } = yield* Effect.promise(() => import("../steps/prepareSteps.ts"))
+      const inputs = new Map(tests.map(({ id, file }) => [id, { file }]))
+      const place = { root, cwd, home, envFiles: [...snapshot.ignored] }
+      const prepared = plan.verifying?.prepared ?? (yield* prepareSteps(place, inputs, options))
+      for (const { message } of prepared.refused.values()) options.onOutput?.(`${message}\n`)
+      bySuite.set(suite, { ...prepared, environment: home.environment })
+    }
+    return bySuite
+  })
 
 /** Runs tests here, suite after suite, and stores their footprints, even when it is interrupted. */
 export const runTests = (
@@ -52,28 +86,49 @@ export const runTests = (
     const { root, snapshot, environment, suites } = workspace
     const { timeoutMs = defaultTimeoutMs, onOutput = () => {}, onEvent } = options
     const [executor, footprints, runs] = yield* Effect.all([Executor, FootprintStore, RunStore])
-    yield* takeTurn(root, () => onOutput("Waiting for another run of Vera in this repository\n"))
+    yield* takeTurn(root, onOutput)
     const startedAtMs = Date.now()
+    const { isRecorded = true, verification } = plan.verifying ?? {}
     const log = new RunLog(workspace, plan.tests === undefined)
     const files = new Set(snapshot.files.keys())
     let version: Fiber.Fiber<string | undefined> | undefined
 
+    const stepSuites = yield* prepareSuites(workspace, plan, options)
+    const details = new Map<string, Pick<TestResult, "run" | "failedAt">>()
+
     const runSuite = (suite: Suite) => {
-      const own = new Map(suite.tests.map((test) => [test.id, test]))
-      const tests = plan.tests?.flatMap((id): TestCase | [] => own.get(id) ?? [])
+      const prepared = stepSuites.get(suite)
+      const planned = testsOf(suite, plan)
+      const tests = prepared ? (planned ?? suite.tests).filter(({ id }) => prepared.loaded.has(id)) : planned
       const job = {
         root,
         files,
         suite,
         tests,
-        args: workspace.playwrightArgs,
-        environment,
+        steps: prepared?.steps,
+        args: prepared ? [] : workspace.playwrightArgs,
+        environment: prepared?.environment ?? environment,
         envFiles: [...snapshot.ignored],
         onOutput
       }
-      return Stream.runForEach(tests?.length === 0 ? Stream.empty : executor.run(job), (event) =>
+      const refusals = Array.from(
+        prepared?.refused ?? [],
+        ([id, { message }]): RunEvent => ({
+          _tag: "Finished",
+          id,
+          variant: { suite: suite.config, project: "" },
+          outcome: { status: "error", durationMs: 0, message }
+        })
+      )
+      const events = Stream.concat(
+        Stream.fromIterable(refusals),
+        tests?.length === 0 ? Stream.empty : executor.run(job)
+      )
+      return Stream.runForEach(events, (event) =>
         Effect.gen(function* () {
           onEvent?.(event)
+          if (event._tag === "Finished" && event.run)
+            details.set(event.id, { run: event.run, failedAt: failedAt(event.run, prepared?.loaded.get(event.id)) })
           // An app that Playwright starts answers only while tests run.
           if (event._tag === "Started" && environment.versionUrl)
             version ??= yield* Effect.forkDaemon(
@@ -108,25 +163,21 @@ export const runTests = (
         const map = log.toMap(app.build === "stale")
         // Only a full run of every config can tell that a test is gone.
         const isWhole = plan.tests === undefined && workspace.hasEverySuite
-        if (map.rows.length > 0)
-          yield* footprints.merge(workspace.layer, map, isWhole ? new Set(log.tests.keys()) : undefined)
+        const existing = new Set([...log.tests.keys(), ...workspace.copies.map((test) => test.id)])
+        if (map.rows.length > 0 && isRecorded)
+          yield* footprints.merge(workspace.layer, map, isWhole ? existing : undefined)
         trimCache(root, "outlines", { files: 20_000, bytes: 200 * 2 ** 20 })
         return { app, recorded: new Set(map.rows.flatMap((row) => (row.channels.length > 0 ? row.test : []))).size }
       })
     )
 
-    const preparing = yield* Effect.fork(prepareChecks(workspace))
+    const preparing = yield* Effect.fork(isRecorded ? prepareChecks(workspace) : Effect.void)
     const finished = yield* Effect.forEach(suites, runSuite).pipe(
       Effect.timeoutOption(timeoutMs),
       Effect.onInterrupt(() => Effect.ignore(store))
     )
     yield* Fiber.join(preparing)
-    if (log.foundNoApp)
-      return yield* new VeraError({
-        code: "app_did_not_start",
-        message:
-          'Nothing answers where the tests look for the app. Start it, or give Playwright a webServer or the environment a "start".'
-      })
+    if (log.foundNoApp) return yield* noAppError(environment.baseUrl)
     const timedOut = Option.isNone(finished)
       ? [`The run did not finish within ${timeoutMs / 1000} s. Raise --timeout.`]
       : []
@@ -137,19 +188,16 @@ export const runTests = (
         log.problems.push(
           `Playwright ran a test that it had not listed, so its tests differ from one start to the next: ${id}`
         )
-      return test
-        ? toResult(
-            test,
-            variants.get(id) ?? [],
-            timedOut[0] ?? "Playwright left it out: check its arguments, and for a stray .only."
-          )
-        : []
+      const whyNotRun = timedOut[0] ?? "Playwright left it out: check its arguments, and for a stray .only."
+      return test ? { ...toResult(test, variants.get(id) ?? [], whyNotRun), ...details.get(id) } : []
     })
     const [{ app, recorded }, warnings] = yield* Effect.all(
-      [Effect.uninterruptible(store), runWarnings(workspace, log, results)],
+      [Effect.uninterruptible(store), isRecorded ? runWarnings(workspace, log, results) : Effect.succeed([])],
       { concurrency: 2 }
     )
-    yield* runs.add({ version: 1, startedAtMs, commit: snapshot.tree.commit, results })
+    // The steps of a thousand passes would crowd the failures out of the history.
+    const kept = results.map((it) => (it.status === "passed" && !verification ? { ...it, run: undefined } : it))
+    yield* runs.add({ version: 1, startedAtMs, commit: snapshot.tree.commit, results: kept, verification })
     const stale = app.build === "stale" ? [{ exitCode: ExitCode.incomplete, exitReason: app.detail }] : []
     const verdict = judgeResults(results, [
       ...focusVerdicts(workspace).map((it) => it.exitReason),

@@ -7,7 +7,7 @@ import lockfile from "proper-lockfile"
  * Waits until no other run is under way in the repository, and keeps others waiting until the scope closes. Runs
  * that overlap share a port, and one would stop the app under the other.
  */
-export const takeTurn = (root: string, onWaiting: () => void) => {
+export const takeTurn = (root: string, onOutput: (text: string) => void) => {
   const lock = Effect.acquireRelease(
     Effect.tryPromise(async () => lockfile.lock(createCacheFolder(root, "runs"), { onCompromised: () => {} })),
     (release) => Effect.ignore(Effect.tryPromise(release))
@@ -15,7 +15,7 @@ export const takeTurn = (root: string, onWaiting: () => void) => {
   const isHeld = ({ error }: { readonly error: unknown }) =>
     error instanceof Error && "code" in error && error.code === "ELOCKED"
   const wait = Effect.zipRight(
-    Effect.sync(onWaiting),
+    Effect.sync(() => onOutput("Waiting for another run of Vera in this repository\n")),
     Effect.retry(lock, { while: isHeld, schedule: Schedule.spaced(200) })
   )
   // A cache that cannot be written is reported when the footprints are stored.

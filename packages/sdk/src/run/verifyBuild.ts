@@ -1,5 +1,5 @@
 import type { AppReport, Environment, VeraError } from "@vera/core"
-import { analyse, type Freshness, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
+import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
 /** What a run showed of the app that it ran against. */
@@ -37,7 +37,7 @@ const missingFromVersion = (workspace: Workspace, version: string) =>
       const dirty = Object.fromEntries(
         Object.entries(workspace.snapshot.tree.dirty).filter(([path]) => workspace.snapshot.ignored.has(path))
       )
-      const { changes, tests } = yield* analyse(workspace, {
+      const { changes, tests, footprints } = yield* analyse(workspace, {
         since: { commit: `${stdout}`.trim(), dirty },
         onlyReached: true
       })
@@ -45,7 +45,11 @@ const missingFromVersion = (workspace: Workspace, version: string) =>
         tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
       )
       const isOfTests = (path: string) => /(^|\/)(playwright\.config\.\w+|\.vera\/.*)$/.test(path)
-      return changes.flatMap(({ path }) => (inApp.has(path) && !isOfTests(path) ? path : []))
+      // Steps that never ran have no footprint to say which code matters to them, so all of it may.
+      const isUnmapped = workspace.configs.length === 0 && footprints?.missing !== 0
+      return changes.flatMap(({ path, effect }) =>
+        (inApp.has(path) || (isUnmapped && isScript(path) && effect !== "inert")) && !isOfTests(path) ? path : []
+      )
     }
     return undefined
   })

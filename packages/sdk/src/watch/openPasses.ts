@@ -16,13 +16,14 @@ import * as Either from "effect/Either"
 import type * as Layer from "effect/Layer"
 import type { Scope } from "effect/Scope"
 import { runSelection } from "../check/checkChanges.ts"
+import type { StepOptions } from "../steps/prepareSteps.ts"
 import type { Ports } from "../Vera.ts"
 import type { Authorship } from "./Authorship.ts"
 import { type Baseline, owedAfter, owing, selectPass } from "./selectPass.ts"
 import { standBy, standingExecutor } from "./standingExecutor.ts"
 import type { WatchEvent } from "./WatchEvent.ts"
 
-export interface PassOptions {
+export interface PassOptions extends Pick<StepOptions, "workers" | "retries"> {
   /** Each pass covers the whole diff from where this ref and `HEAD` part ways. */
   readonly base?: string | undefined
   /** Tests with one of these tags are in every pass. */
@@ -95,7 +96,7 @@ export const openPasses = ({
   emit
 }: Setting): Effect.Effect<Passes, VeraError, Scope> =>
   Effect.gen(function* () {
-    const { base, tags: alwaysRunTags, max = 50 } = given
+    const { base, tags: alwaysRunTags, max = 50, workers, retries } = given
     const executor = yield* standingExecutor
     const withPorts = (checkout: Checkout) => Effect.provide(ports(checkout, options, executor.layer))
     const cleaned = (checkout: Checkout) => ({ ...checkout, snapshot: authorship.cleaned(checkout.snapshot) })
@@ -135,6 +136,8 @@ export const openPasses = ({
         const hasTests = report.tests.length > 0
         if (hasTests) authorship.noteRun(snapshot, Number.POSITIVE_INFINITY)
         const outcome = yield* runSelection(workspace, report, {
+          workers,
+          retries,
           onOutput: (text) => emit({ _tag: "Printed", text }),
           onEvent: (event) => emit({ _tag: "Progressed", event })
         }).pipe(withPorts(workspace), attempt)

@@ -1,0 +1,20 @@
+import { Executor, VeraError } from "@vera/core"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+
+/** Runs each job on this machine, with the runner for its kind. That loads only when a test is to run. */
+export const LocalExecutor: Layer.Layer<Executor> = Layer.succeed(Executor, {
+  run: (job) =>
+    Stream.unwrapScoped(
+      Effect.promise(() => import("@vera/runner")).pipe(
+        Effect.flatMap((runner) =>
+          job.steps
+            ? new VeraError({ code: "run_failed", message: "This build cannot run step tests." })
+            : Layer.build(runner.PlaywrightExecutor)
+        ),
+        Effect.map((context) => Context.get(context, Executor).run(job))
+      )
+    )
+})

@@ -1,0 +1,86 @@
+import { dirname, join, resolve } from "node:path"
+import { createCacheFolder, secretsOf, trimCache } from "@vera/catalog"
+import { type LoadedTest, type StepInput, StepLibrary } from "@vera/catalog/steps"
+import { type SuiteSteps, VeraError } from "@vera/core"
+import { checkTest, type EvidenceMode, type StepJob, type StepTest } from "@vera/core/steps"
+import type { Home } from "@vera/impact"
+import { deviceNames, FileVault } from "@vera/runner"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { checkNames } from "./checkNames.ts"
+
+export interface StepOptions {
+  /** How many step tests run at once. By default, chosen from the number of cores. */
+  readonly workers?: number | undefined
+  /** Further attempts for a failing step test that gives no number of its own. By default, none. */
+  readonly retries?: number | undefined
+  /** Which step tests keep video, trace and screenshots. By default, those that fail. */
+  readonly evidence?: EvidenceMode | undefined
+}
+
+export interface Place {
+  readonly root: string
+  readonly cwd: string
+  readonly home: Home
+  readonly envFiles: ReadonlyArray<string>
+}
+
+export interface PreparedSteps {
+  readonly steps: SuiteSteps
+  /** By id, the tests that can run. */
+  readonly loaded: ReadonlyMap<string, LoadedTest>
+  /** By id, why the others cannot. */
+  readonly refused: ReadonlyMap<string, VeraError>
+}
+
+const keptEvidence = { files: 100, bytes: 500 * 2 ** 20 }
+const ofEnvironment = /^(config_invalid|variable_missing|secret_missing|role_not_found)$/
+
+/** Reads step tests and checks them against their environment. No browser starts, and no app. */
+export const prepareSteps = (
+  { root, cwd, home, envFiles }: Place,
+  inputs: ReadonlyMap<string, StepInput>,
+  { workers, retries, evidence = "failures", role }: StepOptions & { readonly role?: string | undefined }
+): Effect.Effect<PreparedSteps, VeraError> =>
+  Effect.gen(function* () {
+    const { environment, environmentName, environmentNames } = home
+    const vault = FileVault({ project: home.path, environment: environmentName })
+    const roles = (yield* vault.roles).map((it) => it.name)
+    const library = new StepLibrary(root, home.folder)
+    const check = (test: StepTest) => {
+      const device = test.emulate?.device ?? environment.emulate?.device
+      const wanted = role ?? (test.role === undefined ? environment.role : test.role)
+      const known = { role: wanted, roles, device, devices: device ? deviceNames() : [] }
+      return test.skip === undefined ? [...checkTest(test, environment), ...checkNames(test, known)] : []
+    }
+    const unchosen =
+      environmentName === undefined && environmentNames.length > 0
+        ? `\nNo environment is chosen. Name one with --env: ${environmentNames.join(", ")}.`
+        : ""
+    const secrets = secretsOf({ root, environment, envFiles })
+
+    const jobs = new Map<string, { job: StepJob; folder: string }>()
+    const [loaded, refused] = [new Map<string, LoadedTest>(), new Map<string, VeraError>()]
+    for (const [id, input] of inputs) {
+      const result = library.load(input, check)
+      if (Either.isLeft(result)) {
+        const { code, message } = result.left
+        refused.set(
+          id,
+          new VeraError({ code, message: secrets.mask(message) + (ofEnvironment.test(code) ? unchosen : "") })
+        )
+        continue
+      }
+      loaded.set(id, result.right)
+      const folder = "file" in input ? dirname(resolve(root, input.file)) : cwd
+      jobs.set(id, { job: { test: result.right.test, environment, role, evidence, retries }, folder })
+    }
+
+    const cache = yield* Effect.try({
+      try: () => (jobs.size > 0 ? createCacheFolder(root, "evidence") : root),
+      catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot keep evidence: ${cause}`, cause })
+    })
+    trimCache(root, "evidence", keptEvidence)
+    const artifactsDir = join(cache, `${new Date().toISOString().replace(/\D/g, "").slice(2, 14)}-${process.pid}`)
+    return { steps: { jobs, vault, artifactsDir, workers }, loaded, refused }
+  })
