@@ -10,7 +10,8 @@ const arrows = {
   runner: ["catalog"],
   importers: ["impact"],
   sdk: ["importers", "runner"],
-  cli: ["sdk"]
+  cli: ["sdk"],
+  server: ["sdk"]
 }
 const below = (name) => arrows[name].flatMap((next) => [next, ...below(next)])
 

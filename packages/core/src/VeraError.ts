@@ -23,6 +23,8 @@ const exitCodes = {
   import_invalid: ExitCode.usage,
   role_invalid: ExitCode.usage,
   login_failed: ExitCode.incomplete,
+  data_dir_in_use: ExitCode.usage,
+  store_too_new: ExitCode.usage,
   role_expired: ExitCode.incomplete,
   test_incomplete: ExitCode.incomplete,
   git_failed: ExitCode.incomplete,

@@ -1,0 +1,63 @@
+import { join } from "node:path"
+import type { VeraError } from "@vera/core"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { ArtifactStore } from "./artifacts/ArtifactStore.ts"
+import { DiskArtifactStore } from "./artifacts/DiskArtifactStore.ts"
+import type { Database, Sql } from "./database/Database.ts"
+import { EmbeddedDatabase } from "./database/EmbeddedDatabase.ts"
+import { migrate } from "./database/migrate.ts"
+import { PostgresDatabase } from "./database/PostgresDatabase.ts"
+import { HttpRoutes } from "./http/HttpRoutes.ts"
+import { NodeListener } from "./http/Listener.ts"
+import { JsonLogs } from "./operation/JsonLogs.ts"
+import { ProcessMetrics } from "./operation/Metrics.ts"
+import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
+import { AllowEverything, type Entitlements } from "./plans/Entitlements.ts"
+import type { Services } from "./Services.ts"
+import { decodeSettings, Settings, type SettingsInput } from "./settings/Settings.ts"
+import { SqlUsageCounters } from "./usage/UsageCounters.ts"
+import { Cipher } from "./vault/Cipher.ts"
+import { loadCipher } from "./vault/loadCipher.ts"
+
+export interface ServerOptions extends SettingsInput {
+  /** Each replaces the adapter that the settings would choose. */
+  readonly adapters?: {
+    readonly database?: Layer.Layer<Sql | Database, VeraError>
+    readonly artifacts?: Layer.Layer<ArtifactStore, VeraError>
+    readonly entitlements?: Layer.Layer<Entitlements, VeraError>
+  }
+  /** Receives each line of the log. By default, stderr does. */
+  readonly onLog?: (line: string) => void
+}
+
+export const databaseOf = ({ databaseUrl, databaseConnections, dataDir }: Settings["Type"]) =>
+  databaseUrl ? PostgresDatabase(databaseUrl, databaseConnections) : EmbeddedDatabase(dataDir)
+
+const artifactsOf = ({ dataDir }: Settings["Type"]) => DiskArtifactStore(join(dataDir, "artifacts"))
+
+/** Migrates the database, then checks the vault key against it. */
+export const Prepared = Layer.effect(Cipher, Effect.zipRight(migrate(), loadCipher))
+
+/** A running server. It stops in the reverse of the order below: requests drain first, and the database closes last. */
+export const VeraServer = ({
+  adapters = {},
+  onLog = (line) => process.stderr.write(`${line}\n`),
+  ...input
+}: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
+  Layer.unwrapEffect(
+    Effect.map(decodeSettings(input), (settings) =>
+      HttpRoutes.pipe(
+        Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters)),
+        Layer.provideMerge(Prepared),
+        Layer.provideMerge(adapters.database ?? databaseOf(settings)),
+        Layer.provideMerge(adapters.artifacts ?? artifactsOf(settings)),
+        Layer.provideMerge(
+          adapters.entitlements ?? (settings.plansFile ? PlansFromFile(settings.plansFile) : AllowEverything)
+        ),
+        Layer.provideMerge(Layer.succeed(Settings, settings)),
+        Layer.provideMerge(JsonLogs(settings.logLevel, onLog)),
+        Layer.provideMerge(Layer.setTracerEnabled(false))
+      )
+    )
+  )

@@ -1,0 +1,38 @@
+import { VeraError } from "@vera/core"
+import * as Effect from "effect/Effect"
+import { Sql, storeUnavailable } from "./Database.ts"
+import { migrations } from "./migrations/index.ts"
+
+export const migrationNames = Object.keys(migrations)
+
+/** Fails if a database or a backup has been through a migration that this version lacks. */
+export const refuseNewer = (what: string, applied: ReadonlyArray<string>) => {
+  const unknown = applied.filter((name) => !migrationNames.includes(name))
+  const message = `${what} was written by a newer Vera (it has the migration "${unknown[0]}"), and was left as it is. Upgrade vera-server.`
+  return unknown.length > 0 ? Effect.fail(new VeraError({ code: "store_too_new", message })) : Effect.void
+}
+
+/** Applies those of `names` that are due, all or none. Processes that start together take turns. */
+export const migrate = (names: ReadonlyArray<string> = migrationNames): Effect.Effect<void, VeraError, Sql> =>
+  Effect.flatMap(Sql, (sql) =>
+    Effect.gen(function* () {
+      yield* sql`select pg_advisory_xact_lock(hashtext('vera migrations'))`
+      yield* sql`create table if not exists migrations (name text primary key, applied_at timestamptz not null default now())`
+      const applied = (yield* sql<{ name: string }>`select name from migrations`).map(({ name }) => name)
+      yield* refuseNewer("The database", applied)
+      for (const [name, statements] of Object.entries(migrations)) {
+        if (applied.includes(name) || !names.includes(name)) continue
+        yield* sql.unsafe(statements).raw
+        yield* sql`insert into migrations (name) values (${name})`
+      }
+    }).pipe(
+      sql.withTransaction,
+      Effect.catchTag(
+        "SqlError",
+        storeUnavailable(
+          "Cannot migrate the database",
+          "Give Vera a database of its own, in which it may create tables."
+        )
+      )
+    )
+  )

@@ -1,0 +1,5 @@
+import { accounts } from "./accounts.ts"
+import { projects } from "./projects.ts"
+
+/** In the order in which they run. A released one is never edited or renamed. */
+export const migrations: Readonly<Record<string, string>> = { accounts, projects }

@@ -1,0 +1,97 @@
+import type { IncomingMessage } from "node:http"
+import { ReadableStream } from "node:stream/web"
+import { ApiError, type Content, invalidInput, placesOf, type Route, refuse } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as AST from "effect/SchemaAST"
+
+const deepestNesting = 64
+
+const tooLarge = ({ maxBodyBytes }: Route) =>
+  refuse("body_too_large", `The body is over this route's limit of ${maxBodyBytes / 2 ** 20} MiB.`)
+
+/** Leaving early must not close the socket, which has a refusal to carry. */
+const chunksOf = (request: IncomingMessage): AsyncIterable<Buffer> => request.iterator({ destroyOnReturn: false })
+
+const isTooDeep = (value: unknown, room: number): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (room === 0 || Object.values(value).some((it) => isTooDeep(it, room - 1)))
+
+const readJson = async (route: Route, request: IncomingMessage): Promise<object> => {
+  const chunks: Array<Buffer> = []
+  let size = 0
+  for await (const chunk of chunksOf(request)) {
+    size += chunk.length
+    if (size > route.maxBodyBytes) throw tooLarge(route)
+    chunks.push(chunk)
+  }
+  const body: unknown =
+    size === 0 ? {} : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)))
+  if (isTooDeep(body, deepestNesting))
+    throw refuse("invalid_request", `The body nests deeper than ${deepestNesting} levels.`)
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body
+  throw refuse("invalid_request", "The body must be a JSON object.")
+}
+
+const uploadOf = (request: IncomingMessage, size: number): Content => ({
+  size,
+  type: request.headers["content-type"] ?? "application/octet-stream",
+  stream: () => ReadableStream.from(chunksOf(request))
+})
+
+/** A URL holds only text: this gives a field the list, number or boolean that its schema asks for. */
+const fromUrl = (type: AST.AST | undefined, texts: ReadonlyArray<string>): unknown => {
+  const kinds = type && AST.isUnion(type) ? type.types : [type]
+  const list = kinds.find((it) => it?._tag === "TupleType")
+  if (list) return texts.map((text) => fromUrl(list.rest[0]?.type, [text]))
+  const [text = "", another] = texts
+  if (another !== undefined) return texts
+  if (kinds.some((it) => it?._tag === "NumberKeyword") && /^-?\d+(\.\d+)?$/.test(text)) return Number(text)
+  return kinds.some((it) => it?._tag === "BooleanKeyword") && /^(true|false)$/.test(text) ? text === "true" : text
+}
+
+/** Gathers a route's input from the path, the query and the body. A field that the route lacks is an error. */
+export const inputReader = (route: Route) => {
+  const { inPath, inQuery, isUpload, hasJsonBody } = placesOf(route)
+  const types = new Map(
+    AST.getPropertySignatures(AST.encodedAST(route.input.ast)).map(({ name, type }) => [name, type])
+  )
+  const decode = Schema.decodeUnknown(route.input, { onExcessProperty: "error" })
+
+  return Effect.fnUntraced(function* (
+    request: IncomingMessage,
+    params: Readonly<Record<string, string | undefined>>,
+    query: URLSearchParams
+  ) {
+    const stated = request.headers["content-length"]
+    if (Number(stated) > route.maxBodyBytes) return yield* tooLarge(route)
+    if (isUpload && stated === undefined) return yield* refuse("length_required", "An upload needs a Content-Length.")
+    const stray = [...query.keys()].find((key) => key !== "workspace" && !inQuery.includes(key))
+    if (stray !== undefined)
+      return yield* refuse("invalid_request", `This route has no query parameter "${stray.slice(0, 100)}".`)
+    const body = hasJsonBody
+      ? yield* Effect.tryPromise({
+          try: () => readJson(route, request),
+          // The parser's own message quotes the body.
+          catch: (error) =>
+            error instanceof ApiError ? error : refuse("invalid_request", "The body is not JSON in UTF-8.")
+        })
+      : {}
+    const idempotencyKey = "idempotencyKey" in route.fields ? request.headers["idempotency-key"] : undefined
+    const input = {
+      ...(idempotencyKey && { idempotencyKey }),
+      ...body,
+      ...Object.fromEntries(
+        inQuery.flatMap((key) => (query.has(key) ? [[key, fromUrl(types.get(key), query.getAll(key))]] : []))
+      ),
+      ...Object.fromEntries(inPath.map((key) => [key, fromUrl(types.get(key), [params[key] ?? ""])])),
+      ...(isUpload && { content: uploadOf(request, Number(stated)) })
+    }
+    return yield* Effect.mapError(decode(input), (error) => {
+      const refusal = invalidInput(error)
+      const badId = refusal.problems?.find(({ path }) => path.endsWith("Id") && inPath.includes(path))
+      return badId ? refuse("not_found", `There is nothing with this ${badId.path}, which ${badId.message}.`) : refusal
+    })
+  })
+}
