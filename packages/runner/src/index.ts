@@ -1,6 +1,7 @@
 export { type Chromium, type ChromiumSearch, chromiumAdvice, findChromium } from "./browser/findChromium.ts"
 export { deviceNames } from "./deviceNames.ts"
 export { redactRun } from "./evidence/redactRun.ts"
+export { type Shared, type SpecAttachment, shareArtifacts } from "./evidence/shareArtifacts.ts"
 export { killGroup } from "./inside/processGroups.ts"
 export { plainText } from "./job/judge.ts"
 export { sourceMapAdvice } from "./maps/sourceMapAdvice.ts"

@@ -14,6 +14,7 @@ const keyOf = (form: string) => {
 /** A form this short is found only as a word of its own: "a" would else mask half of every message. */
 const maxWordOnlyLength = 3
 const minCutLength = 8
+const maxTailLength = 100
 const isWordPart = (character = "") => /[\p{L}\d]/u.test(character)
 
 /** Where `form` ends if it starts at `start`, whole or cut short by an ellipsis. */
@@ -21,8 +22,13 @@ const endOf = (form: string, text: string, start: number) => {
   let length = 0
   while (length < form.length && form.charCodeAt(length) === text.charCodeAt(start + length)) length++
   const end = start + length
-  const isCut = length >= minCutLength && (text[end] === "…" || text.startsWith("...", end))
-  return length === form.length || isCut ? end : undefined
+  if (length === form.length) return end
+  const ellipsis = length >= minCutLength && ["…", "..."].find((it) => text.startsWith(it, end))
+  if (!ellipsis) return undefined
+  // A browser's console cuts the middle out of a long text.
+  for (let tail = Math.min(maxTailLength, form.length - length); tail >= minCutLength; tail--)
+    if (text.startsWith(form.slice(-tail), end + ellipsis.length)) return end + ellipsis.length + tail
+  return end
 }
 
 /** Finds the forms of many values in one pass over a text. Past `capacity` characters it forgets the oldest values. */

@@ -65,8 +65,11 @@ export const forEachString = (value: unknown, visit: (name: string, text: string
     if (inner === undefined) visit(name, value)
     else forEachString(inner, visit, name, depth + 1)
   } else if (Array.isArray(value)) for (const item of value) forEachString(item, visit, name, depth + 1)
-  else if (typeof value === "object" && value !== null)
-    for (const [key, item] of Object.entries(value)) forEachString(item, visit, key === "value" ? name : key, depth + 1)
+  else if (typeof value === "object" && value !== null) {
+    const label = "name" in value && typeof value.name === "string" ? value.name : name
+    for (const [key, item] of Object.entries(value))
+      forEachString(item, visit, key === "value" ? label : key, depth + 1)
+  }
 }
 
 /** Learns the token-like fields of a JSON value, or of a text that holds JSON or anything else. */

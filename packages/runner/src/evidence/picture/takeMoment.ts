@@ -1,0 +1,90 @@
+import type { ElementHandle, Frame, Locator, Page } from "playwright-core"
+import { within } from "../within.ts"
+import { type Look, openSurvey, type Tree } from "./openSurvey.ts"
+
+/** What one document held while a picture was taken. */
+export interface Survey {
+  readonly id: string
+  /** Just before the picture and, if that differs, just after. */
+  readonly looks: ReadonlyArray<Look>
+  /** The texts that came or went in between. */
+  readonly changed: string
+  readonly tree: Tree | undefined
+  /** Undefined for a frame that did not answer. */
+  readonly children: ReadonlyArray<Survey | undefined>
+}
+
+/** A picture with no mask yet, and what it takes to mask it once every secret of the attempt is known. */
+export interface Moment {
+  readonly atMs: number
+  readonly png: Buffer
+  readonly fullPagePng: Buffer | undefined
+  readonly survey: Survey
+}
+
+export interface MomentOptions {
+  readonly secretLocators: ReadonlyArray<Locator>
+  readonly withTree: boolean
+  readonly fullPage?: boolean | undefined
+}
+
+const frameLimitMs = 1_000
+const pictureLimitMs = 10_000
+
+/** Without Playwright's clip, Chromium leaves the emulated viewport alone, so a click under way is not disturbed. */
+const viewportPng = async (page: Page): Promise<Buffer> => {
+  if (page.context().browser()?.browserType().name() !== "chromium")
+    return page.screenshot({ caret: "initial", timeout: pictureLimitMs })
+  const session = await page.context().newCDPSession(page)
+  try {
+    return Buffer.from((await session.send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64")
+  } finally {
+    session.detach().catch(() => {})
+  }
+}
+
+/** Rejects if the page navigates meanwhile, since nothing then says what the picture shows. */
+export const takeMoment = async (
+  page: Page,
+  { secretLocators, withTree, fullPage }: MomentOptions
+): Promise<Moment> => {
+  const handles: Array<{ dispose(): Promise<void> }> = []
+  const held = <Handle extends (typeof handles)[number]>(handle: Handle) => {
+    handles.push(handle)
+    return handle
+  }
+  const secretElements: Array<readonly [Frame | null, ElementHandle]> = []
+
+  const open = async (frame: Frame, id: string): Promise<() => Promise<Survey>> => {
+    const frames = frame.childFrames()
+    const frameIds = frames.map((_, index) => `${id}-${index}`)
+    const frameElements = await Promise.all(frames.map((child) => child.frameElement().then(held)))
+    const own = secretElements.flatMap(([owner, element]) => (owner === frame ? [element] : []))
+    const [survey, closers] = await Promise.all([
+      frame.evaluateHandle(openSurvey, { secretElements: own, frameElements, frameIds }).then(held),
+      Promise.all(frames.map((child, index) => within(frameLimitMs, open(child, `${id}-${index}`))))
+    ])
+    return async () => {
+      const [{ looks, changed, tree }, children] = await Promise.all([
+        survey.evaluate((it, withTree) => it.close(withTree), withTree),
+        Promise.all(closers.map((close) => within(frameLimitMs, close?.())))
+      ])
+      return { id, looks: looks.map((it) => JSON.parse(it)), changed, tree: tree && JSON.parse(tree), children }
+    }
+  }
+
+  try {
+    for (const locator of secretLocators.filter((it) => it.page() === page))
+      for (const element of await locator.elementHandles())
+        secretElements.push([await element.ownerFrame(), held(element)])
+    const close = await open(page.mainFrame(), "frame")
+    const png = await viewportPng(page)
+    const atMs = Date.now()
+    const fullPagePng = fullPage
+      ? await page.screenshot({ fullPage, caret: "initial", timeout: pictureLimitMs })
+      : undefined
+    return { atMs, png, fullPagePng, survey: await close() }
+  } finally {
+    for (const handle of handles) handle.dispose().catch(() => {})
+  }
+}

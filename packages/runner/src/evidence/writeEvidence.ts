@@ -1,0 +1,57 @@
+import type { Secrets } from "@vera/catalog/inside"
+import type { Artifact } from "@vera/core/steps"
+import { learnValue } from "../secrets/learn.ts"
+import { artifactWriter } from "./artifactWriter.ts"
+import { develop, type Size } from "./picture/develop.ts"
+import { toWebm } from "./picture/toWebm.ts"
+import { buildTrace, type Story } from "./trace/buildTrace.ts"
+import { learnTrace } from "./trace/learnTrace.ts"
+import { maskContent, maskTrace } from "./trace/maskTrace.ts"
+import { writeTrace } from "./trace/Trace.ts"
+
+export interface Attachment {
+  readonly step: number
+  readonly name: string
+  readonly text: string
+}
+
+const longestVideoSide = 960
+
+const videoSize = ({ width, height }: Size): Size => {
+  const even = (side: number) =>
+    Math.max(2, 2 * Math.round((side * Math.min(1, longestVideoSide / Math.max(width, height))) / 2))
+  return { width: even(width), height: even(height) }
+}
+
+/** Learns every secret that the attempt came across, and only then masks and writes anything. */
+export const writeEvidence = async (
+  story: Omit<Story, "frames">,
+  attachments: ReadonlyArray<Attachment>,
+  { folder, redactor }: { readonly folder: string; readonly redactor: Secrets }
+): Promise<Array<Artifact>> => {
+  learnTrace(buildTrace({ ...story, frames: [] }), redactor)
+  for (const { text } of attachments) learnValue(redactor, text)
+
+  const { write, artifacts } = artifactWriter(folder, redactor)
+  const frames = []
+  let size: Size | undefined
+  for (const { moment, still } of story.shots) {
+    const picture = await develop(moment, redactor)
+    if (!picture) continue
+    size ??= videoSize(picture)
+    const [jpeg, webp, png] = await Promise.all([
+      picture.frame("jpeg", size),
+      picture.frame("webp", size),
+      still && picture.png(still.crop)
+    ])
+    frames.push({ atMs: moment.atMs, jpeg, webp, ...size })
+    if (still && png)
+      write({ kind: "screenshot", name: `${still.name}.png`, contentType: "image/png", step: still.step }, png)
+  }
+  if (size) write({ kind: "video", name: "video.webm", contentType: "video/webm" }, toWebm(frames, size))
+  const trace = maskTrace(buildTrace({ ...story, frames }), redactor, true)
+  write({ kind: "trace", name: "trace.zip", contentType: "application/zip" }, writeTrace(trace))
+  for (const { step, name, text } of attachments)
+    write({ kind: "attachment", name, contentType: "text/plain", step }, Buffer.from(maskContent(text, redactor)))
+  return artifacts
+}
