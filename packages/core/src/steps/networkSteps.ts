@@ -21,6 +21,7 @@ const store = field(
   record(Schema.String),
   "Variables to set, each from a path in the response: `status`, `text`, `headers.location`, `json.items[0].id`"
 )
+const secret = field(Schema.Boolean, "Keeps what it stores out of every output")
 const url = "A glob or regular expression for the URL. A glob that starts with / is relative to the base URL"
 const method = field(Schema.String, "By default, any")
 const Values = record(Schema.Union(Schema.String, Schema.Array(Schema.String)))
@@ -39,7 +40,8 @@ export const networkSteps = [
     body: field(Schema.String, "A body, as it is"),
     followRedirects: field(Schema.Boolean, "By default, true"),
     expect: Schema.optional(ResponseCheck),
-    store
+    store,
+    secret
   }),
   action("stub", "Answers the page's later requests in the app's place", {
     url: Pattern.annotations({ description: url }),
@@ -64,6 +66,7 @@ export const networkSteps = [
     method,
     request: field(Schema.Struct({ url: Schema.optional(Matcher), ...messageFields }), "What was sent"),
     expect: Schema.optional(ResponseCheck),
-    store
+    store,
+    secret
   })
 ] as const

@@ -117,6 +117,7 @@ export const pageSteps = [
     target: field(Target, "Becomes `element`"),
     expect: field(Matcher, "What it must return. The script runs again until it does"),
     as: field(Schema.String, "A variable for what it returns"),
+    secret: field(Schema.Boolean, "Keeps what it returns out of every output"),
     onLoad: field(Schema.Boolean, "Runs it at the start of every later document, and not now")
   }),
   action("screenshot", "Keeps a picture", {

@@ -8,7 +8,7 @@ export interface StepEvent {
   readonly step: Step
   readonly path: StepPath
   readonly title: string
-  /** The tab that the test is turned to. Undefined until a step has needed one. */
+  /** The tab that the test is turned to. Undefined in a test without a browser. */
   readonly page: Page | undefined
 }
 
@@ -45,6 +45,6 @@ export interface StepObserver {
       event: StepEvent
     ]
   >
-  /** The download is complete, and is deleted once the hook is done. */
+  /** The download is complete. It is deleted when the test ends. */
   readonly onDownload?: Hook<[download: Download, event: StepEvent]>
 }

@@ -60,8 +60,13 @@ const matcher: Expand<Matcher> = (value, lookup) => {
   return isMatcherList(value) ? value.map((item) => matcher(item, lookup)) : conditions(value, lookup)
 }
 const json = (value: unknown, lookup: Lookup) => expandJson(value, lookup)
+/** In a list of texts to find, an item may be a regular expression. */
+const contains = (value: unknown, lookup: Lookup) =>
+  Array.isArray(value)
+    ? value.map((item) => (typeof item?.regex === "string" ? pattern()(item, lookup) : json(item, lookup)))
+    : json(value, lookup)
 const conditions = fields({
-  ...{ equals: json, contains: json, oneOf: json, schema: kept },
+  ...{ equals: json, contains, oneOf: json, schema: kept },
   ...{ regex: text(inRegex), length: matcher, not: matcher }
 })
 

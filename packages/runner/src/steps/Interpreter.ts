@@ -1,0 +1,194 @@
+import { describeStep, expandStep, groupOf, type Step, type StepPath, type StepResult } from "@vera/core/steps"
+import { awaitElement } from "./elements/awaitElement.ts"
+import { awaitExpectation } from "./elements/expectation.ts"
+import type { Cookies } from "./http/Cookies.ts"
+import type { Tabs } from "./page/Tabs.ts"
+import { isAction, perform } from "./perform.ts"
+import type { StepContext } from "./StepContext.ts"
+import { StepFailed } from "./StepFailed.ts"
+import type { StepEvent } from "./StepObserver.ts"
+import { defaultTimeoutMs, type StepSetting } from "./StepSetting.ts"
+import { toLocator } from "./target/toLocator.ts"
+import type { Scope } from "./variables/Variables.ts"
+import { Wait } from "./Wait.ts"
+
+const defaultExpectMs = 5_000
+const stallMs = 1_000
+/** A step's last look at the page starts as its time runs out, and a busy machine is slow to answer. */
+const graceMs = 4_000
+/** What a step only looks for or compares with goes nowhere. */
+const unsentFields = new Set(["target", "to", "expect", "request", "store"])
+
+/** The step at which a test stopped, and why. */
+export class Stopped {
+  constructor(
+    readonly index: number,
+    readonly error: unknown,
+    /** With its placeholders filled in, if it came so far. */
+    readonly step: Step
+  ) {}
+}
+
+interface Place {
+  readonly scope: Scope
+  readonly depth: number
+}
+
+/** Runs lists of steps one after another, and keeps their results. */
+export class Interpreter {
+  readonly results: Array<StepResult> = []
+  private readonly startMs = performance.now()
+  private clock: Wait
+
+  constructor(
+    private readonly setting: StepSetting,
+    private readonly tabs: Tabs | undefined,
+    private readonly cookies: Cookies
+  ) {
+    this.clock = this.newClock()
+  }
+
+  private newClock() {
+    return new Wait(this.setting.test.timeoutMs || defaultTimeoutMs, this.setting.signal)
+  }
+
+  /** Clean-up has the test's time again, since the test may have failed by using it up. */
+  restartClock(): void {
+    this.clock = this.newClock()
+  }
+
+  async runAll(steps: ReadonlyArray<Step> | undefined, list: StepPath, place: Place): Promise<Stopped | undefined> {
+    for (const [index, step] of (steps ?? []).entries()) {
+      const stopped = await this.run(step, [...list, index], place)
+      if (stopped) return stopped
+    }
+    return undefined
+  }
+
+  async run(step: Step, path: StepPath, place: Place): Promise<Stopped | undefined> {
+    const { observer, redactor } = this.setting
+    const index = this.results.length
+    const title = redactor.mask(describeStep(step))
+    const eventNow = (): StepEvent => ({ index, step, path, title, page: this.tabs?.page })
+    const startMs = performance.now()
+    const begun = { path, depth: place.depth, title, atMs: Math.round(startMs - this.startMs) }
+    this.results.push({ ...begun, status: "failed", durationMs: 0 })
+    const progress = { step }
+    let stopped: Stopped | undefined
+    try {
+      await observer?.beforeStep?.(eventNow())
+      stopped = await this.runOne(progress, eventNow(), place)
+    } catch (error) {
+      stopped = new Stopped(index, error, progress.step)
+    }
+    const result = {
+      ...begun,
+      status: stopped ? "failed" : "passed",
+      durationMs: Math.round(performance.now() - startMs)
+    } as const
+    this.results[index] = result
+    await observer?.afterStep?.({ ...eventNow(), result })
+    return stopped
+  }
+
+  private async runOne(
+    progress: { step: Step },
+    event: StepEvent,
+    { scope, depth }: Place
+  ): Promise<Stopped | undefined> {
+    const { step, path } = event
+    if (this.clock.isOver)
+      throw new StepFailed(
+        "timeout",
+        `The test did not end ${this.clock.within}. Shorten it, or raise its "timeoutMs".`
+      )
+    if (step.action === "use") {
+      const group = groupOf(this.setting.test, step.group) ?? { steps: [] }
+      await this.awaitLastingCodes([step.with, group.params], scope)
+      return this.runAll(group.steps, ["groups", step.group, "steps"], {
+        scope: scope.enter(group, step.with),
+        depth: depth + 1
+      })
+    }
+    if (isAction(step)) this.tabs?.traffic.noteAction()
+    const holds = await this.timed(event, async (wait) => {
+      let { filled, context } = this.prepare(event, scope, wait)
+      if (context.sendsSecret && scope.variables.codes.size > 0) {
+        // A one-time code is made last, when its field is there.
+        if ("target" in filled && filled.target) await awaitElement(context, filled.target)
+        await this.awaitLastingCodes(step, scope)
+        ;({ filled, context } = this.prepare(event, scope, wait))
+      } else if (step.action === "set") await this.awaitLastingCodes(step, scope)
+      progress.step = filled
+      if (filled.action === "use" || filled.action === "unconverted") return false
+      if (filled.action !== "if") return perform(filled.action, filled, context).then(() => false)
+      const failed = await awaitExpectation(filled.condition, context)
+      if (failed?.kind === "target-ambiguous" || failed?.kind === "target-unusable") throw failed
+      return !failed
+    })
+    if (step.action !== "if") return undefined
+    const branch = holds ? "steps" : "else"
+    return this.runAll(step[branch], [...path, branch], { scope, depth: depth + 1 })
+  }
+
+  private async awaitLastingCodes(template: unknown, { variables }: Scope) {
+    for (const [name, codes] of variables.codes)
+      if (codes.delayMs() > 0 && JSON.stringify(template).includes(`totp.${name}`))
+        await this.clock.pause(codes.delayMs())
+  }
+
+  private prepare(event: StepEvent, scope: Scope, wait: Wait) {
+    const { setting, cookies, tabs } = this
+    let sendsSecret = false
+    const filled = expandStep(event.step, (name, field) => {
+      const { value, isSecret } = scope.read(name)
+      sendsSecret ||= isSecret && !unsentFields.has(field)
+      return value
+    })
+    const testIdAttribute = setting.test.testIdAttribute ?? setting.environment.testIdAttribute
+    const context: StepContext = {
+      ...{ setting, event, wait, scope, cookies, sendsSecret },
+      get tabs() {
+        if (!tabs) throw new StepFailed("other", "This step needs a browser, and the test was given none.")
+        return tabs
+      },
+      locate: (target) => toLocator(context.tabs.page, target, testIdAttribute)
+    }
+    return { filled, context }
+  }
+
+  private limitOf(step: Step): number {
+    const { expectTimeoutMs = defaultExpectMs, actionTimeoutMs } = this.setting.test
+    if (step.action === "if") return step.timeoutMs ?? 0
+    if (step.action === "expect" || (step.action === "script" && step.expect !== undefined))
+      return step.timeoutMs ?? expectTimeoutMs
+    const isPause = step.action === "wait" && step.ms !== undefined
+    return step.timeoutMs || (!isPause && actionTimeoutMs) || Number.POSITIVE_INFINITY
+  }
+
+  /** Gives a step its time, and stops whatever it leaves running if it fails. */
+  private async timed<Value>(event: StepEvent, work: (wait: Wait) => Promise<Value>): Promise<Value> {
+    const { signal, observer } = this.setting
+    const givenUp = new AbortController()
+    const giveUp = () => givenUp.abort(signal.reason)
+    const wait = new Wait(Math.min(this.limitOf(event.step), this.clock.leftMs), givenUp.signal)
+    const onStall = async () => observer?.onStall?.(event)
+    const stall = observer?.onStall && setTimeout(() => void onStall().catch(() => {}), stallMs)
+    const late = () =>
+      new StepFailed("timeout", `The step did not end ${wait.within}. The page may be hung, or still loading.`)
+    signal.addEventListener("abort", giveUp)
+    try {
+      const value = await wait.limit(work(wait), late, Math.min(graceMs, this.clock.leftMs - wait.leftMs + 1000))
+      if (this.tabs?.fault) throw this.tabs.fault
+      return value
+    } catch (error) {
+      giveUp()
+      const fault = this.tabs?.fault
+      if (this.tabs) this.tabs.fault = undefined
+      throw fault ?? error
+    } finally {
+      clearTimeout(stall)
+      signal.removeEventListener("abort", giveUp)
+    }
+  }
+}

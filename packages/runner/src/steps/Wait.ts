@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from "node:timers/promises"
+import { StepFailed } from "./StepFailed.ts"
+
+/** How long one step may wait. */
+export class Wait {
+  readonly limitMs: number
+  readonly signal: AbortSignal
+  private readonly endsAtMs: number
+
+  constructor(limitMs: number, signal: AbortSignal) {
+    this.limitMs = Math.max(0, Math.round(limitMs))
+    this.signal = signal
+    this.endsAtMs = performance.now() + this.limitMs
+  }
+
+  get leftMs(): number {
+    return Math.max(0, this.endsAtMs - performance.now())
+  }
+
+  /** Throws once the step is given up, which ends any loop that asks. */
+  get isOver(): boolean {
+    this.signal.throwIfAborted()
+    return this.leftMs === 0
+  }
+
+  /** For a Playwright call, to which a timeout of 0 is none. */
+  get options(): { readonly timeout: number; readonly signal: AbortSignal } {
+    return { timeout: Math.max(1, Math.ceil(this.leftMs)), signal: this.signal }
+  }
+
+  /** For a message: `within 5 s`. */
+  get within(): string {
+    return `within ${this.limitMs < 1000 ? `${this.limitMs} ms` : `${Math.round(this.limitMs / 100) / 10} s`}`
+  }
+
+  pause(ms: number): Promise<void> {
+    return sleep(Math.min(ms, Math.ceil(this.leftMs)), undefined, { signal: this.signal })
+  }
+
+  /** Gives up on work that takes no timeout of its own, `graceMs` after the time is over. */
+  async limit<Value>(work: Promise<Value>, onLate: () => StepFailed, graceMs = 0): Promise<Value> {
+    let stop = () => {}
+    const late = new Promise<never>((_, reject) => {
+      const timer = setTimeout(() => reject(onLate()), this.leftMs + graceMs)
+      const onAbort = () => reject(this.signal.reason)
+      if (this.signal.aborted) onAbort()
+      this.signal.addEventListener("abort", onAbort)
+      stop = () => {
+        clearTimeout(timer)
+        this.signal.removeEventListener("abort", onAbort)
+      }
+    })
+    return Promise.race([work, late]).finally(stop)
+  }
+
+  /** Asks again and again about something that this process already knows, until there is an answer. */
+  async until<Value>(look: () => Value | undefined | Promise<Value | undefined>, nothing: string): Promise<Value> {
+    for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs + 1, 25)) {
+      const found = await look()
+      if (found !== undefined) return found
+      if (this.isOver) throw new StepFailed("timeout", `${nothing} ${this.within}.`)
+      await this.pause(pauseMs)
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { StepOf, Target } from "@vera/core/steps"
+import type { ElementHandle, Locator } from "playwright-core"
+import { allowSecret, frameUrl } from "../origins.ts"
+import type { StepContext } from "../StepContext.ts"
+import { awaitElement } from "./awaitElement.ts"
+import { focusedFrame, withSecret } from "./withSecret.ts"
+
+/** Acts on a target, which must be in one of the app's frames if the step sends a secret. */
+export const onElement = (
+  context: StepContext,
+  target: Target,
+  act: (element: Locator | ElementHandle) => Promise<unknown>
+): Promise<unknown> => {
+  const locator = context.locate(target)
+  if (!context.sendsSecret) return act(locator)
+  return withSecret(context, target, async (element) => {
+    await context.setting.observer?.beforeSecret?.(locator)
+    return act(element)
+  })
+}
+
+export const fill = async ({ target, value, force }: StepOf<"fill">, context: StepContext): Promise<void> => {
+  const { sendsSecret, scope, tabs, wait } = context
+  const states = force ? [] : (["visible", "enabled", "editable"] as const)
+  const intent = force || sendsSecret ? undefined : ({ kind: "fill", value } as const)
+  const { reading, filled } = await awaitElement(context, target, { states }, intent)
+  if (reading.inputType === "password") scope.variables.notePassword(value)
+  wait.signal.throwIfAborted()
+  if (filled === "needsinput") await (value ? tabs.page.keyboard.insertText(value) : tabs.page.keyboard.press("Delete"))
+  else if (filled !== "done") await onElement(context, target, (one) => one.fill(value, { ...wait.options, force }))
+}
+
+/** Each key may move the focus, as in a row of one-digit fields, or send the page elsewhere. */
+const sendSecretKeys = async (keys: Iterable<string>, send: (key: string) => Promise<void>, context: StepContext) => {
+  const { tabs, setting, wait } = context
+  for (const key of keys) {
+    wait.signal.throwIfAborted()
+    const frame = await focusedFrame(tabs.page.mainFrame())
+    allowSecret(frameUrl(frame), setting.environment)
+    const field = frame.locator("*:focus").last()
+    if (await field.count()) await setting.observer?.beforeSecret?.(field)
+    await send(key)
+  }
+}
+
+export const type = async ({ target, text, append, delayMs }: StepOf<"type">, context: StepContext): Promise<void> => {
+  const { keyboard } = context.tabs.page
+  if (target) {
+    const { reading } = await awaitElement(context, target)
+    if (reading.inputType === "password") context.scope.variables.notePassword(text)
+    const locator = context.locate(target)
+    if (append)
+      await locator.press(process.platform === "darwin" ? "Meta+ArrowDown" : "Control+End", context.wait.options)
+    // Typing nothing takes the focus just as typing does.
+    await locator.pressSequentially(context.sendsSecret ? "" : text, { ...context.wait.options, delay: delayMs })
+  }
+  if (context.sendsSecret) await sendSecretKeys(text, (key) => keyboard.type(key, { delay: delayMs }), context)
+  else if (!target) await keyboard.type(text, { delay: delayMs })
+}
+
+export const press = async ({ target, key }: StepOf<"press">, context: StepContext): Promise<void> => {
+  const { keyboard } = context.tabs.page
+  if (target) {
+    await awaitElement(context, target)
+    await onElement(context, target, (one) => one.press(key, context.wait.options))
+  } else if (context.sendsSecret) await sendSecretKeys([key], (one) => keyboard.press(one), context)
+  else await keyboard.press(key)
+}
+
+export const select = async ({ target, value, force }: StepOf<"select">, context: StepContext): Promise<void> => {
+  await awaitElement(context, target, { states: force ? [] : ["visible", "enabled"] })
+  const choices = [value].flat()
+  const isAllText = choices.every((choice) => typeof choice === "string")
+  // Playwright takes texts or descriptions, and no mix of them.
+  const options = isAllText
+    ? choices
+    : choices.map((choice) => (typeof choice === "string" ? { value: choice } : choice))
+  await onElement(context, target, (one) => one.selectOption(options, { ...context.wait.options, force }))
+}
+
+export const moveFocus = async ({ action, target }: StepOf<"focus" | "blur">, context: StepContext): Promise<void> => {
+  await awaitElement(context, target)
+  await context.locate(target)[action](context.wait.options)
+}
+
+export const dispatch = async ({ target, event, init }: StepOf<"dispatch">, context: StepContext): Promise<void> => {
+  await awaitElement(context, target)
+  await onElement(context, target, (one) => one.dispatchEvent(event, init))
+}

@@ -1,0 +1,100 @@
+import { VeraError } from "@vera/core"
+import { checkTest, describePath, type Failure, type TestProblem, walkSteps } from "@vera/core/steps"
+import { Cookies } from "./http/Cookies.ts"
+import { Interpreter, type Stopped } from "./Interpreter.ts"
+import { Tabs } from "./page/Tabs.ts"
+import { reasonOf } from "./StepFailed.ts"
+import type { StepSetting, StepsOutcome } from "./StepSetting.ts"
+import { Teardown } from "./Teardown.ts"
+import { Scope, Variables } from "./variables/Variables.ts"
+
+/** A hung page never answers a request to take something off it. Its owner has to replace it anyway. */
+const maxTeardownMs = 1_000
+
+const refuse = ({ code, path, message }: TestProblem) =>
+  new VeraError({ code, message: `${describePath(path)}: ${message}` })
+
+/** Finds whatever keeps a test from running before it starts, and gives its variables their first values. */
+const prepare = async (setting: StepSetting): Promise<Scope> => {
+  const { test, environment, secrets } = setting
+  const [problem] = checkTest(test, environment, setting.variables)
+  if (problem) throw refuse(problem)
+  const variables = new Variables(setting)
+  for (const name of environment.secrets ?? []) {
+    const others = environment.secrets?.filter((other) => other !== name)
+    const [use] = secrets[name] ? [] : checkTest(test, { ...environment, secrets: others }, setting.variables)
+    if (use)
+      throw refuse({ ...use, message: `The secret "${name}" has no value. Set the environment variable ${name}.` })
+  }
+  const source = environment.secrets?.length ? JSON.stringify(test) : ""
+  for (const [, name = ""] of source.matchAll(/(?<!\\)\{\{\s*totp\.([^{}]+?)\s*\}\}/g)) {
+    const seed = secrets[name]
+    if (seed) variables.codes.set(name, (await import("./variables/totp.ts")).oneTimeCodes(name, seed))
+  }
+  const scope = new Scope(variables)
+  for (const [name, value] of Object.entries(test.variables ?? {}))
+    if (!variables.byName.has(name)) variables.byName.set(name, scope.expand(value))
+  return scope
+}
+
+/** A failed step stops clean-up too, since the next might act on the wrong thing. HTTP steps each name their own. */
+const cleanUp = async (interpreter: Interpreter, { test, signal }: StepSetting, scope: Scope) => {
+  let first: Stopped | undefined
+  interpreter.restartClock()
+  for (const [index, step] of (test.cleanup ?? []).entries()) {
+    const stopped = await interpreter.run(step, ["cleanup", index], { scope, depth: 0 })
+    first ??= stopped
+    if (stopped && (step.action !== "http" || signal.aborted)) break
+  }
+  return first
+}
+
+const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutcome> => {
+  const { test, environment, session, signal } = setting
+  const scope = await prepare(setting)
+  const page = await setting.page?.()
+  const tabs = page && new Tabs(page, walkSteps(test), teardown)
+  const cookies = new Cookies(tabs?.context, session, environment.baseUrl)
+  const interpreter = new Interpreter(setting, tabs, cookies)
+  const explained = async (stopped: Stopped | undefined): Promise<Failure | VeraError | undefined> => {
+    if (!stopped) return undefined
+    const { error, index } = stopped
+    if (!(error instanceof VeraError)) return (await import("./failure/explain.ts")).explain(stopped, setting, tabs)
+    return refuse({ code: error.code, path: interpreter.results[index]?.path ?? [], message: error.message })
+  }
+  const top = { scope, depth: 0 }
+  // A failure is explained before clean-up changes the page.
+  const ofTest = await explained(
+    (await interpreter.runAll(test.setup, ["setup"], top)) ?? (await interpreter.runAll(test.steps, ["steps"], top))
+  )
+  const inCleanup = ofTest && signal.aborted ? undefined : await cleanUp(interpreter, setting, scope)
+  const failure = ofTest ?? (await explained(inCleanup))
+  if (failure instanceof VeraError) throw failure
+  return {
+    steps: interpreter.results,
+    ...(failure && { failure }),
+    values: scope.variables.values,
+    ...(!page && { session: { cookies: await cookies.list(), origins: session?.origins ?? [] } })
+  }
+}
+
+/**
+ * Runs one attempt at a test. A test that fails or is stopped is an outcome. It rejects only with a `VeraError`, when
+ * the test cannot run. Once it has settled, none of its listeners, routes or scripts is left on the page.
+ */
+export const runSteps = async (setting: StepSetting): Promise<StepsOutcome> => {
+  const teardown = new Teardown()
+  try {
+    return await run(setting, teardown)
+  } catch (error) {
+    const code = error instanceof VeraError ? error.code : "run_failed"
+    throw new VeraError({
+      code,
+      message: setting.redactor.mask(error instanceof VeraError ? error.message : reasonOf(error))
+    })
+  } finally {
+    let timer: NodeJS.Timeout | undefined
+    await Promise.race([teardown.run(), new Promise((resolve) => (timer = setTimeout(resolve, maxTeardownMs)))])
+    clearTimeout(timer)
+  }
+}
