@@ -2,6 +2,8 @@ import { type ErrorCode, isAlias, isMap, isScalar, isSeq, type ParsedNode, parse
 import { type Document, type Entry, limiter, type Node, Refusal, toDocument, tooDeep } from "./Document.ts"
 
 const quoteIt = "Put the value in quotes."
+const cutByComment =
+  "YAML reads all from # on as a comment. Quote the value if # is part of it, or put a space after #."
 const holdsColon = `Either a value holds ": " and needs quotes, or a line is indented wrongly.`
 
 /** The parser's own messages quote the text. */
@@ -44,6 +46,9 @@ export const parseYaml = (name: string, text: string): Document =>
     })
     const [first] = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")]
     if (first) {
+      // In `{ css: #total }` the comment takes the closing bracket, and the parser notices only lines later.
+      const swallowed = /:[ \t]+(#[^\s#][^\n"']{0,200}[}\]])[ \t\r]*$/dm.exec(text.slice(0, first.pos[1] + 1))
+      if (swallowed) throw new Refusal(cutByComment, swallowed.indices?.[1]?.[0])
       const cause = causes[first.code] ?? "Check the indentation, and quote a value that starts with punctuation."
       throw new Refusal(`This is not valid YAML. ${cause}`, first.pos[0])
     }
@@ -65,11 +70,7 @@ export const parseYaml = (name: string, text: string): Document =>
       if (isScalar(node)) {
         const isCut = node.type === "PLAIN" && (node.value === null || typeof node.value === "string")
         if (isCut && /^[ \t]*#[^\s#]/.test(text.slice(end, end + 80)))
-          problems.push({
-            offset,
-            message:
-              "YAML reads all from # on as a comment. Quote the value if # is part of it, or put a space after #."
-          })
+          problems.push({ offset, message: cutByComment })
         return scalarNode(node)
       }
       if (isSeq(node)) {

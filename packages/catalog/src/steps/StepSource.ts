@@ -30,8 +30,9 @@ export const offsetOfStep = (document: Document, path: StepPath): number | undef
 /** Sets the variables that a wrong step would, so that their uses raise no false alarm. */
 const standInFor = (step: unknown) => {
   const names = ["store", "variables"].flatMap((key) => Object.keys(valueAt(step, [key]) ?? {}))
-  const variables = Object.fromEntries([...names, `${valueAt(step, ["as"]) ?? "_"}`].map((name) => [name, ""]))
-  return { action: "set", variables }
+  const stored = valueAt(step, ["as"])
+  if (typeof stored === "string") names.push(stored)
+  return { action: "set", variables: Object.fromEntries(names.map((name) => [name, ""])) }
 }
 
 const withoutWrongSteps = (partial: unknown, problems: ReadonlyArray<Problem>) => {
