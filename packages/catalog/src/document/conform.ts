@@ -117,7 +117,7 @@ export const conform = (schema: Schema.Schema.Any, root: Node, synonyms: Synonym
       const choices = fitting.flatMap((it) => (it._tag === "Literal" ? `${it.literal}` : []))
       if (node.kind === "scalar" && choices.length > 0)
         return report(path, node.offset, unknownName("value", node.value, choices, false).what)
-      const advice = node.kind === "scalar" && accepted.includes("text") ? " Put it in quotes." : ""
+      const advice = node.kind === "scalar" && shape !== "null" && accepted.includes("text") ? " Put it in quotes." : ""
       return report(path, node.offset, `must be ${[...new Set(accepted)].join(" or ")}, not ${shape}.${advice}`)
     }
     const { length } = problems

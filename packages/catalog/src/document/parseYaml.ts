@@ -49,7 +49,12 @@ export const parseYaml = (name: string, text: string): Document =>
       // In `{ css: #total }` the comment takes the closing bracket, and the parser notices only lines later.
       const swallowed = /:[ \t]+(#[^\s#][^\n"']{0,200}[}\]])[ \t\r]*$/dm.exec(text.slice(0, first.pos[1] + 1))
       if (swallowed) throw new Refusal(cutByComment, swallowed.indices?.[1]?.[0])
-      const cause = causes[first.code] ?? "Check the indentation, and quote a value that starts with punctuation."
+      const [line = ""] = text.slice(text.lastIndexOf("\n", first.pos[0]) + 1).split("\n", 1)
+      if (/^ *\u00A0|[:-]\u00A0/.test(line))
+        throw new Refusal("This line has a no-break space where YAML needs a plain one.", first.pos[0])
+      const cause =
+        causes[/^ *\t/.test(line) ? "TAB_AS_INDENT" : first.code] ??
+        "Check the indentation, and quote a value that starts with punctuation."
       throw new Refusal(`This is not valid YAML. ${cause}`, first.pos[0])
     }
 
@@ -69,8 +74,7 @@ export const parseYaml = (name: string, text: string): Document =>
       if (node.anchor && (anchors.get(node.anchor)?.range[0] ?? -1) < offset) anchors.set(node.anchor, node)
       if (isScalar(node)) {
         const isCut = node.type === "PLAIN" && (node.value === null || typeof node.value === "string")
-        if (isCut && /^[ \t]*#[^\s#]/.test(text.slice(end, end + 80)))
-          problems.push({ offset, message: cutByComment })
+        if (isCut && /^[ \t]*#[^\s#]/.test(text.slice(end, end + 80))) problems.push({ offset, message: cutByComment })
         return scalarNode(node)
       }
       if (isSeq(node)) {

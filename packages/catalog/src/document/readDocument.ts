@@ -19,6 +19,7 @@ export const parseContent = (name: string, content: string | Uint8Array, parse: 
   const text = typeof content === "string" ? content.replace(/^\uFEFF/, "") : new TextDecoder().decode(content)
   if (text.includes("\0") || (typeof content !== "string" && !isUtf8(content)))
     return unreadable(name, { message: "It is not UTF-8 text. Save it as UTF-8." })
+  if (/^\s*```/.test(text)) return unreadable(name, { message: "It starts with a Markdown fence (```). Remove it." })
   return text.trim() ? parse(name, text) : unreadable(name, { message: "It is empty." })
 }
 

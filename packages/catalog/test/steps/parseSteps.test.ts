@@ -77,7 +77,7 @@ steps:
     [fill('"hunter2\\d"'), /3:\d+: .*backslash/],
     [fill("[hunter2]"), /3:10: .*must be text, not a list/],
     ["- { action: fill, target: { css: a }, value: a,hunter }", /1:48: .*unknown field\. /],
-    ["- action: back\n\tnote: hunter2", /2:1: .*spaces, not tabs/],
+    ["- action: back\n\tnote: hunter2", /2:2: .*spaces, not tabs/],
     ["- action: back\n  action: hunter2", /2:3: .*given twice/],
     ["- action: hunter2!", /1:11: .*unknown action\. Choose from: goto/],
     ["- action: back\n---\n- hunter2", /2:1: .*second document/]
@@ -96,6 +96,8 @@ it.each([
   ["UTF-16", Buffer.from("\uFEFF[]", "utf16le"), "a.json", /Save it as UTF-8/],
   ["Latin-1", Buffer.from(fill("é"), "latin1"), "a.yaml", /Save it as UTF-8/],
   ["curly quotes", "[{ “action”: 1 }]", "a.json", /1:4: .*straight double quotes/],
+  ["a Markdown fence", "```json\n[]\n```", "stdin", /Markdown fence/],
+  ["a no-break space", "name:\u00A0a\nsteps: []", "a.yaml", /1:1: .*no-break space/],
   ["a large file", " ".repeat(6e6), "a.json", /larger than 5 MB/],
   ["deep JSON", "[".repeat(50_000) + "]".repeat(50_000), "a.json", /more than 64 levels/],
   ["deep YAML", "[".repeat(2000) + "]".repeat(2000), "a.yaml", /more than 64 levels/],

@@ -35,7 +35,10 @@ const project = async (more = {}) => {
         const { suites, snapshot } = yield* loadWorkspace(checkout)
         const footprints = suites.flatMap(({ config, tests }) =>
           tests.map(({ id, file }) => {
-            const browser = new Map([["src/page.js", file.includes("pays") ? ["draw"] : []], ["src/Basket.jsx", []]])
+            const browser = new Map([
+              ["src/page.js", file.includes("pays") ? ["draw"] : []],
+              ["src/Basket.jsx", []]
+            ])
             const head = { test: id, suite: config, project: "", revision: "", status: "passed", durationMs: 1 }
             const channels = { browser, server: new Map(), requests: new Map(), gaps: new Map() }
             return { ...head, recordedAtMs: 1, tree: snapshot.tree, channels }
@@ -50,7 +53,10 @@ const project = async (more = {}) => {
     repo.write(change)
     const { tests } = await report(options)
     repo.reset()
-    return tests.map((test) => test.name).sort().join(" ")
+    return tests
+      .map((test) => test.name)
+      .sort()
+      .join(" ")
   }
   return { ...repo, report, after }
 }
@@ -94,7 +100,11 @@ it("stops at step files that cannot be read, and names them all", async () => {
 
 it("always selects a step test that git ignores, and finds those of a nested project", async () => {
   const back = [{ action: "back" }]
-  const { report } = await project({ ".gitignore": "own.json", ".vera/tests/own.json": back, "a/.vera/tests/b.json": back })
+  const { report } = await project({
+    ".gitignore": "own.json",
+    ".vera/tests/own.json": back,
+    "a/.vera/tests/b.json": back
+  })
   expect(await report()).toMatchObject({
     totalTests: 5,
     tests: [{ name: "own", reasons: [{ detail: expect.stringContaining("git ignores it") }] }]

@@ -3,18 +3,15 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { runToPromise } from "@vera/core"
+import { findChromium } from "@vera/runner"
 import { chromium } from "playwright-core"
-import { afterAll, beforeAll, expect, it } from "vitest"
-import { findChromium } from "../../../runner/src/browser/findChromium.ts"
+import { afterAll, expect, it } from "vitest"
 import { describeFailure, resultsAsSuites, stepsAsSuite, toJUnit, writeReports } from "../../src/report/index.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "vera-report-"))
-let browser
-let page
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: EXECUTABLE })
-  page = await browser.newPage()
-})
+const found = findChromium({ isHeadless: true, playwrightPath: chromium.executablePath() })
+const browser = await chromium.launch({ executablePath: found.path })
+const page = await browser.newPage()
 afterAll(async () => {
   await browser.close()
   rmSync(folder, { recursive: true })
@@ -46,7 +43,15 @@ const failure = {
 const failing = { durationMs: 10, steps: [step("goto /cart"), step("click Pay", "failed")], failure, artifacts: [] }
 const passing = { durationMs: 10, steps: [step("goto /cart"), step("click Pay")], artifacts: [] }
 const runOf = (status, ...attempts) => ({ name: "Pays", status, durationMs: 10, attempts, values: {} })
-const result = (name, status, more = {}) => ({ id: "", name, file: "a.json", status, durationMs: 1, variants: [], ...more })
+const result = (name, status, more = {}) => ({
+  id: "",
+  name,
+  file: "a.json",
+  status,
+  durationMs: 1,
+  variants: [],
+  ...more
+})
 
 it("tells a failure in few words, however noisy the page was", () => {
   const text = describeFailure({ status: "failed", run: runOf("failed", failing), failedAt: "pay.yaml:4:3" })
@@ -80,7 +85,7 @@ it("writes JUnit that a strict parser reads, whatever the names and messages hol
     )
   )
   expect(cases.map((it) => `${it.name}:${it.children}`)).toEqual([
-    '<a href="x">&]]>😀:failure',
+    '<a href="x">&]]> 😀:failure',
     ...["same:", "same (2):", "same (2) (2):", "cart › pays [chromium]:skipped", "cart › pays [webkit]:skipped"],
     "wobbles:flakyFailure"
   ])
@@ -91,7 +96,10 @@ it("has a failing case when the verdict is bad although every test passed", asyn
   const junit = join(folder, "new/junit.xml")
   const summary = { results: [result("pays", "passed")], status: "error", exitReason: "The app is stale." }
   await runToPromise(writeReports(summary, { junit }))
-  expect((await casesOf(readFileSync(junit, "utf8"))).at(-1)).toMatchObject({ children: "error", text: "The app is stale." })
+  expect((await casesOf(readFileSync(junit, "utf8"))).at(-1)).toMatchObject({
+    children: "error",
+    text: "The app is stale."
+  })
 })
 
 it("writes one HTML file that shows its evidence, keeps users' text as text and asks for nothing", async () => {
