@@ -2,7 +2,7 @@ import * as Context from "effect/Context"
 import type * as Stream from "effect/Stream"
 import type { Vault } from "../role/Vault.ts"
 import type { StepJob } from "../steps/StepJob.ts"
-import type { StepRun } from "../steps/StepRun.ts"
+import type { Artifact, StepRun } from "../steps/StepRun.ts"
 import type { Suite } from "../test/Suite.ts"
 import type { TestCase, Variant } from "../test/TestCase.ts"
 import type { VeraError } from "../VeraError.ts"
@@ -37,6 +37,8 @@ export interface Job {
   readonly environment: Environment
   /** Env files that git ignores, whose secrets are masked too. */
   readonly envFiles?: ReadonlyArray<string> | undefined
+  /** An absolute path for redacted copies of what failed Playwright tests attach. Without it, none is made. */
+  readonly artifactsDir?: string | undefined
   /** Receives what Playwright and the suite's reporters print, with secrets masked. */
   readonly onOutput: (text: string) => void
 }
@@ -51,7 +53,13 @@ export type RunEvent =
   | { readonly _tag: "Planned"; readonly tests: ReadonlyArray<PlannedTest> }
   | ({ readonly _tag: "Started" } & PlannedTest)
   /** Once per planned test, after its last attempt. */
-  | ({ readonly _tag: "Finished"; readonly outcome: Outcome; readonly run?: StepRun } & PlannedTest)
+  | ({
+      readonly _tag: "Finished"
+      readonly outcome: Outcome
+      readonly run?: StepRun
+      /** Of a Playwright test's failed attempts: those that could be redacted. */
+      readonly artifacts?: ReadonlyArray<Artifact>
+    } & PlannedTest)
   /**
    * After `Finished`, for each test that ran: the union of its attempts and of all that it inherits from setup
    * projects, global set-up, hooks, worker fixtures and server start-up.

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { StepRun } from "../steps/StepRun.ts"
+import { Artifact, StepRun } from "../steps/StepRun.ts"
 import { Variant } from "../test/TestCase.ts"
 import { Outcome } from "./Outcome.ts"
 
@@ -12,6 +12,8 @@ export const TestResult = Schema.Struct({
   variants: Schema.Array(Schema.Struct({ ...Variant.fields, ...Outcome.fields })),
   /** Of a step test that reached the runner. */
   run: Schema.optional(StepRun),
+  /** Redacted copies of what the failed attempts of a Playwright test attached. */
+  artifacts: Schema.optional(Schema.Array(Artifact)),
   /** `file:line:column` of the step that failed. */
   failedAt: Schema.optional(Schema.String)
 })

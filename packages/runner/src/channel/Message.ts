@@ -1,5 +1,6 @@
 import type { Socket } from "node:net"
 import type { TestStatus } from "@playwright/test/reporter"
+import type { SpecAttachment } from "../evidence/shareArtifacts.ts"
 import type { EarlyBrowser, Startup } from "../startup/Startup.ts"
 import type { FactLists } from "./Facts.ts"
 
@@ -43,6 +44,8 @@ export interface Attempt {
   readonly durationMs: number
   readonly errors: ReadonlyArray<string>
   readonly skipReason: string | undefined
+  /** Of an attempt that did not end as expected. */
+  readonly attachments: ReadonlyArray<SpecAttachment>
 }
 
 /** From a preloaded process to Vera. */

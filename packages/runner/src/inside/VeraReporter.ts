@@ -10,6 +10,13 @@ export interface ReportTarget {
 
 const describe = ({ message, value }: TestError) => message ?? value ?? "An unknown error."
 
+const maxInlineBytes = 5_000_000
+
+const toSpecAttachment = ({ name, contentType, path, body }: TestResult["attachments"][number]) =>
+  name.startsWith("_") || (body?.length ?? 0) > maxInlineBytes
+    ? []
+    : { name, contentType, path, base64: body?.toString("base64") }
+
 /** Added through `PW_TEST_REPORTER`, which every version honours beside the user's own reporters. */
 export class VeraReporter implements Reporter {
   /** Absent in a Playwright that the tests themselves start. */
@@ -43,7 +50,7 @@ export class VeraReporter implements Reporter {
     if (result.workerIndex >= 0) VeraReporter.target?.link.send({ type: "began", key: test.id })
   }
 
-  onTestEnd(test: TestCase, { retry, status, duration, errors }: TestResult) {
+  onTestEnd(test: TestCase, { retry, status, duration, errors, attachments }: TestResult) {
     const attempt = {
       key: test.id,
       retry,
@@ -51,6 +58,7 @@ export class VeraReporter implements Reporter {
       expectedStatus: test.expectedStatus,
       durationMs: Math.max(0, duration),
       errors: errors.map(describe),
+      attachments: status === test.expectedStatus ? [] : attachments.flatMap(toSpecAttachment),
       skipReason: test.annotations.find(({ type }) => type === "skip" || type === "fixme")?.description
     }
     VeraReporter.target?.link.send({ type: "attempted", attempt })

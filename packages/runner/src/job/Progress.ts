@@ -13,6 +13,7 @@ import { ServerRecorder } from "../server/ServerRecorder.ts"
 import { didRun, isLastAttempt, judge, plainText } from "./judge.ts"
 import type { Ending } from "./launchPlaywright.ts"
 import { setupProjects } from "./projectNeeds.ts"
+import { shareFailure } from "./shareFailure.ts"
 
 /** One test in one project. */
 interface Entry {
@@ -155,8 +156,10 @@ export class Progress {
     if (outcome.status === "error" && message?.startsWith(noChromium) && !this.hasVerdicts)
       return this.sink.fail(new VeraError({ code: "browser_missing", message }))
     this.hasVerdicts ||= ["passed", "failed", "flaky"].includes(outcome.status)
-    entry.outcome = message === undefined ? outcome : { ...outcome, message: this.setting.secrets.mask(message) }
-    this.sink.emit({ _tag: "Finished", ...entry.test, outcome: entry.outcome })
+    const attempts = entry.runs.flatMap(([, it]) => it)
+    const { artifacts, ...told } = shareFailure(message, attempts, this.setting.secrets, this.job.artifactsDir)
+    entry.outcome = { ...outcome, ...told }
+    this.sink.emit({ _tag: "Finished", ...entry.test, outcome: entry.outcome, ...(artifacts && { artifacts }) })
     this.recordIfComplete(entry)
   }
 

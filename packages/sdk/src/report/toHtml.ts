@@ -46,12 +46,16 @@ const renderArtifact = (artifact: Artifact, embed: Embedder) => {
 
 const kindOrder: ReadonlyArray<Artifact["kind"]> = ["screenshot", "video", "trace", "attachment"]
 
+const renderEvidence = (artifacts: ReadonlyArray<Artifact>, embed: Embedder) => {
+  const sorted = artifacts.toSorted((a, b) => kindOrder.indexOf(a.kind) - kindOrder.indexOf(b.kind))
+  const evidence = sorted.map((it) => renderArtifact(it, embed)).join("")
+  return evidence && `<section><h3>Evidence</h3>${evidence}</section>`
+}
+
 const renderAttempt = (attempt: Attempt, heading: string, at: string | undefined, embed: Embedder) => {
-  const artifacts = attempt.artifacts.toSorted((a, b) => kindOrder.indexOf(a.kind) - kindOrder.indexOf(b.kind))
-  const evidence = artifacts.map((it) => renderArtifact(it, embed)).join("")
   return `<div class="attempt">${block("failed", describeAttempt(attempt, at))}
 <section><h3>${heading}</h3><ol>${attempt.steps.map(renderStep).join("")}</ol></section>
-${evidence && `<section><h3>Evidence</h3>${evidence}</section>`}</div>`
+${renderEvidence(attempt.artifacts, embed)}</div>`
 }
 
 const renderResult = (result: TestResult, isOpen: boolean, embed: Embedder) => {
@@ -66,6 +70,7 @@ const renderResult = (result: TestResult, isOpen: boolean, embed: Embedder) => {
             `<p>${badge(it.status)} ${text(it.project || it.suite)} <span class="soft">${time(it.durationMs)}</span></p>${block(it.status, it.message ?? "")}`
         )
       : [isTold ? "" : block(status, describeFailure(result))]),
+    renderEvidence(result.artifacts ?? [], embed),
     ...attempts.map((it, index) => {
       const heading = attempts.length > 1 ? `Steps of attempt ${index + 1}` : "Steps"
       return renderAttempt(it, heading, it === lastFailed ? failedAt : undefined, embed)

@@ -19,7 +19,9 @@ const embeddedBytes = 24 * 2 ** 20
 const chooseEmbedded = ({ results }: Summary): Set<Artifact> => {
   const all = results
     .toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
-    .flatMap(({ run }) => run?.attempts.toReversed().flatMap((attempt) => attempt.artifacts) ?? [])
+    .flatMap(
+      ({ run, artifacts = [] }) => run?.attempts.toReversed().flatMap((attempt) => attempt.artifacts) ?? artifacts
+    )
     .sort((a, b) => Number(b.kind === "screenshot") - Number(a.kind === "screenshot"))
   let left = embeddedBytes
   return new Set(

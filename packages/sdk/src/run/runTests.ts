@@ -21,6 +21,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { failedAt } from "../steps/failedAt.ts"
 import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
+import { evidenceFolder } from "./evidenceFolder.ts"
 import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
 import { RunLog } from "./RunLog.ts"
 import { runWarnings } from "./runWarnings.ts"
@@ -94,7 +95,11 @@ export const runTests = (
     let version: Fiber.Fiber<string | undefined> | undefined
 
     const stepSuites = yield* prepareSuites(workspace, plan, options)
-    const details = new Map<string, Pick<TestResult, "run" | "failedAt">>()
+    const details = new Map<string, Pick<TestResult, "run" | "failedAt" | "artifacts">>()
+    const sharesArtifacts = options.evidence !== "never" && stepSuites.size < suites.length
+    const artifactsDir = sharesArtifacts
+      ? yield* Effect.orElseSucceed(evidenceFolder(root), () => undefined)
+      : undefined
 
     const runSuite = (suite: Suite) => {
       const prepared = stepSuites.get(suite)
@@ -109,6 +114,7 @@ export const runTests = (
         args: prepared ? [] : workspace.playwrightArgs,
         environment: prepared?.environment ?? environment,
         envFiles: [...snapshot.ignored],
+        artifactsDir,
         onOutput
       }
       const refusals = Array.from(
@@ -129,6 +135,8 @@ export const runTests = (
           onEvent?.(event)
           if (event._tag === "Finished" && event.run)
             details.set(event.id, { run: event.run, failedAt: failedAt(event.run, prepared?.loaded.get(event.id)) })
+          if (event._tag === "Finished" && event.artifacts)
+            details.set(event.id, { artifacts: [...(details.get(event.id)?.artifacts ?? []), ...event.artifacts] })
           // An app that Playwright starts answers only while tests run.
           if (event._tag === "Started" && environment.versionUrl)
             version ??= yield* Effect.forkDaemon(

@@ -1,5 +1,5 @@
-import { dirname, join, resolve } from "node:path"
-import { createCacheFolder, secretsOf, trimCache } from "@vera/catalog"
+import { dirname, resolve } from "node:path"
+import { secretsOf } from "@vera/catalog"
 import { type LoadedTest, type StepInput, StepLibrary } from "@vera/catalog/steps"
 import { type SuiteSteps, VeraError } from "@vera/core"
 import { checkTest, type EvidenceMode, type StepJob, type StepTest } from "@vera/core/steps"
@@ -7,6 +7,7 @@ import type { Home } from "@vera/impact"
 import { deviceNames, FileVault } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { evidenceFolder } from "../run/evidenceFolder.ts"
 import { checkNames } from "./checkNames.ts"
 
 export interface StepOptions {
@@ -33,7 +34,6 @@ export interface PreparedSteps {
   readonly refused: ReadonlyMap<string, VeraError>
 }
 
-const keptEvidence = { files: 100, bytes: 500 * 2 ** 20 }
 const ofEnvironment = /^(config_invalid|variable_missing|secret_missing|role_not_found)$/
 
 /** Reads step tests and checks them against their environment. No browser starts, and no app. */
@@ -76,11 +76,6 @@ export const prepareSteps = (
       jobs.set(id, { job: { test: result.right.test, environment, role, evidence, retries }, folder })
     }
 
-    const cache = yield* Effect.try({
-      try: () => (jobs.size > 0 ? createCacheFolder(root, "evidence") : root),
-      catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot keep evidence: ${cause}`, cause })
-    })
-    trimCache(root, "evidence", keptEvidence)
-    const artifactsDir = join(cache, `${new Date().toISOString().replace(/\D/g, "").slice(2, 14)}-${process.pid}`)
+    const artifactsDir = jobs.size > 0 ? yield* evidenceFolder(root) : root
     return { steps: { jobs, vault, artifactsDir, workers }, loaded, refused }
   })
