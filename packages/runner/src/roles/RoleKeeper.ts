@@ -1,0 +1,118 @@
+import { VeraError } from "@vera/core"
+import type { Failure, Session, StepTest, Vault } from "@vera/core/steps"
+import type { Page } from "playwright-core"
+import { within } from "../evidence/within.ts"
+import { learnSession } from "../secrets/learn.ts"
+import { KeptRole } from "./KeptRole.ts"
+import { isLoginUrl, mayLogIn, mayLogOut, suggestsSignedOut } from "./landmarks.ts"
+import type { LiveRole } from "./makeRole.ts"
+import type { RoleSetting } from "./RoleVisitor.ts"
+import { readSession } from "./readSession.ts"
+import { hasRefreshToken } from "./rotation.ts"
+import { Turnstile } from "./Turnstile.ts"
+
+/** One attempt of a test with a session. It must call `release` with its page when all else is done with it. */
+export type RoleAttempt<A> = (session: Session, release: (page: Page) => Promise<void>) => Promise<A>
+
+export interface Attempted {
+  readonly failure?: Failure | undefined
+  /** The cookies after a test without a page. */
+  readonly session?: Session | undefined
+}
+
+export interface RoleRun<A> {
+  /** The last is the one that counts. An expired session broke the others. */
+  readonly attempts: ReadonlyArray<A>
+  /** Why none counts. */
+  readonly error?: VeraError
+}
+
+const readLimitMs = 10_000
+
+/** Gives tests the sessions of one vault's roles, and tells a failure of the test from the end of its session. */
+export class RoleKeeper {
+  private readonly vault: Vault["Type"]
+  private readonly roles = new Map<string, { readonly kept: KeptRole; readonly turnstile: Turnstile }>()
+
+  constructor(vault: Vault["Type"]) {
+    this.vault = vault
+  }
+
+  private async attempt<A extends Attempted>(
+    kept: KeptRole,
+    test: StepTest,
+    setting: RoleSetting,
+    run: RoleAttempt<A>
+  ) {
+    let role: LiveRole = await kept.current(setting)
+    learnSession(setting.redactor, role.session)
+    for (const value of role.learned ?? []) setting.redactor.add(value)
+    const carries = (role.rotates || hasRefreshToken(role.session)) && !mayLogIn(test)
+    let left: Session | undefined
+    let url = ""
+    const result = await run(role.session, async (page) => {
+      url = page.url()
+      const tabs = role.session.origins.flatMap((it) => (it.sessionStorage?.length ? it.origin : []))
+      if (carries) left = await within(readLimitMs, readSession(page, tabs))
+    })
+    left ??= result.session
+    if (carries && left) role = await kept.carry(role, left, setting)
+    else if (role.rotates) kept.doubt()
+    return { result, role, endedAtLogin: isLoginUrl(url) }
+  }
+
+  /**
+   * Runs one attempt of a test as a role. If the session expired under it, it is run again with a new one, which is
+   * made once for everybody. If that expires too, the test has the role to itself a last time, and its verdict stands.
+   */
+  async runAs<A extends Attempted>(
+    name: string,
+    test: StepTest,
+    setting: RoleSetting,
+    run: RoleAttempt<A>
+  ): Promise<RoleRun<A>> {
+    const { kept, turnstile } = this.roles.get(name) ?? {
+      kept: new KeptRole(name, this.vault),
+      turnstile: new Turnstile()
+    }
+    this.roles.set(name, { kept, turnstile })
+    const [logsOut, isMutating] = [mayLogOut(test), test.tags?.some((tag) => /^@?mutating$/.test(tag))]
+    const attempts: Array<A> = []
+
+    /** Whether the attempt's verdict stands. */
+    const round = async (isLast: boolean) => {
+      if (isLast || isMutating) kept.doubtIfCheckable()
+      const { result, role, endedAtLogin } = await this.attempt(kept, test, setting, run)
+      attempts.push(result)
+      const { failure } = result
+      if (isLast) kept.doubt()
+      if (isLast || setting.signal.aborted || failure?.kind === "crash") return true
+      // A test that looks only for what is absent passes on the login page too.
+      if (!failure && (!endedAtLogin || isMutating)) {
+        if (endedAtLogin) kept.doubt()
+        return true
+      }
+      return !(await kept.hasExpired(role, failure !== undefined && suggestsSignedOut(failure), setting))
+    }
+
+    try {
+      for (;;) {
+        const isLast = logsOut || attempts.length === 2
+        const stands = await turnstile.pass(isLast || kept.rotates, setting.signal, async (isAlone) => {
+          // Whether the tokens rotate is known only once the role has been tried.
+          if (!isAlone) await kept.current(setting)
+          if (!kept.rotates) return round(isLast)
+          return isAlone ? kept.exclusively(setting, () => round(isLast)) : undefined
+        })
+        if (stands) return { attempts }
+        if (stands === false && isMutating) {
+          const message = `The role "${name}" expired during the test, which is tagged mutating and so was not run again.`
+          throw new VeraError({ code: "role_expired", message })
+        }
+      }
+    } catch (error) {
+      if (error instanceof VeraError && attempts.length > 0) return { attempts, error }
+      throw error
+    }
+  }
+}
