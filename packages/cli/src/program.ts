@@ -180,7 +180,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .addOption(jsonOption())
     .addHelpText(
       "after",
-      `${example("import cypress cypress/e2e", "import postman api.json staging.postman_environment.json --dry-run")}\n\nExit codes: 0 every file was read, 1 nothing could be imported, 2 some file could not be read.`
+      `${example("import cypress cypress/e2e", "import postman api.json staging.postman_environment.json --dry-run")}\n\nExit codes: 0 every file was read, 1 usage or no readable file, 2 some file was not read or gave no test.`
     )
     .action(async (format, paths, flags) => (await import("./commands/import.ts")).importSuite(format, paths, flags))
 

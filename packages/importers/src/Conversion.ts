@@ -16,6 +16,12 @@ export interface ConvertedTest {
   readonly test: StepTest
 }
 
+/** A value that the source marks as secret, whatever it is called and wherever it stands. */
+export interface Credential {
+  readonly name: string
+  readonly value: string
+}
+
 /** What tests need of the place where they run. */
 export interface Needs {
   /** The host that the source names. By default, the one that its tests ask most often. */
@@ -37,6 +43,7 @@ export interface Conversion {
   readonly groups: Readonly<Record<string, StepGroup>>
   readonly losses: ReadonlyArray<Loss>
   readonly environment: Needs
+  readonly credentials?: ReadonlyArray<Credential> | undefined
   /** Environments that the source names, such as Postman's. */
   readonly environments?: Readonly<Record<string, Needs>> | undefined
 }

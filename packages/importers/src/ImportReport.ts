@@ -29,6 +29,6 @@ export interface ImportReport {
     readonly baseUrl?: string | undefined
     readonly isDefault: boolean
   }>
-  /** 2 when a file could not be read. */
+  /** 2 when a file could not be read, or nothing in the source could become a test. */
   readonly exitCode: 0 | 2
 }

@@ -44,4 +44,7 @@ export type FormatName = keyof typeof formats
 export const formatNames = Object.keys(formats) as ReadonlyArray<FormatName>
 
 /** Each loads when it is first asked for. */
-export const converters: Partial<Record<FormatName, () => Promise<Converter>>> = {}
+export const converters: Partial<Record<FormatName, () => Promise<Converter>>> = {
+  har: async () => (await import("./har/convertHar.ts")).convertHar,
+  openapi: async () => (await import("./openapi/convertOpenApi.ts")).convertOpenApi
+}

@@ -13,6 +13,7 @@ export interface Conditions {
   readonly regex?: string | undefined
   readonly flags?: string | undefined
   readonly ignoreCase?: boolean | undefined
+  readonly strict?: boolean | undefined
   readonly oneOf?: ReadonlyArray<unknown> | undefined
   readonly gt?: number | undefined
   readonly gte?: number | undefined
@@ -43,6 +44,7 @@ export const Matcher: Schema.Schema<Matcher> = Schema.Union(
     regex: field(Schema.String, "Text in which this regular expression finds a match"),
     flags: field(Schema.String, "The flags of `regex`"),
     ignoreCase: field(Schema.Boolean, "Compares text without regard to case"),
+    strict: field(Schema.Boolean, 'Tells 3 from "3" in a variable, as it does in JSON'),
     oneOf: field(Schema.Array(Json), "Equal to one of these"),
     gt: field(Schema.JsonNumber, "Greater than this"),
     gte: field(Schema.JsonNumber, "At least this"),

@@ -41,10 +41,10 @@ const simpleSteps = [
     as: Schema.String,
     target: Schema.optional(Target),
     from: field(
-      Schema.Literal("text", "value", "attribute", "count", "url", "title", "cookie"),
+      Schema.Literal("text", "value", "attribute", "count", "url", "title", "cookie", "variable"),
       "By default, the target's text"
     ),
-    name: field(Schema.String, "The attribute or cookie"),
+    name: field(Schema.String, "The attribute, cookie or variable"),
     regex: field(Schema.String, "Keeps the first group of this regular expression, or its whole match"),
     secret: field(Schema.Boolean, "Keeps the value out of every output")
   }),

@@ -5,6 +5,7 @@ export const Milliseconds = Schema.Int.pipe(Schema.between(0, 3_600_000))
 
 export const commonFields = {
   note: field(Schema.String, "What the step is for. Reports show it"),
+  soft: field(Schema.Boolean, "If the step fails, the test goes on, and fails at its end"),
   timeoutMs: field(Milliseconds, "How long the step may wait")
 }
 

@@ -55,7 +55,7 @@ const targetFaults = (target: Target | undefined): Faults => {
 const matcherFaults = (matcher: Matcher | undefined): Faults => {
   if (typeof matcher !== "object" || matcher === null) return []
   if (isMatcherList(matcher)) return matcher.flatMap(matcherFaults)
-  const { flags, ignoreCase: _, ...conditions } = matcher
+  const { flags, ignoreCase: _, strict: __, ...conditions } = matcher
   const isEmpty = Object.values(conditions).every((condition) => condition === undefined)
   return [
     ...when(isEmpty, `A matcher has no condition, so anything would pass. To compare with an object, use "equals".`),
@@ -127,8 +127,14 @@ const ownFaults = (step: Step): Faults => {
     case "store": {
       const { from = "text", target, name, regex } = step
       return [
-        ...when(!target && !["url", "title", "cookie"].includes(from), `Storing "${from}" needs a "target".`),
-        ...when(name === undefined && ["attribute", "cookie"].includes(from), `Storing "${from}" needs a "name".`),
+        ...when(
+          !target && !["url", "title", "cookie", "variable"].includes(from),
+          `Storing "${from}" needs a "target".`
+        ),
+        ...when(
+          name === undefined && ["attribute", "cookie", "variable"].includes(from),
+          `Storing "${from}" needs a "name".`
+        ),
         ...patternFaults(regex === undefined ? undefined : { regex })
       ]
     }
@@ -157,7 +163,7 @@ const ownFaults = (step: Step): Faults => {
 const storeFaults = ({ store }: { readonly store?: Readonly<Record<string, string>> | undefined }): Faults =>
   valuesOf(store).flatMap((path) =>
     when(
-      !/^(status|text|url|durationMs|headers|json)($|[.[])/.test(path),
+      !/^\$$|^(status|text|url|durationMs|headers|json)($|[.[])/.test(path),
       `"store" cannot read "${path}". Start with status, text, url, durationMs, headers or json.`
     )
   )

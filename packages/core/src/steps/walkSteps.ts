@@ -40,7 +40,7 @@ const needsPage = (step: Step): boolean => {
     case "if":
       return readsPage(step.condition)
     case "store":
-      return step.from !== "cookie"
+      return step.from !== "cookie" && step.from !== "variable"
     case "wait":
       return step.until !== undefined
     default:

@@ -1,13 +1,13 @@
 import { unescape as decode } from "node:querystring"
 import { escapeTemplate, type Step } from "@vera/core/steps"
-import type { StoreFrom } from "../request/responsePath.ts"
+import { isCredentialName } from "../rules/credentials.ts"
 import { variableName } from "../rules/literal.ts"
 import { FileNames } from "../write/FileNames.ts"
 import { isIdName, type Offer } from "./Exchange.ts"
 
 /** What a request's step must keep of its response. It grows as later requests turn out to need it. */
 export interface Kept {
-  readonly store: Record<string, StoreFrom>
+  readonly store: Record<string, string>
   readonly after: Array<Step>
 }
 
@@ -34,8 +34,7 @@ export class Chain {
     const noun = about.replace(/([_-]id|Id|ID|ies|e?s)$/, "").toLowerCase()
     // A short id such as 7 names many things, so it must be of the same thing.
     const fits = ({ name, about }: Offer) =>
-      value.length >= minUniqueLength ||
-      (noun.length > 1 && isIdName(name) && `${about}`.toLowerCase().includes(noun))
+      value.length >= minUniqueLength || (noun.length > 1 && isIdName(name) && `${about}`.toLowerCase().includes(noun))
     const isEligible = value.length >= minUniqueLength || isSegment || isIdName(about)
     const found = isEligible ? this.offers.get(value)?.find(({ offer }) => fits(offer)) : undefined
     if (!found) return void this.sent.add(value)
@@ -43,8 +42,15 @@ export class Chain {
     if (!found.variable) {
       const stem = variableName(offer.name)
       const as = this.names.claim(stem, (count) => `${stem}${count}`)
-      if (typeof offer.from === "string" || !("cookie" in offer.from)) kept.store[as] = offer.from
-      else kept.after.push({ action: "store", as, from: "cookie", name: offer.from.cookie, secret: true })
+      const { from } = offer
+      const secret = isCredentialName(offer.name) || undefined
+      if (typeof from === "string") kept.store[as] = from
+      else if ("cookie" in from)
+        kept.after.push({ action: "store", as, from: "cookie", name: from.cookie, secret: true })
+      else {
+        kept.store[as] = from.from
+        kept.after.push({ action: "store", as, from: "variable", name: as, regex: from.regex, secret })
+      }
       found.variable = as
     }
     return `{{${found.variable}}}`

@@ -1,7 +1,7 @@
+import { isJsonType } from "../request/requestBody.ts"
+import { pathOf } from "../request/responsePath.ts"
 import { isCredentialName } from "../rules/credentials.ts"
 import { type Fields, fields, list, parseJson, text } from "../source/loose.ts"
-import { isJsonType } from "../request/requestBody.ts"
-import { pathOf, type StoreFrom } from "../request/responsePath.ts"
 
 /** A value in a response that a later request may send back. */
 export interface Offer {
@@ -9,7 +9,7 @@ export interface Offer {
   readonly name: string
   /** The words that say what it identifies. */
   readonly about: string
-  readonly from: StoreFrom | { readonly cookie: string }
+  readonly from: string | { readonly from: string; readonly regex: string } | { readonly cookie: string }
 }
 
 /** What replaying needs of an entry. The response's body is not kept. */
@@ -37,7 +37,8 @@ const pairs = (value: unknown) => list(value).map((it) => [text(fields(it).name)
 export const headerOf = ({ headers }: Pick<Exchange, "headers">, name: string): string =>
   headers.find(([key]) => key.toLowerCase() === name)?.[1] ?? ""
 
-export const isIdName = (name: string): boolean => /(^|[_-])(id|uuid|slug|key|code|ref|number)$|[a-z](Id|ID)$/.test(name)
+export const isIdName = (name: string): boolean =>
+  /(^|[_-])(id|uuid|slug|key|code|ref|number)$|[a-z](Id|ID)$/.test(name)
 
 /** Breadth first, so that the limit spares a token that follows a long list. */
 const offersInJson = (body: unknown, about: string) => {
@@ -76,7 +77,9 @@ const offersInHeaders = (headers: Exchange["headers"], url: URL): Array<Offer> =
     const next = URL.parse(value, url.href)
     const last = /([^/]*)\/([^/]*\d[^/]*)\/?$/.exec(next?.pathname ?? "")
     return [
-      ...(last ? [{ value: `${last[2]}`, name: "id", about: `${last[1]}`, from: { from, regex: "([^/?#]+)/?(?:[?#]|$)" } }] : []),
+      ...(last
+        ? [{ value: `${last[2]}`, name: "id", about: `${last[1]}`, from: { from, regex: "([^/?#]+)/?(?:[?#]|$)" } }]
+        : []),
       ...Array.from(next?.searchParams ?? [])
         .filter(([key, it]) => /^\w+$/.test(key) && /^[\w.~-]{8,}$/.test(it))
         .map(([key, it]) => ({ value: it, name: key, about: key, from: { from, regex: `[?&]${key}=([^&#]*)` } }))
@@ -92,7 +95,8 @@ export const toExchange = (entry: unknown, source: string): Exchange | undefined
   const [request, response] = [fields(sent), fields(got)]
   const url = URL.parse(text(request.url))
   if (!url) return undefined
-  if (!url.search) for (const [name, value] of pairs(request.queryString)) if (name) url.searchParams.append(name, value)
+  if (!url.search)
+    for (const [name, value] of pairs(request.queryString)) if (name) url.searchParams.append(name, value)
   const content = fields(response.content)
   const received = pairs(response.headers)
   const mimeType = (text(content.mimeType) || headerOf({ headers: received }, "content-type")).split(";")[0] ?? ""
@@ -103,7 +107,9 @@ export const toExchange = (entry: unknown, source: string): Exchange | undefined
     ...pairs(response.cookies),
     ...received
       .filter(([name]) => /^set-cookie$/i.test(name))
-      .flatMap(([, value]) => Array.from(value.matchAll(/^([^=\s]+)=([^;\n]*)/gm), (it) => [`${it[1]}`, `${it[2]}`] as const))
+      .flatMap(([, value]) =>
+        Array.from(value.matchAll(/^([^=\s]+)=([^;\n]*)/gm), (it) => [`${it[1]}`, `${it[2]}`] as const)
+      )
   ])
   const headers = pairs(request.headers)
   const sentCookies = pairs(request.cookies).map((pair) => ["cookie", pair.join("=")] as const)

@@ -23,7 +23,9 @@ const toPart = (part: Fields, chain: Chain): Multipart[string] | undefined => {
   if (!value || value === "(binary)") return undefined
   const [, type, base64] = /^data:([^;,]*);base64,(.*)/s.exec(value) ?? []
   const content = base64 === undefined ? { text: escapeTemplate(value) } : { base64 }
-  return { file: { name: escapeTemplate(text(part.fileName)), contentType: text(part.contentType) || type, ...content } }
+  return {
+    file: { name: escapeTemplate(text(part.fileName)), contentType: text(part.contentType) || type, ...content }
+  }
 }
 
 /** The body of a recorded request, or why it cannot be sent again. */

@@ -58,7 +58,8 @@ export class References {
       }
       if (seen.has(part.value)) return fail("It leads back to itself")
       seen.add(part.value)
-      if (/^([a-z][\w+.-]+:|\/\/|\\\\)/i.test($ref)) return fail("Nothing remote is fetched: save it beside the description")
+      if (/^([a-z][\w+.-]+:|\/\/|\\\\)/i.test($ref))
+        return fail("Nothing remote is fetched: save it beside the description")
       const [file = "", pointer = ""] = $ref.split("#").map((it) => decode(it))
       const document = file ? this.load(resolve(this.root, dirname(part.document.file), file)) : part.document
       if (typeof document === "string") return fail(document)

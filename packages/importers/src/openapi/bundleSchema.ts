@@ -46,11 +46,22 @@ export const bundleSchema = (start: Part, references: References, use: "request"
     if (given.type === "file") Object.assign(schema, { type: "string", format: "binary" })
     if (![schema.type ?? []].flat().every((type) => types.includes(`${type}`))) delete schema.type
     if (!Array.isArray(schema.examples)) delete schema.examples
-    for (const [exclusive, bound] of [["exclusiveMinimum", "minimum"], ["exclusiveMaximum", "maximum"]] as const)
+    for (const [exclusive, bound] of [
+      ["exclusiveMinimum", "minimum"],
+      ["exclusiveMaximum", "maximum"]
+    ] as const)
       if (given[exclusive] !== undefined && given[exclusive] !== false)
         schema[exclusive] = given[exclusive] === true ? given[bound] : given[exclusive]
     if (given.pattern !== undefined && isPattern(given.pattern)) schema.pattern = given.pattern
-    for (const key of ["not", "if", "contains", "propertyNames", "dependentRequired", "prefixItems", "patternProperties"])
+    for (const key of [
+      "not",
+      "if",
+      "contains",
+      "propertyNames",
+      "dependentRequired",
+      "prefixItems",
+      "patternProperties"
+    ])
       if (given[key] !== undefined) leftOut.add(`"${key}"`)
 
     const absent = use === "request" ? "readOnly" : "writeOnly"

@@ -19,9 +19,11 @@ const serverOf = ({ description, pathItem, part, isVersion2 }: Operation) => {
     return `${host ? `${scheme}://${host}` : ""}${text(basePath)}`
   }
   const servers = [part, pathItem, description].map((it) => list(fields(it.value).servers)).find((it) => it.length > 0)
-  const urls = (servers ?? []).map(fields).map(({ url, variables }) =>
-    text(url).replace(/\{([^{}]+)\}/g, (_, name) => text(fields(fields(variables)[name]).default ?? name))
-  )
+  const urls = (servers ?? [])
+    .map(fields)
+    .map(({ url, variables }) =>
+      text(url).replace(/\{([^{}]+)\}/g, (_, name) => text(fields(fields(variables)[name]).default ?? name))
+    )
   const url = urls.find((it) => /\/\/(localhost|127\.0\.0\.1)\b/.test(it)) ?? urls[0] ?? ""
   if (/^(https?:|\/|$)/.test(url)) return url
   return /^[\w-]+(\.[\w-]+|:\d+)/.test(url) ? `https://${url}` : `/${url.replace(/^\.\/?/, "")}`
@@ -66,7 +68,9 @@ export const convertOperation = (operation: Operation): { readonly test: StepTes
     ...(pairs.header ?? []),
     ...(pairs.cookie ?? []).map((pair) => ["Cookie", pair.join("=")] as const)
   ]
-  const path = operation.path.replace(/#.*/, "").replace(/\{([^{}]+)\}/g, (_, name) => inPath.get(name) ?? `{{${variableName(name)}}}`)
+  const path = operation.path
+    .replace(/#.*/, "")
+    .replace(/\{([^{}]+)\}/g, (_, name) => inPath.get(name) ?? `{{${variableName(name)}}}`)
   const request: Step = {
     action: "http",
     method: method === "GET" ? undefined : method,

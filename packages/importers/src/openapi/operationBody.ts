@@ -1,4 +1,5 @@
 import { escapeTemplate } from "@vera/core/steps"
+import { sample } from "openapi-sampler"
 import { type Body, exactJson, isJsonType, type Multipart } from "../request/requestBody.ts"
 import { escapeJson } from "../rules/literal.ts"
 import { byName, fields, list, text } from "../source/loose.ts"
@@ -6,7 +7,6 @@ import { bundleSchema } from "./bundleSchema.ts"
 import { exampleOf, type Operation, parametersOf } from "./Operation.ts"
 import { asPairs } from "./parameterStyles.ts"
 import { child, children, type Part } from "./References.ts"
-import { sample } from "openapi-sampler"
 
 const preference = [/[/+]json\b|\*\/\*/, /urlencoded/, /multipart\/form-data/, /./]
 const preferred = (types: ReadonlyArray<string>) => preference.flatMap((it) => types.filter((type) => it.test(type)))[0]
@@ -38,9 +38,10 @@ const wholeBody = (type: string, holder: Part, { references }: Operation): Body 
   if (isJsonType(type)) return { json: escapeJson(typeof value === "string" ? (exactJson(value) ?? value) : value) }
   if (typeof value === "string" || !/xml/.test(type)) return { body: escapeTemplate(text(value)) }
   const { schema } = bundleSchema(child(holder, "schema"), references, "request")
-  const named = references.at(holder, "schema")
-  const xml = { name: text(fields(fields(named.value).xml).name ?? named.path.at(-1)) }
-  return { body: escapeTemplate(text(sample({ ...schema, ...{ xml } }, { format: "xml", quiet: true }, schema))) }
+  const target = references.at(holder, "schema")
+  const xml = { name: text(fields(fields(target.value).xml).name ?? target.path.at(-1)) }
+  const named: typeof schema = { ...schema, xml }
+  return { body: escapeTemplate(text(sample(named, { format: "xml", quiet: true }, schema))) }
 }
 
 /** A body for an operation, in the simplest of the content types that it takes. */
@@ -51,7 +52,8 @@ export const operationBody = (operation: Operation): { readonly type: string; re
     const consumes = list(fields(part.value).consumes ?? fields(operation.description.value).consumes).map(text)
     const placed = (place: string) => parametersOf(operation).filter((it) => fields(it.value).in === place)
     const [whole] = placed("body")
-    if (whole) return { type: concrete(preferred(consumes)), body: wholeBody(concrete(preferred(consumes)), whole, operation) }
+    if (whole)
+      return { type: concrete(preferred(consumes)), body: wholeBody(concrete(preferred(consumes)), whole, operation) }
     const all = placed("formData").map((it) => ({
       name: text(fields(it.value).name),
       value: exampleOf(it, references),

@@ -7,12 +7,21 @@ const delimiters: Readonly<Record<string, string>> = {
 }
 
 const partsOf = (value: unknown) =>
-  Array.isArray(value) ? value.map(text) : Predicate.isRecord(value) ? Object.entries(value).flat().map(text) : [text(value)]
+  Array.isArray(value)
+    ? value.map(text)
+    : Predicate.isRecord(value)
+      ? Object.entries(value).flat().map(text)
+      : [text(value)]
 
 const delimiterOf = ({ style, collectionFormat }: Fields) => delimiters[text(style ?? collectionFormat)] ?? ","
 
 /** A query, cookie or form parameter as its names and values. Version 2.0 does not explode by default; 3 does. */
-export const asPairs = (name: string, value: unknown, parameter: Fields, isVersion2: boolean): Array<[string, string]> => {
+export const asPairs = (
+  name: string,
+  value: unknown,
+  parameter: Fields,
+  isVersion2: boolean
+): Array<[string, string]> => {
   const { style = "form", explode = isVersion2 ? parameter.collectionFormat === "multi" : style === "form" } = parameter
   if (Predicate.isRecord(value) && (explode || style === "deepObject"))
     return Object.entries(value).map(([key, it]) => [style === "deepObject" ? `${name}[${key}]` : key, text(it)])

@@ -30,8 +30,12 @@ export const responseCheck = (operation: Operation) => {
   const [first] = bodies
   const isAlike = bodies.length === responses.length && bodies.every((it) => text(it.schema) === text(first?.schema))
   const required = (response: Part) =>
-    children(child(response, "headers")).flatMap(([name, it]) => (fields(references.follow(it).value).required ? name : []))
-  const headers = responses.map(required).reduce((a, b) => a.filter((name) => b.includes(name)), responses.flatMap(required))
+    children(child(response, "headers")).flatMap(([name, it]) =>
+      fields(references.follow(it).value).required ? name : []
+    )
+  const headers = responses
+    .map(required)
+    .reduce((a, b) => a.filter((name) => b.includes(name)), responses.flatMap(required))
   const check: ResponseCheck = {
     status,
     headers: unlessEmpty(Object.fromEntries(headers.map((name) => [name, { exists: true }]))),

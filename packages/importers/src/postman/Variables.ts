@@ -22,11 +22,14 @@ const dynamic: ReadonlyArray<readonly [RegExp, string]> = [
   [/^random(PhoneNumber|BankAccount$)/, "{{fresh.number}}"],
   [/^randomBoolean$/, "true"],
   [/^random(\w*Url|AvatarImage)$/, "https://example.com/{{fresh}}"],
-  [/^random(\w*Name|Password|Lorem\w+|Words?|Noun|Verb|Adjective|Phrase|CatchPhrase|City|Country|Color|StreetAddress|Job\w+|Product\w*|Department)$/, "{{fresh}}"]
+  [
+    /^random(\w*Name|Password|Lorem\w+|Words?|Noun|Verb|Adjective|Phrase|CatchPhrase|City|Country|Color|StreetAddress|Job\w+|Product\w*|Department)$/,
+    "{{fresh}}"
+  ]
 ]
 
-/** Vera's name for a Postman variable. Vera gives `baseUrl` itself. */
-export const nameOf = (name: string): string => (/^(baseUrl|now|fresh)$/.test(name) ? `_${name}` : variableName(name))
+/** Vera's name for a Postman variable. Vera gives `baseUrl` itself, and `response` holds the latest. */
+export const nameOf = (name: string): string => (/^(baseUrl|response)$/.test(name) ? `_${name}` : variableName(name))
 
 export const references = /\{\{([^{}]+)\}\}/g
 const maxLength = 2 ** 20
@@ -73,7 +76,11 @@ export class Variables {
       this.defaults.set(as, "")
       const filled = value && this.fill(value)
       this.defaults.delete(as)
-      if (filled) this.defaults.set(as, base && `${filled}/`.startsWith(`${base}/`) ? filled.replace(base, "{{baseUrl}}") : filled)
+      if (filled)
+        this.defaults.set(
+          as,
+          base && `${filled}/`.startsWith(`${base}/`) ? filled.replace(base, "{{baseUrl}}") : filled
+        )
       else if (isCredentialName(name) || name.startsWith("vault:")) this.defaults.set(as, `{{secret.${secret}}}`)
       else if (value === "") this.defaults.set(as, "")
     }
@@ -122,7 +129,8 @@ export class Variables {
   /** A URL whose host nobody gave goes to the environment's base URL. */
   url(source: string): string {
     const url = this.resolve(source)
-    const [head, name] = /^(?:(?:https?|\{\{\w+\}\}):\/\/)?\{\{([^{}$]+)\}\}(?::(?:\d+|\{\{\w+\}\}))?(?=$|[/?{])/.exec(url) ?? []
+    const [head, name] =
+      /^(?:(?:https?|\{\{\w+\}\}):\/\/)?\{\{([^{}$]+)\}\}(?::(?:\d+|\{\{\w+\}\}))?(?=$|[/?{])/.exec(url) ?? []
     if (!head || !name || this.written.has(name) || this.given.get(name)) return this.fill(url)
     this.defaults.set(nameOf(name), "{{baseUrl}}")
     return `{{${nameOf(name)}}}${this.fill(url.slice(head.length))}`

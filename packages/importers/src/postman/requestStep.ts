@@ -1,4 +1,5 @@
 import { isOwnPath } from "@vera/catalog"
+import { escapeTemplate } from "@vera/core/steps"
 import { type Body, exactJson, type HttpStep, type Multipart, withContentType } from "../request/requestBody.ts"
 import { byName, type Fields, fields, list, text, unlessEmpty } from "../source/loose.ts"
 import type { Variables } from "./Variables.ts"
@@ -12,13 +13,20 @@ export interface RequestSetting {
   readonly readFile: (path: string) => Buffer | undefined
 }
 
-const enabled = (value: unknown) => list(value).map(fields).filter((it) => !it.disabled && it.enabled !== false)
+const enabled = (value: unknown) =>
+  list(value)
+    .map(fields)
+    .filter((it) => !it.disabled && it.enabled !== false)
 
 /** A request's URL as one text, without its disabled parameters. */
 export const urlOf = (url: unknown): string => {
   if (typeof url === "string") return url
   const { raw, protocol, auth, host, port, path, query, variable } = fields(url)
-  const joined = (parts: unknown, by: string) => [parts ?? []].flat().map((it) => text(fields(it).value ?? it)).join(by)
+  const joined = (parts: unknown, by: string) =>
+    [parts ?? []]
+      .flat()
+      .map((it) => text(fields(it).value ?? it))
+      .join(by)
   const { user, password } = fields(auth)
   const search = enabled(query).map(({ key, value }) => {
     const safe = (it: unknown) => text(it).replace(/[&#]/g, encodeURIComponent)
@@ -35,7 +43,9 @@ export const urlOf = (url: unknown): string => {
       ].join("")
     : text(raw)
   const values = new Map(enabled(variable).map((it) => [text(it.key ?? it.id), text(it.value)]))
-  return whole.replace(/(?<=\/):([A-Za-z_][\w-]*)/g, (all, name) => (values.has(name) ? values.get(name) || `{{${name}}}` : all))
+  return whole.replace(/(?<=\/):([A-Za-z_][\w-]*)/g, (all, name) =>
+    values.has(name) ? values.get(name) || `{{${name}}}` : all
+  )
 }
 
 const rawTypes: Readonly<Record<string, string>> = {
@@ -47,12 +57,15 @@ const bodyOf = (given: Fields, { variables, readFile }: RequestSetting): { body:
   const fileAt = (src: unknown) => {
     const path = text([src].flat()[0])
     const content = path && isOwnPath(path) ? readFile(path) : undefined
-    if (!content) variables.problems.push(`The file "${path.replace(/.*[/\\]/, "")}" is not beside the collection, or is over 1 MB`)
+    if (!content)
+      variables.problems.push(`The file "${path.replace(/.*[/\\]/, "")}" is not beside the collection, or is over 1 MB`)
     return { name: path.replace(/.*[/\\]/, ""), content: content ?? Buffer.alloc(0) }
   }
   const { mode } = given
   if (mode === "urlencoded")
-    return { body: { form: unlessEmpty(byName(enabled(given.urlencoded).map((it) => [fill(it.key), fill(it.value)]))) } }
+    return {
+      body: { form: unlessEmpty(byName(enabled(given.urlencoded).map((it) => [fill(it.key), fill(it.value)]))) }
+    }
   if (mode === "formdata") {
     const toPart = (it: Fields): Multipart[string] => {
       if (it.type !== "file") return fill(it.value)
@@ -70,7 +83,7 @@ const bodyOf = (given: Fields, { variables, readFile }: RequestSetting): { body:
     const { src, content } = fields(given.file)
     const body = src ? fileAt(src).content.toString() : text(content)
     if (/[\0\uFFFD]/.test(body)) variables.problems.push("Its body is a binary file")
-    return { body: { body: body.replaceAll("{{", "\\{{") || undefined } }
+    return { body: { body: escapeTemplate(body) || undefined } }
   }
   const { query, variables: values, operationName } = fields(given.graphql)
   const graphql = `${JSON.stringify({ query: text(query), operationName }).slice(0, -1)}${text(values).trim() ? `,"variables":${text(values)}` : ""}}`
@@ -80,7 +93,9 @@ const bodyOf = (given: Fields, { variables, readFile }: RequestSetting): { body:
   const body = fill(language === "json" ? raw.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[\s\S]*?\*\//g, "$1") : raw)
   const type = rawTypes[language] ?? "text/plain"
   // Between quotes a value is text, but as `json` a placeholder that stands alone would keep its value's type.
-  const keepsType = [...raw.matchAll(/"\{\{([^{}]+)\}\}"/g)].some(([, name = ""]) => variables.written.has(name) || name.startsWith("$"))
+  const keepsType = [...raw.matchAll(/"\{\{([^{}]+)\}\}"/g)].some(
+    ([, name = ""]) => variables.written.has(name) || name.startsWith("$")
+  )
   const json = /^\s*[[{]/.test(body) && !keepsType ? exactJson(body) : undefined
   return { body: json === undefined ? { body: body || undefined } : { json }, type }
 }
@@ -89,7 +104,9 @@ const authOf = ({ auth, variables }: RequestSetting): Pick<HttpStep, "auth" | "h
   const type = text(auth.type)
   const given = auth[type]
   // Version 2.1 lists what 2.0 keeps in an object.
-  const values = Array.isArray(given) ? Object.fromEntries(given.map(fields).map((it) => [it.key, it.value])) : fields(given)
+  const values = Array.isArray(given)
+    ? Object.fromEntries(given.map(fields).map((it) => [it.key, it.value]))
+    : fields(given)
   const get = (key: string) => variables.fill(text(values[key]))
   if (type === "basic") return { auth: { username: get("username"), password: get("password") } }
   if (type === "bearer") return { headers: get("token") ? { Authorization: `Bearer ${get("token")}` } : {} }

@@ -4,7 +4,7 @@ import { type Node, parseSync } from "oxc-parser"
 import { pathOf } from "../request/responsePath.ts"
 import { placeholders } from "../rules/literal.ts"
 import { mapStrings } from "../rules/mapSteps.ts"
-import { list } from "../source/loose.ts"
+import { fields, list } from "../source/loose.ts"
 
 type Checks = Readonly<Record<string, Matcher>>
 
@@ -29,8 +29,12 @@ const negated = (it: Meaning): Meaning => {
 const both = (a: Meaning, b: Meaning): Meaning => {
   const [first, second] = [checksOf(a), checksOf(b)]
   if (!first || !second) return {}
-  const merged = Object.entries(second).map(([path, it]) => [path, path in first ? { all: [first[path], it] } : it])
-  return { checks: { ...first, ...Object.fromEntries(merged) } }
+  const merged = { ...first }
+  for (const [path, it] of Object.entries(second)) {
+    if (Object.keys(fields(it)).some((key) => key in fields(first[path]))) return {}
+    merged[path] = { ...fields(first[path]), ...fields(it) }
+  }
+  return { checks: merged }
 }
 
 const bounds = { ">": "gt", ">=": "gte", "<": "lt", "<=": "lte" } as const
@@ -66,7 +70,7 @@ const meaningOf = (code: string, args: ReadonlyArray<Meaning>): Meaning => {
     if (bound) return typeof b.value === "number" ? on(a, { [bound]: b.value }) : {}
     if (!isEquality) return {}
     if (source(right) === "undefined" && operator === "===") return on(a, { exists: false })
-    if (operator === "===") return b.value === undefined ? {} : on(a, { equals: b.value })
+    if (operator === "===") return b.value === undefined ? {} : on(a, { equals: b.value, strict: true })
     if (b.value === null) return negated(both(on(a, { exists: true }), on(a, { not: { type: "null" } })))
     if (typeof b.value === "number") return on(a, { oneOf: [b.value, `${b.value}`] })
     if (typeof b.value !== "string" || b.value.includes("{{")) return {}
@@ -92,7 +96,9 @@ const meaningOf = (code: string, args: ReadonlyArray<Meaning>): Meaning => {
   const of = (node: Node): Meaning => {
     switch (node.type) {
       case "Literal":
-        return "regex" in node ? {} : { value: typeof node.value === "string" ? escapeTemplate(node.value) : node.value }
+        return "regex" in node
+          ? {}
+          : { value: typeof node.value === "string" ? escapeTemplate(node.value) : node.value }
       case "ArrayExpression":
         return { value: all(node.elements) }
       case "MemberExpression": {
@@ -133,7 +139,8 @@ export const withoutPage = (given: ReadonlyArray<Step>, isPure: (step: Step) => 
   const meanings = new Map<string, Meaning>()
   const pure = new WeakSet<Step>()
   const resolve = (name: string): Meaning => meanings.get(name) ?? { value: `{{${name}}}` }
-  const inText = (text: string) => text.replace(placeholders, (all, name) => (pathIn(resolve(name)) ? `${resolve(name).value}` : all))
+  const inText = (text: string) =>
+    text.replace(placeholders, (all, name) => (pathIn(resolve(name)) ? `${resolve(name).value}` : all))
   const inChecks = (checks: Checks = {}): Checks =>
     Object.fromEntries(
       Object.entries(checks).flatMap(([name, matcher]) => {
@@ -143,18 +150,28 @@ export const withoutPage = (given: ReadonlyArray<Step>, isPure: (step: Step) => 
       })
     )
   const rewrite = (original: Step): Step => {
-    let step = mapStrings(original, (text, [key]) => (key === "code" || key === "steps" || key === "else" ? text : inText(text)))
+    let step = mapStrings(original, (text, [key]) =>
+      key === "code" || key === "steps" || key === "else" ? text : inText(text)
+    )
     if ("steps" in original) step = { ...step, steps: original.steps.map(rewrite) } as Step
     if ("else" in original && original.else) step = { ...step, else: original.else.map(rewrite) } as Step
     if (step.action === "if") step = { ...step, condition: { variable: inChecks(step.condition.variable) } }
     if (step.action === "expect") step = { ...step, variable: inChecks(step.variable) }
     if (step.action === "script") {
-      const meaning = meaningOf(step.code, list(step.args).map((it) => resolve(solePlaceholder(`${it}`) ?? "")))
+      const meaning = meaningOf(
+        step.code,
+        list(step.args).map((it) => resolve(solePlaceholder(`${it}`) ?? ""))
+      )
       const path = pathIn(meaning)
       const variable = path ? { [path]: step.expect ?? null } : meaning.checks
       const { note, soft } = step
-      if (step.expect === undefined) meanings.set(step.as ?? "", path || meaning.checks ? meaning : resolve(step.as ?? ""))
-      else if (variable && !step.as && (path || step.expect === true || JSON.stringify(step.expect) === '{"truthy":true}'))
+      if (step.expect === undefined)
+        meanings.set(step.as ?? "", path || meaning.checks ? meaning : resolve(step.as ?? ""))
+      else if (
+        variable &&
+        !step.as &&
+        (path || step.expect === true || JSON.stringify(step.expect) === '{"truthy":true}')
+      )
         step = { action: "expect", variable, note, soft }
     }
     if (isPure(original)) pure.add(step)
@@ -166,7 +183,8 @@ export const withoutPage = (given: ReadonlyArray<Step>, isPure: (step: Step) => 
     steps.reduceRight<Array<Step>>((kept, step) => {
       const sets = step.action === "script" ? [step.as ?? ""] : step.action === "set" ? Object.keys(step.variables) : []
       if (pure.has(step) && sets.length > 0 && !sets.some((name) => used.has(name))) return kept
-      const inner = step.action === "if" ? { steps: prune(step.steps), else: unlessNone(prune(step.else ?? [])) } : undefined
+      const inner =
+        step.action === "if" ? { steps: prune(step.steps), else: unlessNone(prune(step.else ?? [])) } : undefined
       if (inner && inner.steps.length === 0 && !inner.else) return kept
       const own = step.action === "if" ? step.condition : step
       for (const [word] of JSON.stringify(own).matchAll(/\w+/g)) used.add(word)

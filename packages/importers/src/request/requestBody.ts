@@ -25,8 +25,7 @@ export const withContentType = (
   const type = all.get("content-type")?.[1] ?? contentType
   const isImplied = body.form || body.multipart || (body.json !== undefined && type === "application/json")
   if (isImplied) all.delete("content-type")
-  else if (type && (body.json !== undefined || body.body !== undefined))
-    all.set("content-type", ["Content-Type", type])
+  else if (type && (body.json !== undefined || body.body !== undefined)) all.set("content-type", ["Content-Type", type])
   return Object.fromEntries(all.values())
 }
 

@@ -1,7 +1,3 @@
-import type { HttpStep } from "./requestBody.ts"
-
-export type StoreFrom = NonNullable<HttpStep["store"]>[string]
-
 /** Keys as the path that `store` and `expect` read, such as `json.items[0]["a.b"]`. */
 export const pathOf = (start: string, keys: ReadonlyArray<string | number>): string =>
   keys.reduce<string>((path, key) => {

@@ -76,7 +76,10 @@ const validate = (conversion: Conversion): Conversion => {
 export const applyRules = (given: Conversion, options: RuleOptions = {}): Conversion => {
   const names = new SecretNames([...(options.takenSecrets ?? []), ...given.environment.secrets])
   const escaped = mapSteps(withoutUndefined(given), {
-    step: (step) => mapStrings(step, (text, [key = ""]) => (verbatim.has(key) ? text : escapeBraces(text)))
+    step: (step) =>
+      mapStrings(step, (text, path) =>
+        verbatim.has(path[0] ?? "") || (path[0] === "expect" && path.includes("schema")) ? text : escapeBraces(text)
+      )
   })
   const conversion = validate(withoutUndefined(rebaseHosts(hideCredentials(escaped, names))))
 

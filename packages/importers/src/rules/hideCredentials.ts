@@ -5,7 +5,7 @@ import * as Record from "effect/Record"
 import type { Conversion, Needs } from "../Conversion.ts"
 import { isCredentialName, isDistinctive, isOpaque, namesPassword, tokenShapes } from "./credentials.ts"
 import { hasPlaceholder, literal, placeholders } from "./literal.ts"
-import { mapSteps, mapStrings, type Variables } from "./mapSteps.ts"
+import { mapSteps, mapStrings, reachedSteps, type Variables } from "./mapSteps.ts"
 import type { SecretNames } from "./SecretNames.ts"
 
 type Hide = (text: string, hint: string) => string
@@ -69,6 +69,7 @@ const hideRequest = (step: StepOf<"http">, hide: Hide): Step => {
     ...step,
     url: username ? `${scheme}${rest}` : step.url,
     // A key is often sent as the user name, with no password.
+    body: step.body && hideInText(step.body, hide),
     auth: auth && {
       username: auth.password.length > 1 ? auth.username : hide(auth.username, "API_KEY"),
       password: auth.password.length > 1 ? hide(auth.password, "PASSWORD") : auth.password
@@ -132,19 +133,35 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
       return isCarrier(name) ? hider(source)(text, isCredentialName(name) ? name : `${name}_SECRET`) : text
     })
 
-  let conversion = mapSteps(given, { step: (step, source) => hideStep(step, hider(source)) })
+  const stated = new Map(given.credentials?.map(({ name, value }) => [literal(value), name]))
+  const hideStated = (text: string, source: string) =>
+    stated.has(text) ? names.hide(text, `${stated.get(text)}`, source) : text
+  let conversion = mapSteps(given, {
+    step: (step, source) => {
+      const isSent = (path: ReadonlyArray<string>) =>
+        /^(value|text|headers|query|form|json|variables)$/.test(path[0] ?? "")
+      return hideStep(
+        mapStrings(step, (text, path) => (isSent(path) ? hideStated(text, source) : text)),
+        hider(source)
+      )
+    },
+    variables: (values, source) => mapStrings(values, (text) => hideStated(text, source))
+  })
+  for (const { name, value } of given.credentials ?? [])
+    names.hide(literal(value), name, given.tests[0]?.origin.file ?? "")
   for (let known = -1; known < carriers.size; ) {
     known = carriers.size
     conversion = mapSteps(conversion, { variables })
   }
 
-  // An environment's variables cannot hold a placeholder, so their readers are given the secret itself.
+  // An environment's variables cannot hold a placeholder, so the secret becomes a default of the tests that read it.
   const moved = new Map<string, string>()
   const withoutSecrets = (needs: Needs): Needs => ({
     ...needs,
     variables: Record.filter(needs.variables, (value, name) => {
       const hide = hider("the environment")
-      const isSecret = isCarrier(name) || hideInText(value, (it, hint) => hide(it, hint)) !== value
+      const isSecret =
+        isCarrier(name) || stated.has(literal(value)) || hideInText(value, (it, hint) => hide(it, hint)) !== value
       const hidden = isSecret && value ? hide(literal(value), name) : value
       if (hidden !== value && !moved.has(name)) moved.set(name, hidden)
       return hidden === value
@@ -170,8 +187,7 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
     const isEchoed = isCredentialName(key) && !hasPlaceholder(text) && (names.found.has(text) || isOpaque(text))
     if (isEchoed) return hider(source)(text, key)
     if (/^authorization$/i.test(key) && path.at(-1) !== "type") return hideHeader(key, text, hider(source))
-    const direct = text.replace(placeholders, (all, name) => moved.get(name) ?? all)
-    return hideInText(direct, hider(source))
+    return hideInText(text, hider(source))
   })
   everywhere((text) => names.replaceIn(text))
 
@@ -199,13 +215,17 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
     ...conversion,
     tests: conversion.tests.map(({ origin, test }) => {
       const { name, description, skip } = test
+      const read = moved.size > 0 ? JSON.stringify(reachedSteps(test, conversion.groups)) : ""
+      const secrets = [...moved].filter(([key]) => read.includes(`{{${key}}}`) && !test.variables?.[key])
+      const variables = secrets.length > 0 ? { ...test.variables, ...Object.fromEntries(secrets) } : test.variables
       return {
         origin: { ...origin, titlePath: origin.titlePath.map(mask) },
-        test: { ...test, ...mapStrings({ name, description, skip }, mask) }
+        test: { ...test, variables, ...mapStrings({ name, description, skip }, mask) }
       }
     }),
     losses: conversion.losses.map((loss) => ({ ...loss, reason: mask(loss.reason) })),
     environment,
-    environments
+    environments,
+    credentials: undefined
   }
 }

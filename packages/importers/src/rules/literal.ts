@@ -1,5 +1,10 @@
+import { escapeTemplate } from "@vera/core/steps"
+import { mapStrings } from "./mapSteps.ts"
+
 /** The source's own text as a step's string: braces in it name no variable. */
-export const literal = (text: string): string => text.replaceAll("{{", "\\{{")
+export const literal = escapeTemplate
+
+export const escapeJson = <A>(value: A): A => mapStrings(value, literal)
 
 /** Finds each placeholder, and captures what stands between its braces. */
 export const placeholders = /(?<!\\)\{\{\s*([^{}]+?)\s*\}\}/g
@@ -7,7 +12,7 @@ export const placeholders = /(?<!\\)\{\{\s*([^{}]+?)\s*\}\}/g
 export const hasPlaceholder = (text: string): boolean => text.search(placeholders) >= 0
 
 /** Vera's own names, and those that would steer a process that is given an environment's variables. */
-const reserved = /^(\d|(secret|totp|unique|__proto__|path|home|(node|ld|dyld)_.*)?$)/i
+const reserved = /^(\d|(secret|totp|unique|fresh|now|__proto__|path|home|(node|ld|dyld)_.*)?$)/i
 
 /** A name that a placeholder can hold, whatever the source called the variable. */
 export const variableName = (name: string): string => {

@@ -25,21 +25,29 @@ const point = (text: string) => {
 }
 
 const as = (name: string) => (name ? variableName(name) : undefined)
-const mouse = (event: string) => (call: Call): Step => ({ action: "dispatch", target: call.element(), event })
-const store = (from: "text" | "value") => (call: Call): Step => ({ action: "store", as: variableName(call.value), target: call.element(), from })
+const mouse =
+  (event: string) =>
+  (call: Call): Step => ({ action: "dispatch", target: call.element(), event })
+const store =
+  (from: "text" | "value") =>
+  (call: Call): Step => ({ action: "store", as: variableName(call.value), target: call.element(), from })
 const script = ({ target, value }: Call): Step => ({ ...toScript(target), as: as(value) })
-const selection = (isSelected: boolean) => (call: Call): Step => ({
-  action: "script",
-  target: call.element(),
-  args: choice(call.value),
-  code: `[...element.options].find((it) => it.label === args.label || it.value === args.value || it.index === args.index).selected = ${isSelected}; element.dispatchEvent(new Event("change", { bubbles: true }))`
-})
-const count = (prefix: string) => (call: Call): Step => ({
-  action: "store",
-  as: variableName(call.value),
-  target: call.element(prefix + call.target.replace(/^xpath=/, prefix ? "" : "$&"), true),
-  from: "count"
-})
+const selection =
+  (isSelected: boolean) =>
+  (call: Call): Step => ({
+    action: "script",
+    target: call.element(),
+    args: choice(call.value),
+    code: `[...element.options].find((it) => it.label === args.label || it.value === args.value || it.index === args.index).selected = ${isSelected}; element.dispatchEvent(new Event("change", { bubbles: true }))`
+  })
+const count =
+  (prefix: string) =>
+  (call: Call): Step => ({
+    action: "store",
+    as: variableName(call.value),
+    target: call.element(prefix + call.target.replace(/^xpath=/, prefix ? "" : "$&"), true),
+    from: "count"
+  })
 
 /** The commands that act, each as the steps that do the same. */
 export const actions: Readonly<Record<string, (call: Call) => Step | ReadonlyArray<Step>>> = {
@@ -47,11 +55,20 @@ export const actions: Readonly<Record<string, (call: Call) => Step | ReadonlyArr
   refresh: () => ({ action: "reload" }),
   goBack: () => ({ action: "back" }),
   click: (call) => ({ action: "click", target: call.element() }),
-  clickAt: (call) => ({ action: "click", target: call.element(), position: call.value ? point(call.value) : undefined }),
+  clickAt: (call) => ({
+    action: "click",
+    target: call.element(),
+    position: call.value ? point(call.value) : undefined
+  }),
   doubleClick: (call) => ({ action: "click", target: call.element(), count: 2 }),
   doubleClickAt: (call) => ({ action: "click", target: call.element(), count: 2, position: point(call.value) }),
   type: (call) => ({ action: "fill", target: call.element(), value: template(call.value) }),
-  editContent: (call) => ({ action: "script", target: call.element(), args: template(call.value), code: "element.innerHTML = args" }),
+  editContent: (call) => ({
+    action: "script",
+    target: call.element(),
+    args: template(call.value),
+    code: "element.innerHTML = args"
+  }),
   sendKeys: (call) => toKeys(call.value, call.element()),
   check: (call) => ({ action: "check", target: call.element() }),
   uncheck: (call) => ({ action: "uncheck", target: call.element() }),
@@ -62,7 +79,12 @@ export const actions: Readonly<Record<string, (call: Call) => Step | ReadonlyArr
   mouseOver: (call) => ({ action: "hover", target: call.element() }),
   mouseMoveAt: (call) => ({ action: "hover", target: call.element() }),
   mouseOut: mouse("mouseout"),
-  ...{ mouseDown: mouse("mousedown"), mouseDownAt: mouse("mousedown"), mouseUp: mouse("mouseup"), mouseUpAt: mouse("mouseup") },
+  ...{
+    mouseDown: mouse("mousedown"),
+    mouseDownAt: mouse("mousedown"),
+    mouseUp: mouse("mouseup"),
+    mouseUpAt: mouse("mouseup")
+  },
   dragAndDropToObject: (call) => ({ action: "drag", target: call.element(), to: call.element(call.value) }),
   setWindowSize: ({ target }) => {
     const [width = 0, height = 0] = target.split("x").map(Number)

@@ -85,12 +85,14 @@ export const convertCommands = (commands: ReadonlyArray<Command>, project: Proje
     if (act) {
       const frame = frames.at(-1)
       // A script runs in the frame of its element.
-      const inFrame = (step: Step) => (step.action === "script" && frame ? { target: { css: ":root", frame }, ...step } : step)
+      const inFrame = (step: Step) =>
+        step.action === "script" && frame ? { target: { css: ":root", frame }, ...step } : step
       return [act(call)].flat().map(inFrame)
     }
     if (!check) throw new Unconvertible("Vera does not know it. It may belong to a plugin")
     const holds = !subject.includes("Not")
-    const timeoutMs = verb === "waitFor" ? (subject.startsWith("Element") && Number(command.value)) || 30_000 : undefined
+    const timeoutMs =
+      verb === "waitFor" ? (subject.startsWith("Element") && Number(command.value)) || 30_000 : undefined
     const expectation = check(call, (matcher) => (holds ? matcher : { not: matcher }), holds)
     return [{ action: "expect", ...expectation, timeoutMs, soft: verb === "verify" || undefined }]
   }
@@ -104,7 +106,7 @@ export const convertCommands = (commands: ReadonlyArray<Command>, project: Proje
   const condition = { variable: { condition: { truthy: true } } }
   const loop = (test: string, body: ReadonlyArray<Step>, limit: number): Array<Step> => [
     evaluate(test),
-    { action: "if", condition, repeat: limit, steps: [...body, evaluate(test)] }
+    { action: "if", condition, steps: [...body, evaluate(test)], note: `${limit}` }
   ]
 
   const control = (command: Command, depth: number): Array<Step> => {
@@ -136,16 +138,28 @@ export const convertCommands = (commands: ReadonlyArray<Command>, project: Proje
       } else if (/^(if|while|do|times|forEach)$/.test(name))
         steps.push(...(depth < maxNesting ? control(command, depth) : [stuck(command, "it is nested too deeply")]))
       else if (withoutEffect.test(name)) {
-        if (name) project.note({ source: command.source(), reason: `"${name}" checks and changes nothing`, kind: "noise" })
+        if (name)
+          project.note({ source: command.source(), reason: `"${name}" checks and changes nothing`, kind: "noise" })
       } else if (dialogAnswer.test(name) || dialogPlan.test(name)) {
         // Selenium answers a dialog once it is open, and Vera must be told before.
         const text = /answer/i.test(name) ? template(target) : undefined
-        const opener = dialogPlan.test(name) ? steps.length : Math.max(0, steps.findLastIndex((it) => it.action !== "expect"))
+        const opener = dialogPlan.test(name)
+          ? steps.length
+          : Math.max(
+              0,
+              steps.findLastIndex((it) => it.action !== "expect")
+            )
         const isPlanned = steps[opener - 1]?.action === "dialog"
-        steps.splice(isPlanned ? opener - 1 : opener, Number(isPlanned), { action: "dialog", accept: !/dismiss|Cancel/.test(name), text })
+        steps.splice(isPlanned ? opener - 1 : opener, Number(isPlanned), {
+          action: "dialog",
+          accept: !/dismiss|Cancel/.test(name),
+          text
+        })
       } else
         try {
-          steps.push(...simple(command).map((step, index) => (comment && index === 0 ? { ...step, note: comment } : step)))
+          steps.push(
+            ...simple(command).map((step, index) => (comment && index === 0 ? { ...step, note: comment } : step))
+          )
           if (opens) windows.push(new Set([opens]))
         } catch (error) {
           if (!(error instanceof Unconvertible)) throw error

@@ -23,7 +23,9 @@ export const convertSide: Converter = (sources) =>
     const base = URL.parse(text(project.url))
     const url = (target: string) => {
       if (!base || /^([a-z][a-z\d+.-]*:|\$\{)/i.test(target)) return template(target) || "/"
-      return template(new URL(target, base).href.replace(/\$%7B(.*?)%7D/g, (_, name) => `\${${decodeURIComponent(name)}}`))
+      return template(
+        new URL(target, base).href.replace(/\$%7B(.*?)%7D/g, (_, name) => `\${${decodeURIComponent(name)}}`)
+      )
     }
 
     const converted = new Map<number, ReadonlyArray<Step> | undefined>()
@@ -52,12 +54,16 @@ export const convertSide: Converter = (sources) =>
       return converted.get(index)
     }
 
-    const suites = list(project.suites).map(fields).map((suite) => ({
-      name: text(suite.name),
-      isShared: suite.persistSession === true && suite.parallel !== true && list(suite.tests).length > 1,
-      timeoutMs: Math.min((Number(suite.timeout) || 300) * 1000, 3_600_000),
-      members: list(suite.tests).map((id) => tests.findIndex((it) => it.id === id)).filter((index) => index >= 0)
-    }))
+    const suites = list(project.suites)
+      .map(fields)
+      .map((suite) => ({
+        name: text(suite.name),
+        isShared: suite.persistSession === true && suite.parallel !== true && list(suite.tests).length > 1,
+        timeoutMs: Math.min((Number(suite.timeout) || 300) * 1000, 3_600_000),
+        members: list(suite.tests)
+          .map((id) => tests.findIndex((it) => it.id === id))
+          .filter((index) => index >= 0)
+      }))
     const single = tests.flatMap((test, index) => {
       const name = text(test.name)
       const own = suites.filter((suite) => suite.members.includes(index))

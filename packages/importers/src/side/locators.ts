@@ -13,7 +13,8 @@ export const template = (text: string): string =>
 const quoted = (value: string) => `"${value.replace(/\\(?!\{\{)|"/g, "\\$&")}"`
 
 const find = (locator: string): Target | undefined => {
-  const [, kind = /^\(*\.?\//.test(locator) ? "xpath" : "identifier", value = locator] = /^(\w+)=(.*)/s.exec(locator) ?? []
+  const [, kind = /^\(*\.?\//.test(locator) ? "xpath" : "identifier", value = locator] =
+    /^(\w+)=(.*)/s.exec(locator) ?? []
   const text = template(value)
   if (!text) return undefined
   if (kind === "id") return { css: /^[A-Za-z][\w-]*$/.test(text) ? `#${text}` : `[id=${quoted(text)}]` }

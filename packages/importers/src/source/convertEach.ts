@@ -11,6 +11,7 @@ export interface Part {
   readonly groups?: Readonly<Record<string, StepGroup>>
   readonly losses?: ReadonlyArray<Loss>
   readonly environment?: Partial<Needs>
+  readonly credentials?: Conversion["credentials"]
 }
 
 export const whyUnreadable = (error: unknown): string =>
@@ -42,6 +43,7 @@ export const convertEach = async (
     tests: parts.flatMap((part) => part.tests ?? []),
     groups: Object.fromEntries(parts.flatMap((part) => Object.entries(part.groups ?? {}))),
     losses: parts.flatMap((part) => part.losses ?? []),
+    credentials: parts.flatMap((part) => part.credentials ?? []),
     environment: {
       baseUrl: parts.find((part) => part.environment?.baseUrl)?.environment?.baseUrl,
       variables: Object.fromEntries(parts.flatMap((part) => Object.entries(part.environment?.variables ?? {}))),

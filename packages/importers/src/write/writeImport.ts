@@ -105,6 +105,6 @@ export const writeImport = (given: Conversion, destination: Destination): Effect
         .map(({ name, path }) => ({ name, file: inVera("tests", path) })),
       secrets: conversion.environment.secrets.map((name) => ({ name, source: sources.get(name) })),
       environments,
-      exitCode: unread.size > 0 ? 2 : 0
+      exitCode: unread.size > 0 || tests.length + environments.length === 0 ? 2 : 0
     }
   })

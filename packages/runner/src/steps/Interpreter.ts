@@ -37,6 +37,8 @@ interface Place {
 /** Runs lists of steps one after another, and keeps their results. */
 export class Interpreter {
   readonly results: Array<StepResult> = []
+  /** The `soft` steps that failed. */
+  readonly passedOver: Array<Stopped> = []
   private readonly startMs = performance.now()
   private clock: Wait
 
@@ -88,7 +90,10 @@ export class Interpreter {
     } as const
     this.results[index] = result
     await observer?.afterStep?.({ ...eventNow(), result })
-    return stopped
+    const canGoOn = stopped?.error instanceof StepFailed && !this.clock.isOver && !this.setting.signal.aborted
+    if (!stopped || !step.soft || !canGoOn) return stopped
+    this.passedOver.push(stopped)
+    return undefined
   }
 
   private async runOne(

@@ -68,8 +68,12 @@ const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutco
     (await interpreter.runAll(test.setup, ["setup"], top)) ?? (await interpreter.runAll(test.steps, ["steps"], top))
   )
   const inCleanup = ofTest && signal.aborted ? undefined : await cleanUp(interpreter, setting, scope)
-  const failure = ofTest ?? (await explained(inCleanup))
-  if (failure instanceof VeraError) throw failure
+  const last = ofTest ?? (await explained(inCleanup))
+  if (last instanceof VeraError) throw last
+  const soft = await Promise.all(interpreter.passedOver.map(explained))
+  const [first, ...others] = [...soft, last].filter((it): it is Failure => it !== undefined && "step" in it)
+  const also = others.map(({ step, message }) => `\nAlso failed: ${interpreter.results[step]?.title}. ${message}`)
+  const failure = first && { ...first, message: first.message + also.join("") }
   return {
     steps: interpreter.results,
     ...(failure && { failure }),

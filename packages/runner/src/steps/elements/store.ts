@@ -8,6 +8,10 @@ import { ElementWatch } from "./ElementWatch.ts"
 
 const read = async (step: StepOf<"store">, context: StepContext): Promise<{ value: unknown; isPassword?: boolean }> => {
   const { from = "text", name = "", target = { css: ":root" } } = step
+  if (from === "variable") {
+    const held = context.scope.find(name)
+    return { value: held?.value, isPassword: held?.isSecret ?? false }
+  }
   if (from === "cookie") return { value: (await context.cookies.byName()).get(name) }
   if (from === "count" || from === "url" || from === "title") {
     const locator = context.locate(from === "count" ? target : { css: ":root" })

@@ -84,7 +84,19 @@ export class Readable {
     if (failed) throw failed
   }
 
+  /** A body that is not JSON leaves `json` out. */
+  private get whole() {
+    const { status, url, durationMs, headers } = this.message
+    const parts = { status, url, durationMs, headers, text: this.text }
+    try {
+      return { ...parts, json: this.json }
+    } catch {
+      return parts
+    }
+  }
+
   private at(path: string): unknown {
+    if (path === "$") return this.whole
     const [part = "", ...keys] = keysOf(path)
     if (part === "headers" && keys.length > 0) return valueAt(this.message.headers, [keys.join(".").toLowerCase()])
     return valueAt(part === "json" || part === "text" ? this[part] : valueAt(this.message, [part]), keys)

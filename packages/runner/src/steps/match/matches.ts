@@ -109,8 +109,8 @@ export const matches = (matcher: Matcher, seen: unknown, comparison: Comparison,
       seen.length === matcher.length &&
       matcher.every((item, at) => matches(item, seen[at], comparison, ignoreCase))
     )
-  const conditions = typeof matcher === "object" && matcher !== null ? matcher : { equals: matcher }
-  return holds({ ignoreCase, ...conditions }, seen, comparison)
+  const conditions: Conditions = typeof matcher === "object" && matcher !== null ? matcher : { equals: matcher }
+  return holds({ ignoreCase, ...conditions }, seen, conditions.strict ? "json" : comparison)
 }
 
 export const withheld = "(not shown)"
