@@ -8,6 +8,14 @@ import { fileURLToPath } from "node:url"
 
 const workspace = fileURLToPath(new URL("..", import.meta.url))
 
+export const freePort = async () => {
+  const probe = createServer().listen(0, "127.0.0.1")
+  await once(probe, "listening")
+  const { port } = probe.address()
+  await once(probe.close(), "close")
+  return port
+}
+
 /** The shop as a git repository of its own in a temporary folder, with a free port for it. The caller removes it. */
 export const copyShop = async () => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "vera-shop-")))
@@ -19,10 +27,5 @@ export const copyShop = async () => {
   git("init", "--quiet", "--initial-branch=main")
   git("add", "--all")
   git("commit", "--quiet", "--no-verify", "--no-gpg-sign", "-m", "Open the shop")
-
-  const probe = createServer().listen(0, "127.0.0.1")
-  await once(probe, "listening")
-  const { port } = probe.address()
-  await once(probe.close(), "close")
-  return { root, port }
+  return { root, port: await freePort() }
 }

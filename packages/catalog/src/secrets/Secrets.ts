@@ -25,14 +25,15 @@ export class Secrets {
 
   /** Takes the variables that `names` lists, those whose names say that they are secret, and passwords in URLs. */
   constructor(envs: ReadonlyArray<NodeJS.ProcessEnv>, names: ReadonlyArray<string> = []) {
-    const values = envs
-      .flatMap((env) => Object.entries(env))
-      .flatMap(([name, value = ""]) => {
-        if (names.includes(name)) return value
-        const guess = isSecretName(name) ? value : (URL.parse(value)?.password ?? "")
-        return guess.length >= minGuessedLength ? guess : []
-      })
-    for (const value of values) this.add(value)
+    for (const [name, value = ""] of envs.flatMap((env) => Object.entries(env)))
+      if (names.includes(name)) this.add(value)
+      else this.guess(name, value)
+  }
+
+  /** Adds a variable whose name says that it is secret, or the password in a URL. */
+  guess(name: string, value: string): void {
+    const secret = isSecretName(name) ? value : (URL.parse(value)?.password ?? "")
+    if (secret.length >= minGuessedLength) this.add(secret)
   }
 
   /** Masks a value from now on, for as long as this object lives. */

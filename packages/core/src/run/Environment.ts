@@ -14,6 +14,8 @@ export const Emulation = Schema.Struct({
   colorScheme: Schema.optional(Schema.Literal("light", "dark")),
   userAgent: Schema.optional(Schema.NonEmptyString),
   hasTouch: Schema.optional(Schema.Boolean),
+  /** Blocking spares each test the installation of the app's service worker, and leaves that untested. */
+  serviceWorkers: Schema.optional(Schema.Literal("allow", "block")),
   geolocation: Schema.optional(Schema.Struct({ latitude: Schema.JsonNumber, longitude: Schema.JsonNumber }))
 })
 export type Emulation = typeof Emulation.Type

@@ -19,6 +19,8 @@ export interface SuiteSteps {
   readonly artifactsDir: string
   /** How many tests run at once. By default, chosen from the number of cores. */
   readonly workers?: number | undefined
+  /** Roles log in although their sessions may be good, since the change under test may have broken the login. */
+  readonly mustLogIn?: boolean | undefined
 }
 
 /** A run of one suite: a Playwright config, or the step tests. */

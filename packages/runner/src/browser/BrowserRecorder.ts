@@ -1,17 +1,15 @@
-import type { ChildProcess } from "node:child_process"
 import { Facts } from "../channel/Facts.ts"
-import type { Owners } from "../inside/Owners.ts"
-import { noteRead } from "../inside/watchReads.ts"
-import { type CdpMessage, CdpTap, type TapListener } from "./CdpTap.ts"
+import type { CdpMessage, CdpTap, TapListener } from "./CdpTap.ts"
 import { ContextRecorder } from "./ContextRecorder.ts"
 import { networkEvents } from "./NetworkRecorder.ts"
 import type { Scripts } from "./Scripts.ts"
 import { type TargetInfo, TargetRecorder, targetEvents } from "./TargetRecorder.ts"
 
 export interface BrowserSetting {
-  readonly root: string
-  readonly owners: Owners
   readonly scripts: Scripts
+  /** Is told of each new context, and what it returns, of that context's end. */
+  readonly adopt: (context: ContextRecorder) => () => void
+  readonly onUpload?: (path: string) => void
 }
 
 interface CommandParams {
@@ -29,6 +27,7 @@ const commands = [
   "Emulation.setScriptExecutionDisabled",
   "Page.close",
   "Page.navigate",
+  "Page.navigateToHistoryEntry",
   "Page.reload",
   "Profiler.enable",
   "Runtime.runIfWaitingForDebugger",
@@ -44,6 +43,7 @@ export class BrowserRecorder implements TapListener {
     ...commands,
     ...networkEvents,
     ...targetEvents,
+    "Network.loadingFinished",
     "Target.attachedToTarget",
     "Target.detachedFromTarget"
   ])
@@ -55,14 +55,14 @@ export class BrowserRecorder implements TapListener {
   private readonly reused = new Set<ContextRecorder>()
   private isReusing = false
 
-  constructor(browser: ChildProcess, setting: BrowserSetting) {
+  constructor(tap: CdpTap, setting: BrowserSetting) {
     this.setting = setting
-    this.tap = new CdpTap(browser, this)
+    this.tap = tap
+    tap.listeners.push(this)
   }
 
   /** Under `reuseContext` Playwright wipes one context between tests, so no test inherits from the one before. */
   async reuse<A>(createOrReset: () => Promise<A>): Promise<A> {
-    await this.setting.owners.collected()
     for (const context of this.reused) context.facts = new Facts()
     this.isReusing = true
     return createOrReset().finally(() => {
@@ -74,7 +74,7 @@ export class BrowserRecorder implements TapListener {
     const known = this.contexts.get(id)
     if (known) return known.recorder
     const recorder = new ContextRecorder()
-    this.contexts.set(id, { recorder, release: this.setting.owners.adopt(recorder) })
+    this.contexts.set(id, { recorder, release: this.setting.adopt(recorder) })
     return recorder
   }
 
@@ -116,9 +116,11 @@ export class BrowserRecorder implements TapListener {
       case "Page.navigate":
         if (target?.hasScripts) target.sweep()
         if (params.url?.startsWith("http")) target?.context.facts.add("visited", URL.parse(params.url)?.origin ?? "")
-        break
+        return target?.beforeNavigation(params.url)
+      case "Page.navigateToHistoryEntry":
+        return target?.beforeNavigation(undefined)
       case "DOM.setFileInputFiles":
-        for (const file of params.files ?? []) noteRead(this.setting.owners.current.facts, this.setting.root, file)
+        for (const file of params.files ?? []) this.setting.onUpload?.(file)
         break
       case "Emulation.setScriptExecutionDisabled":
         if (params.value) target?.blindDom()
@@ -138,7 +140,8 @@ export class BrowserRecorder implements TapListener {
       return !this.tap.privateSessions.delete(sessionId)
     }
     if (!event.method?.startsWith("Network.")) return target?.onEvent(event) ?? true
-    target?.context.network.onEvent(event)
+    if (event.method !== "Network.loadingFinished") target?.context.network.onEvent(event)
+    target?.served?.onEvent(event)
     return true
   }
 

@@ -13,6 +13,8 @@ export interface CdpMessage<Params = unknown> {
 export interface TapListener {
   /** The events and commands to decode. The others pass through unread. */
   readonly methods: ReadonlySet<string>
+  /** Hears the name of every command. */
+  readonly onSent?: (method: string) => void
   /** Returns whether Playwright gets the event too. */
   readonly onEvent: (event: CdpMessage) => boolean
   /** Holds Playwright's command back until the returned promise settles. */
@@ -33,17 +35,19 @@ export class CdpTap {
   private readonly calls = new Map<number, { sessionId?: string | undefined; resume: (result: unknown) => void }>()
   /** Sessions that Playwright knows nothing of. */
   readonly privateSessions = new Set<string>()
+  readonly listeners: Array<TapListener> = []
   private lastId = firstId
   private isClosed = false
 
-  constructor(browser: ChildProcess, listener: TapListener) {
+  constructor(browser: ChildProcess) {
     const fromBrowser = browser.stdio[4] as Readable
     const toPlaywright = new PassThrough()
     this.toBrowser = (browser.stdio[3] as Writable).on("error", () => {})
 
     const onCommand = splitAt(0, (frame) => {
       const method = /"method":"([^"]+)"/.exec(frame.toString("latin1", 0, 100))?.[1] ?? ""
-      const held = listener.methods.has(method) ? listener.onCommand(JSON.parse(frame.toString())) : undefined
+      for (const listener of this.listeners) listener.onSent?.(method)
+      const held = this.tell(method, frame, (listener, command) => listener.onCommand(command)).find(Boolean)
       const forward = () => this.toBrowser.write(Buffer.concat([frame, terminator]))
       if (held) held.then(forward, forward)
       else forward()
@@ -63,7 +67,7 @@ export class CdpTap {
         call?.resume((JSON.parse(frame.toString()) as CdpMessage).result)
         return Number(id) < firstId
       }
-      const isWanted = !listener.methods.has(method ?? "") || listener.onEvent(JSON.parse(frame.toString()))
+      const isWanted = this.tell(method ?? "", frame, (listener, event) => listener.onEvent(event)).every(Boolean)
       if (!isWanted || this.privateSessions.size === 0) return isWanted
       const tail = frame.toString("latin1", Math.max(0, frame.length - 60))
       return !this.privateSessions.has(/"sessionId":"(\w+)"\}$/.exec(tail)?.[1] ?? "")
@@ -76,14 +80,24 @@ export class CdpTap {
     fromBrowser.on("close", () => {
       this.isClosed = true
       this.abandon(() => true)
-      listener.onClose()
+      for (const listener of this.listeners) listener.onClose()
       toPlaywright.end()
     })
     Object.assign(browser.stdio, { 3: fromPlaywright, 4: toPlaywright })
   }
 
-  /** Resolves to nothing when the command fails or its target goes away. */
-  send<Result = object>(sessionId: string, method: string, params: object = {}): Promise<Result | undefined> {
+  private tell<A>(method: string, frame: Buffer, deliver: (listener: TapListener, message: CdpMessage) => A): Array<A> {
+    const listeners = this.listeners.filter((listener) => listener.methods.has(method))
+    const message = listeners.length > 0 && JSON.parse(frame.toString())
+    return listeners.map((listener) => deliver(listener, message))
+  }
+
+  /** Resolves to nothing when the command fails or its target goes away. Without a session, it goes to the browser. */
+  send<Result = object>(
+    sessionId: string | undefined,
+    method: string,
+    params: object = {}
+  ): Promise<Result | undefined> {
     if (this.isClosed) return Promise.resolve(undefined)
     const id = ++this.lastId
     this.toBrowser.write(`${JSON.stringify({ id, method, params, sessionId })}\0`)

@@ -4,6 +4,7 @@ import type { Facts } from "../channel/Facts.ts"
 import type { Link } from "../channel/Link.ts"
 import type { FunctionShape, Script } from "../channel/Message.ts"
 import { bareUrl } from "../inside/traffic.ts"
+import type { ServedScript } from "./ServedScripts.ts"
 
 /** Sends each script and each function's shape to Vera once, however many pages load them. */
 export class Scripts {
@@ -11,6 +12,13 @@ export class Scripts {
   private readonly announced = new Set<string>()
   private readonly shaped = new Set<string>()
   private flushed: Promise<void> | undefined
+  /** By the URL and validators of a response. */
+  readonly served = new Map<string, Promise<ServedScript | undefined>>()
+  /**
+   * Whether every script of the app's pages is the body of a response, or a snippet that does not count. Unknown until
+   * a test has shown it, and only set for pages that are reused.
+   */
+  arePlain: boolean | undefined
 
   constructor(link: Pick<Link, "send" | "flush">) {
     this.link = link

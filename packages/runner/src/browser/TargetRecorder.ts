@@ -1,10 +1,12 @@
 import type { Debugger, Profiler } from "node:inspector"
 import { type Channel, pageChannels } from "../channel/Facts.ts"
 import { bareUrl } from "../inside/traffic.ts"
+import { within } from "../inside/within.ts"
 import type { CdpMessage, CdpTap } from "./CdpTap.ts"
 import type { ContextRecorder } from "./ContextRecorder.ts"
 import { bindingName, type DomFact, observerSource, observerUrl, sweepName, worldName } from "./observeDom.ts"
 import type { Scripts } from "./Scripts.ts"
+import { isPlain, ServedScripts } from "./ServedScripts.ts"
 
 export interface TargetInfo {
   readonly targetId: string
@@ -36,17 +38,12 @@ export const targetEvents = [
   "Inspector.targetReloadedAfterCrash"
 ]
 
-/** Taken now, so that fake timers in a test cannot stall recording. */
-const { setTimeout, clearTimeout } = globalThis
 const pageTimeoutMs = 5000
 const workerTimeoutMs = 1000
 const coverageOptions = { callCount: true, detailed: false }
 
-const within = <A>(timeoutMs: number, promise: Promise<A>) =>
-  new Promise<A | undefined>((resume) => {
-    const timer = setTimeout(() => resume(undefined), timeoutMs)
-    void promise.then(resume).finally(() => clearTimeout(timer))
-  })
+/** Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's. */
+const toolUrl = /^(__playwright|chrome|devtools|extensions)/
 
 /** Records one page, out-of-process frame or worker. */
 export class TargetRecorder {
@@ -55,6 +52,8 @@ export class TargetRecorder {
   readonly info: TargetInfo
   /** Playwright attaches to this target's own workers. */
   hasAutoAttach = false
+  /** Present while the page does without the debugger. */
+  served: ServedScripts | undefined
   private readonly setting: TargetSetting
   /** The keys of the scripts of the current document. */
   private readonly loaded = new Set<string>()
@@ -87,7 +86,9 @@ export class TargetRecorder {
 
   /** Resolves when the target may run. Nothing waits for an answer, as a target that is held back gives none. */
   async start(): Promise<void> {
-    void this.send("Debugger.enable")
+    const others = [...this.context.targets].filter((it) => it !== this && it.isDocument)
+    if (this.isDocument && others.length === 0 && this.setting.scripts.arePlain) this.leaveDebugger()
+    else void this.send("Debugger.enable")
     void this.send("Profiler.enable")
     if (this.isDocument) {
       void this.send("Page.addScriptToEvaluateOnNewDocument", {
@@ -102,20 +103,78 @@ export class TargetRecorder {
     // Starting coverage wipes the counts of the whole process, which a popup or frame may share.
     const neighbours = this.info.openerId || this.info.type === "iframe" ? this.context.neighboursOf(this) : []
     if (neighbours.length > 0) await Promise.all(neighbours.map((it) => it.take()))
+    if (this.isDocument) for (const other of others) other.useDebugger()
     void this.send("Profiler.startPreciseCoverage", coverageOptions)
+  }
+
+  /** V8 keeps no compiled code from one document to the next while a debugger is attached. */
+  private leaveDebugger() {
+    const { scripts } = this.setting
+    this.served = new ServedScripts({
+      scripts,
+      context: this.context,
+      send: (method, params) => this.send(method, params),
+      ownerUrl: () => this.url,
+      onLoaded: (key) => this.noteLoaded(key),
+      onUnknown: () => {
+        scripts.arePlain = false
+        this.addGap(["browser"], "lost-page")
+      }
+    })
+  }
+
+  private useDebugger() {
+    if (!this.served) return
+    // The debugger does not list code that V8 kept from an earlier document.
+    this.context.formerlyServed = this.served
+    this.served = undefined
+    void this.send("Debugger.enable")
+  }
+
+  /**
+   * Ends a test in a page that has turned blank and will serve another. It brings the facts up to date, and does
+   * without the debugger from now on if the app's scripts allow that.
+   */
+  async rest(): Promise<boolean> {
+    const { scripts } = this.setting
+    const isTaken = await this.take()
+    if (!isTaken) this.assumeAllRan()
+    this.loaded.clear()
+    this.served?.forget()
+    if (!this.served && this.context.facts.get("loaded").size > 0) scripts.arePlain ??= true
+    if (!scripts.arePlain) this.useDebugger()
+    else if (!this.served) {
+      void this.send("Debugger.disable")
+      this.leaveDebugger()
+    }
+    return isTaken
+  }
+
+  /** Without the debugger's pause, the counts are taken before any navigation that may change the process. */
+  beforeNavigation(url: string | undefined): Promise<void> | undefined {
+    const isSameOrigin = url !== undefined && URL.parse(url)?.origin === URL.parse(this.url)?.origin
+    return this.served && this.hasScripts && !isSameOrigin ? this.save() : undefined
   }
 
   /** Moves V8's counts into the context's facts. Resolves to whether it could. */
   private async take(): Promise<boolean> {
     if (this.isMute || this.isHandedOver) return false
-    const taking = this.send<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage").then((taken) => {
-      for (const { scriptId, url, functions } of taken?.result ?? []) {
-        const key = this.context.scriptKeys.get(`${scriptId} ${url}`)
-        if (key) this.setting.scripts.noteRan(this.context.facts, key, functions)
-      }
-      return taken !== undefined
-    })
-    return (await within(this.isDocument ? pageTimeoutMs : workerTimeoutMs, taking)) ?? false
+    return (await within(this.isDocument ? pageTimeoutMs : workerTimeoutMs, this.readCounts())) ?? false
+  }
+
+  private async readCounts() {
+    const { served, context } = this
+    const taken = await this.send<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage")
+    if (served) await served.settled()
+    for (const script of taken?.result ?? []) {
+      if (!script.url || script.url === observerUrl || toolUrl.test(script.url)) continue
+      const id = `${script.scriptId} ${script.url}`
+      const key = served?.keyOf(script) ?? context.scriptKeys.get(id) ?? context.formerlyServed?.keyOf(script)
+      if (!key) continue
+      context.scriptKeys.set(id, key)
+      this.setting.scripts.noteRan(context.facts, key, script.functions)
+    }
+    return taken !== undefined
   }
 
   /** Has the observer of one frame, or of each, catch up. */
@@ -128,7 +187,7 @@ export class TargetRecorder {
   /** Brings the context's facts up to date with this target. */
   async settle(): Promise<void> {
     this.sweep()
-    if (!this.hasScripts) return
+    if (!this.hasScripts && !this.served) return
     if (!(await this.take()) && !this.isSaved) this.assumeAllRan()
   }
 
@@ -177,6 +236,12 @@ export class TargetRecorder {
     }
   }
 
+  /** A new document in the same process leaves the counts as they are. */
+  private stay(served: ServedScripts) {
+    served.checkProcess(this.hasScripts && !this.isSaved)
+    this.isSaved = false
+  }
+
   /** Returns whether Playwright gets the event too. */
   onEvent({ method, params }: CdpMessage): boolean {
     if (method?.startsWith("Debugger.")) {
@@ -205,7 +270,8 @@ export class TargetRecorder {
         // A popup or frame keeps its window when its first, blank document is replaced, so no new observer starts.
         this.sweep(frame.id)
         if (frame.id !== this.info.targetId) break
-        this.leave()
+        if (this.served) this.stay(this.served)
+        else this.leave()
         this.url = frame.url
         this.isMute = false
         break
@@ -231,10 +297,11 @@ export class TargetRecorder {
   private onScript(parsed: Debugger.ScriptParsedEventDataType) {
     const { scriptId, url, hash, sourceMapURL, hasSourceURL, startLine, startColumn } = parsed
     if (url === observerUrl) return void this.observerIds.add(scriptId)
-    // Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's.
-    if ((!url && !sourceMapURL) || /^(__playwright|chrome|devtools|extensions)/.test(url)) return
+    if ((!url && !sourceMapURL) || toolUrl.test(url)) return
     const { network, facts } = this.context
     const ownerUrl = this.url
+    const isInline = !hasSourceURL && (startLine > 0 || startColumn > 0 || (this.isDocument && url === ownerUrl))
+    if (this.info.type === "page" && !isPlain(parsed, isInline)) this.setting.scripts.arePlain = false
     const key = this.setting.scripts.announce(url, hash, async () => {
       const source = await this.send<Debugger.GetScriptSourceReturnType>("Debugger.getScriptSource", { scriptId })
       const isEvaluated = !url || Boolean(hasSourceURL) || url.startsWith("blob:")
@@ -242,7 +309,7 @@ export class TargetRecorder {
       return {
         url,
         ownerUrl,
-        isInline: !hasSourceURL && (startLine > 0 || startColumn > 0 || (this.isDocument && url === ownerUrl)),
+        isInline,
         isFromVisited: facts.get("visited").has(URL.parse(from)?.origin ?? ""),
         text: source?.scriptSource,
         mapUrl: network.mapUrlOf(url) ?? (sourceMapURL || undefined),
@@ -250,8 +317,12 @@ export class TargetRecorder {
       }
     })
     this.context.scriptKeys.set(`${scriptId} ${url}`, key)
+    this.noteLoaded(key)
+  }
+
+  private noteLoaded(key: string) {
     this.loaded.add(key)
-    facts.add("loaded", key)
+    this.context.facts.add("loaded", key)
   }
 
   private async onPause({ callFrames: [top] }: Debugger.PausedEventDataType) {

@@ -1,32 +1,24 @@
 import childProcess, { type ChildProcess } from "node:child_process"
 import { existsSync } from "node:fs"
 import type { Browser, BrowserContext, LaunchOptions } from "@playwright/test"
-import { Facts, pageChannels } from "../channel/Facts.ts"
+import { Facts } from "../channel/Facts.ts"
 import type { Link } from "../channel/Link.ts"
 import type { Owners } from "../inside/Owners.ts"
 import { around } from "../inside/onAssign.ts"
 import { requireInPlaywright } from "../inside/playwrightModules.ts"
-import { noteRequest, noteResponse } from "../inside/traffic.ts"
-import { BrowserRecorder } from "./BrowserRecorder.ts"
+import { noteRead } from "../inside/watchReads.ts"
+import { BrowserRecorder, type BrowserSetting } from "./BrowserRecorder.ts"
+import { CdpTap } from "./CdpTap.ts"
+import { countedFeatures, withFeatures } from "./chromiumFeatures.ts"
 import { chromiumAdvice, findChromium } from "./findChromium.ts"
 import { Scripts } from "./Scripts.ts"
+import { watchUntapped } from "./watchUntapped.ts"
 
 type Playwright = typeof import("@playwright/test")
 
 /** The options of the `use` block sit on the browser type or, in newer versions, on the Playwright object. */
 interface Defaults {
   readonly _defaultLaunchOptions?: LaunchOptions
-}
-
-/** With these on, V8's counts vanish at every navigation; without, only when the page changes process. */
-const disabledFeatures = "RenderDocument,BackForwardCache,ProactivelySwapBrowsingInstance"
-
-/** Chromium reads only the last such flag. */
-const withoutFeatures = (args: ReadonlyArray<string>) => {
-  const last = args.findLastIndex((arg) => arg.startsWith("--disable-features="))
-  return last < 0
-    ? [`--disable-features=${disabledFeatures}`, ...args]
-    : args.with(last, `${args[last]},${disabledFeatures}`)
 }
 
 /** Launches the user's own choice of Chromium where that exists, and the one that Vera finds otherwise. */
@@ -51,18 +43,11 @@ const launchFound = async <A>(
   return launch({ ...given, channel: undefined, executablePath: found.path })
 }
 
-/** Of a browser that Vera cannot tap, the responses alone are known. */
 const noteUntapped = (owners: Owners, name: string, opened: Browser | BrowserContext) => {
-  const adopt = () => {
-    const facts = new Facts()
-    facts.addGap(pageChannels, { kind: "other-browser", subject: name })
-    return { facts, release: owners.adopt({ facts, settle: async () => {} }) }
-  }
   const watch = (context: BrowserContext) => {
-    const { facts, release } = adopt()
-    context.on("request", (request) => noteRequest(facts, request.method(), request.url()))
-    context.on("response", (response) => noteResponse(facts, { url: response.url(), headers: response.headers() }))
-    return context.on("close", release)
+    const facts = new Facts()
+    watchUntapped(context, facts, name)
+    return context.on("close", owners.adopt({ facts, settle: async () => {} }))
   }
   if (!("newContext" in opened)) return void watch(opened)
   opened.contexts().forEach(watch)
@@ -75,14 +60,18 @@ const noteUntapped = (owners: Owners, name: string, opened: Browser | BrowserCon
  * and call what it returns once Playwright has loaded.
  */
 export const recordBrowsers = ({ link, owners, root }: { link: Link; owners: Owners; root: string }) => {
-  const scripts = new Scripts(link)
+  const setting: BrowserSetting = {
+    scripts: new Scripts(link),
+    adopt: (context) => owners.adopt(context),
+    onUpload: (path) => noteRead(owners.current.facts, root, path)
+  }
   const recorders: Array<BrowserRecorder> = []
 
   around<[string, ReadonlyArray<string>, unknown], ChildProcess>(childProcess, "spawn", (spawn, given) => {
     const [command, args, options] = given
     if (!Array.isArray(args) || !args.includes("--remote-debugging-pipe")) return spawn(...given)
-    const child = spawn(command, withoutFeatures(args), options)
-    if (child.pid) recorders.push(new BrowserRecorder(child, { root, owners, scripts }))
+    const child = spawn(command, withFeatures(args, "disable", countedFeatures), options)
+    if (child.pid) recorders.push(new BrowserRecorder(new CdpTap(child), setting))
     return child
   })
   return () => wrapLaunchers(requireInPlaywright("playwright-core"), owners, recorders)
@@ -103,7 +92,7 @@ const wrapLaunchers = (playwright: Playwright, owners: Owners, recorders: Readon
         if (!recorder) noteUntapped(owners, type === playwright.chromium ? "remote chromium" : type.name(), opened)
         else
           around<Array<unknown>, Promise<unknown>>(opened, "_newContextForReuse", (create, options) =>
-            recorder.reuse(() => create(...options))
+            owners.collected().then(() => recorder.reuse(() => create(...options)))
           )
         return opened
       })

@@ -23,6 +23,9 @@ export interface Script {
   readonly headers: Readonly<Record<string, string>>
 }
 
+/** Beyond this, a script inside HTML is more likely a bundle than a snippet. */
+export const maxSnippetLength = 10_000
+
 /** A generated function: its offsets, then the start and end of each function directly inside it. */
 export type FunctionShape = readonly [start: number, end: number, ...nested: Array<number>]
 

@@ -13,6 +13,12 @@ export interface SeenResponse {
   readonly remoteIPAddress?: string
 }
 
+/** @param name In lower case. */
+export const headerOf = ({ headers }: Pick<SeenResponse, "headers">, name: string): string | undefined => {
+  const key = Object.keys(headers).find((it) => it.toLowerCase() === name)
+  return key && `${headers[key]}`
+}
+
 /** A URL without credentials, query or fragment. A WebSocket's is that of its handshake. */
 export const bareUrl = (url: string): string => {
   const parsed = URL.parse(url.replace(/^ws/, "http"))
@@ -32,8 +38,7 @@ export const noteResponse = (facts: Facts, response: SeenResponse): void => {
   if (!/^(http|ws)s?:/.test(response.url)) return
   const { origin } = new URL(bareUrl(response.url))
   facts.add("answered", origin)
-  const header = (name: string) =>
-    `${Object.entries(response.headers).find(([key]) => key.toLowerCase() === name)?.[1]}`
+  const header = (name: string) => headerOf(response, name) ?? ""
   const modifiedAtMs = Date.parse(header("last-modified"))
   if (modifiedAtMs && /html|css|javascript/.test(header("content-type")))
     facts.add("dated", `${origin} ${modifiedAtMs}`)

@@ -1,15 +1,12 @@
-import { posix } from "node:path"
 import type { Secrets } from "@vera/catalog/inside"
 import { type Job, type Outcome, type PlannedTest, type RunEvent, VeraError } from "@vera/core"
 import { noChromium } from "../browser/findChromium.ts"
 import { Facts, pageChannels } from "../channel/Facts.ts"
 import type { OnMessage } from "../channel/listen.ts"
 import type { Attempt, PlannedRun } from "../channel/Message.ts"
-import { Repository } from "../maps/Repository.ts"
-import { ScriptMaps } from "../maps/ScriptMaps.ts"
-import { type RecordingSetting, reachedOrigins, toRecording } from "../recording/toRecording.ts"
+import { recordingSetting } from "../recording/recordingSetting.ts"
+import { reachedOrigins, toRecording } from "../recording/toRecording.ts"
 import type { ServerLogs } from "../server/ServerLogs.ts"
-import { ServerRecorder } from "../server/ServerRecorder.ts"
 import { didRun, isLastAttempt, judge, plainText } from "./judge.ts"
 import type { Ending } from "./launchPlaywright.ts"
 import { setupProjects } from "./projectNeeds.ts"
@@ -32,23 +29,11 @@ export interface Sink {
   readonly fail: (error: VeraError) => void
 }
 
-const isLoopback = (origin: string) =>
-  /^https?:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:|$)/.test(origin)
-
-const foldersOf = (files: ReadonlySet<string>) => {
-  const folders = new Set<string>()
-  for (const path of files)
-    for (let at = posix.dirname(path); at !== "." && !folders.has(`${at}/`); at = posix.dirname(at))
-      folders.add(`${at}/`)
-  return folders
-}
-
 /** Turns the messages of Playwright's processes into the events of one job. */
 export class Progress {
   private readonly job: Job
   private readonly sink: Sink
-  private readonly setting: RecordingSetting
-  private readonly origins: Set<string>
+  private readonly setting: ReturnType<typeof recordingSetting>
   private readonly reached = new Set<string>()
   private readonly entries = new Map<string, Entry>()
   private readonly byKey = new Map<string, { entry: Entry; run: PlannedRun; attempts: Array<Attempt> }>()
@@ -65,13 +50,7 @@ export class Progress {
   constructor(job: Job, secrets: Secrets, serverLogs: ServerLogs, sink: Sink) {
     this.job = job
     this.sink = sink
-    const { baseUrl, origins = [] } = job.environment
-    this.origins = new Set([baseUrl ?? [], origins].flat().map((url) => new URL(url).origin))
-    const isApp = (origin: string) => this.origins.has(origin) || isLoopback(origin)
-    const repository = new Repository(job.root, job.files)
-    const maps = new ScriptMaps(repository, isApp)
-    const servers = new ServerRecorder(serverLogs, repository)
-    this.setting = { files: job.files, folders: foldersOf(job.files), maps, servers, secrets, isApp }
+    this.setting = recordingSetting(job, secrets, serverLogs)
   }
 
   readonly onMessage: OnMessage = (message, reply) => {
@@ -79,7 +58,7 @@ export class Progress {
     switch (message.type) {
       case "configured":
         this.stage = "configured"
-        for (const origin of message.origins) this.origins.add(origin)
+        for (const origin of message.origins) this.setting.origins.add(origin)
         return
       case "planned":
         return this.plan(message.runs)

@@ -1,20 +1,19 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process"
 import { writeFileSync } from "node:fs"
-import { createRequire } from "node:module"
 import { connect } from "node:net"
 import { dirname, join } from "node:path"
 import type { Readable, Writable } from "node:stream"
 import { setTimeout as sleep } from "node:timers/promises"
-import { playwrightCli, playwrightEnv } from "@vera/catalog"
+import { playwrightCli } from "@vera/catalog"
 import type { Secrets } from "@vera/catalog/inside"
 import type { Job } from "@vera/core"
 import * as Effect from "effect/Effect"
 import type { Listener } from "../channel/listen.ts"
-import type { Role } from "../channel/Message.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import type { EarlyServer, Startup } from "../startup/Startup.ts"
 import { isRunning } from "../startup/spares.ts"
 import { startupMemo } from "../startup/startupMemo.ts"
+import { preloadEnv, preloadPath } from "./preloadEnv.ts"
 import { toSelection } from "./toSelection.ts"
 
 export interface Ending {
@@ -30,21 +29,6 @@ const stopTimeoutMs = 6000
 const drainTimeoutMs = 500
 const probeTimeoutMs = 200
 const retryMs = 30
-
-const preloadPath = () => createRequire(import.meta.url).resolve("@vera/runner/preload")
-
-/** The variables that make a Node process, and all that it starts, report to `listener`. */
-export const preloadEnv = (job: Job, listener: Listener, role: Role): NodeJS.ProcessEnv => {
-  const env = playwrightEnv(job.environment)
-  return {
-    ...env,
-    NODE_OPTIONS: `--require ${JSON.stringify(preloadPath())} ${env.NODE_OPTIONS ?? ""}`.trim(),
-    VERA_ROLE: role,
-    VERA_ROOT: job.root,
-    VERA_FOLDER: listener.folder,
-    VERA_SOCKET: listener.address
-  }
-}
 
 const isFree = ({ url }: EarlyServer) =>
   Effect.async<boolean>((resume) => {

@@ -7,8 +7,9 @@ import { listen } from "../channel/listen.ts"
 import type { Message } from "../channel/Message.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import { openServerLogs } from "../server/ServerLogs.ts"
-import { launchPlaywright, preloadEnv } from "./launchPlaywright.ts"
+import { launchPlaywright } from "./launchPlaywright.ts"
 import { Progress } from "./Progress.ts"
+import { preloadEnv } from "./preloadEnv.ts"
 import { startApp } from "./startApp.ts"
 
 /** Starts the processes of a job in the current scope, short of running it. They suit any job that differs only in its tests. */

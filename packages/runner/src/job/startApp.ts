@@ -23,17 +23,17 @@ const answers = (url: string) =>
     })
   })
 
-/** Runs the environment's `start` command until the scope closes, unless the app already answers. */
+/** Runs the environment's `start` command until the scope closes, unless the app already answers. Gives whether it ran it. */
 export const startApp = (job: Job, env: NodeJS.ProcessEnv, secrets: Secrets) =>
   Effect.gen(function* () {
     const { start, baseUrl = job.suite.projects.find((project) => project.baseUrl)?.baseUrl } = job.environment
-    if (!start) return
+    if (!start) return false
     if (!baseUrl)
       return yield* new VeraError({
         code: "config_invalid",
         message: `The environment has "start" but no "baseUrl" to wait for. Add "baseUrl" to it.`
       })
-    if (yield* answers(baseUrl)) return
+    if (yield* answers(baseUrl)) return false
 
     let output = ""
     const { child } = yield* Effect.acquireRelease(
@@ -73,4 +73,5 @@ export const startApp = (job: Job, env: NodeJS.ProcessEnv, secrets: Secrets) =>
       const message = `The app did not start: "${start}" ${what} and ${new URL(baseUrl).origin} does not answer. Check that the command works by itself and serves "baseUrl".\n${said}`
       return yield* new VeraError({ code: "app_did_not_start", message: secrets.mask(message).trim() })
     }
+    return true
   })

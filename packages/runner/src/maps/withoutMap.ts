@@ -1,5 +1,5 @@
 import type { Gap } from "@vera/core"
-import type { Script } from "../channel/Message.ts"
+import { maxSnippetLength, type Script } from "../channel/Message.ts"
 import { bareUrl } from "../inside/traffic.ts"
 import { codeFile, mapToItself } from "./applyMap.ts"
 import { emptyScript, type MappedScript } from "./MappedScript.ts"
@@ -21,9 +21,6 @@ const isTooling = (path: string, text: string) =>
   /\\n\/\/# sourceURL=webpack/.test(text) ||
   (/\/(runtime|manifest)[^/]*\.js$/.test(path) && /webpack|ChunkLoadError/.test(text)) ||
   (/precacheAndRoute\(/.test(text) && /workbox-\w+/.test(text))
-
-/** Beyond this, a script inside HTML is more likely a bundle than a snippet. */
-const maxSnippetLength = 10_000
 
 export const noMapGap = (script: Script): Gap => ({
   kind: "no-source-map",

@@ -6,6 +6,7 @@ import { redactFailure } from "../evidence/redactRun.ts"
 import { watchEvidence } from "../evidence/watchEvidence.ts"
 import { learnSession } from "../secrets/learn.ts"
 import { runSteps } from "../steps/runSteps.ts"
+import { joinObservers, type StepObserver } from "../steps/StepObserver.ts"
 import { isLoginUrl, looksSignedIn, looksSignedOut, revisitable, toLandmarks } from "./landmarks.ts"
 import { lookAt, type Signs } from "./lookAt.ts"
 import { readSession } from "./readSession.ts"
@@ -21,6 +22,8 @@ export interface RoleSetting {
   readonly signal: AbortSignal
   /** A role with login steps runs them once although its session may be good, since they are under test too. */
   readonly mustLogIn?: boolean | undefined
+  /** Hears of the steps that log in and verify. */
+  readonly observer?: StepObserver | undefined
   /** Lends a clean page. Only one is asked for at a time, and none while a test has its own. */
   readonly withPage: <A>(use: (page: Page) => Promise<A>) => Promise<A>
 }
@@ -86,7 +89,8 @@ export class RoleVisitor {
       mask: (text: string) => redactor.mask(text),
       isIn: (text: string) => redactor.isIn(text)
     }
-    const { observer, finish } = watchEvidence({ page, mode: "never", redactor, folder: "", title: test.name })
+    const { observer: learner, finish } = watchEvidence({ page, mode: "never", redactor, folder: "", title: test.name })
+    const observer = joinObservers(learner, this.setting.observer)
     const given = { test, session, observer, redactor: listener, page: page && (async () => page) }
     const outcome = await runSteps({ ...this.setting, ...given })
     await finish(outcome)

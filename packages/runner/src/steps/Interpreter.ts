@@ -47,16 +47,16 @@ export class Interpreter {
     private readonly tabs: Tabs | undefined,
     private readonly cookies: Cookies
   ) {
-    this.clock = this.newClock()
+    this.clock = this.newClock(setting.signal)
   }
 
-  private newClock() {
-    return new Wait(this.setting.test.timeoutMs || defaultTimeoutMs, this.setting.signal)
+  private newClock(signal: AbortSignal) {
+    return new Wait(this.setting.test.timeoutMs || defaultTimeoutMs, signal)
   }
 
   /** Clean-up has the test's time again, since the test may have failed by using it up. */
-  restartClock(): void {
-    this.clock = this.newClock()
+  restartClock(signal: AbortSignal): void {
+    this.clock = this.newClock(signal)
   }
 
   async runAll(steps: ReadonlyArray<Step> | undefined, list: StepPath, place: Place): Promise<Stopped | undefined> {
@@ -90,7 +90,7 @@ export class Interpreter {
     } as const
     this.results[index] = result
     await observer?.afterStep?.({ ...eventNow(), result })
-    const canGoOn = stopped?.error instanceof StepFailed && !this.clock.isOver && !this.setting.signal.aborted
+    const canGoOn = stopped?.error instanceof StepFailed && !this.clock.signal.aborted && !this.clock.isOver
     if (!stopped || !step.soft || !canGoOn) return stopped
     this.passedOver.push(stopped)
     return undefined
@@ -173,7 +173,8 @@ export class Interpreter {
 
   /** Gives a step its time, and stops whatever it leaves running if it fails. */
   private async timed<Value>(event: StepEvent, work: (wait: Wait) => Promise<Value>): Promise<Value> {
-    const { signal, observer } = this.setting
+    const { observer } = this.setting
+    const { signal } = this.clock
     const givenUp = new AbortController()
     const giveUp = () => givenUp.abort(signal.reason)
     const wait = new Wait(Math.min(this.limitOf(event.step), this.clock.leftMs), givenUp.signal)

@@ -38,6 +38,8 @@ export interface StepObserver {
   /** A secret is about to be typed into this element, or is about to be read from it. */
   readonly beforeSecret?: Hook<[locator: Locator]>
   readonly onExchange?: Hook<[exchange: Exchange, event: StepEvent]>
+  /** A file was read for an upload. The path is absolute. */
+  readonly onRead?: Hook<[path: string]>
   /** The observer takes the picture, since it knows what to mask. Without this hook, none is taken. */
   readonly onScreenshot?: Hook<
     [
@@ -47,4 +49,14 @@ export interface StepObserver {
   >
   /** The download is complete. It is deleted when the test ends. */
   readonly onDownload?: Hook<[download: Download, event: StepEvent]>
+}
+
+/** One observer that calls each of several in turn. */
+export const joinObservers = (...observers: ReadonlyArray<StepObserver | undefined>): StepObserver => {
+  const joined: Record<string, (...args: ReadonlyArray<unknown>) => unknown> = {}
+  for (const [name, hook] of observers.flatMap((observer) => Object.entries(observer ?? {}))) {
+    const before = joined[name]
+    if (hook) joined[name] = before ? async (...args) => [await before(...args), await hook(...args)] : hook
+  }
+  return joined
 }

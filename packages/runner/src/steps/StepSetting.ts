@@ -27,7 +27,9 @@ export interface StepSetting {
   readonly folder?: string | undefined
   /** HTTP steps go through it. */
   readonly proxy?: string | undefined
-  /** Stops the test at once, clean-up included. The test's own `timeoutMs` needs no signal: see `longestRunMs`. */
+  /** How long clean-up may go on once `signal` has aborted. By default, not at all. */
+  readonly cleanupGraceMs?: number | undefined
+  /** Stops the test at once. The test's own `timeoutMs` needs no signal: see `longestRunMs`. */
   readonly signal: AbortSignal
   readonly observer?: StepObserver | undefined
 }

@@ -3,6 +3,7 @@ import { readFile, realpath, stat } from "node:fs/promises"
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path"
 import { VeraError } from "@vera/core"
 import type { FileSource } from "@vera/core/steps"
+import type { StepSetting } from "./StepSetting.ts"
 
 export interface LoadedFile {
   readonly name: string
@@ -21,7 +22,9 @@ const repositoryOf = (folder: string): string | undefined => {
   return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder))
 }
 
-const readInside = async (path: string, folder: string | undefined): Promise<Buffer> => {
+type FileSetting = Pick<StepSetting, "folder" | "observer">
+
+const readInside = async (path: string, { folder, observer }: FileSetting): Promise<Buffer> => {
   const refuse = (why: string) => new VeraError({ code: "steps_invalid", message: `Cannot upload "${path}": ${why}.` })
   if (folder === undefined)
     throw refuse(`this test has no folder. Give the file in full, with "name" and "text" or "base64"`)
@@ -43,14 +46,15 @@ const readInside = async (path: string, folder: string | undefined): Promise<Buf
   const facts = await stat(check(real))
   if (!facts.isFile()) throw refuse("it is not a file")
   if (facts.size > maxBytes) throw refuse(`it is larger than ${maxSize}`)
+  await observer?.onRead?.(real)
   return readFile(real)
 }
 
-export const loadFile = async (source: FileSource, folder: string | undefined): Promise<LoadedFile> => {
+export const loadFile = async (source: FileSource, setting: FileSetting): Promise<LoadedFile> => {
   const { default: mime } = await import("mime")
   const typeOf = (name: string) => mime.getType(name) ?? "application/octet-stream"
   if (typeof source === "string")
-    return { name: basename(source), mimeType: typeOf(source), buffer: await readInside(source, folder) }
+    return { name: basename(source), mimeType: typeOf(source), buffer: await readInside(source, setting) }
   const { name, contentType = typeOf(name), text = "", base64 } = source
   return {
     name,

@@ -37,11 +37,27 @@ const prepare = async (setting: StepSetting): Promise<Scope> => {
   return scope
 }
 
+/** Aborts when clean-up has had its time after the test was stopped. */
+const graceSignal = ({ signal, cleanupGraceMs = 0 }: StepSetting, teardown: Teardown): AbortSignal => {
+  const grace = new AbortController()
+  const start = () => {
+    const timer = setTimeout(() => grace.abort(signal.reason), cleanupGraceMs)
+    teardown.add(() => clearTimeout(timer))
+  }
+  if (signal.aborted) start()
+  signal.addEventListener("abort", start)
+  teardown.add(() => signal.removeEventListener("abort", start))
+  return grace.signal
+}
+
 /** A failed step stops clean-up too, since the next might act on the wrong thing. HTTP steps each name their own. */
-const cleanUp = async (interpreter: Interpreter, { test, signal }: StepSetting, scope: Scope) => {
+const cleanUp = async (interpreter: Interpreter, setting: StepSetting, scope: Scope, teardown: Teardown) => {
+  const { test } = setting
+  if (!test.cleanup?.length) return undefined
+  const signal = graceSignal(setting, teardown)
   let first: Stopped | undefined
-  interpreter.restartClock()
-  for (const [index, step] of (test.cleanup ?? []).entries()) {
+  interpreter.restartClock(signal)
+  for (const [index, step] of test.cleanup.entries()) {
     const stopped = await interpreter.run(step, ["cleanup", index], { scope, depth: 0 })
     first ??= stopped
     if (stopped && (step.action !== "http" || signal.aborted)) break
@@ -67,7 +83,8 @@ const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutco
   const ofTest = await explained(
     (await interpreter.runAll(test.setup, ["setup"], top)) ?? (await interpreter.runAll(test.steps, ["steps"], top))
   )
-  const inCleanup = ofTest && signal.aborted ? undefined : await cleanUp(interpreter, setting, scope)
+  const inCleanup =
+    signal.aborted && !setting.cleanupGraceMs ? undefined : await cleanUp(interpreter, setting, scope, teardown)
   const last = ofTest ?? (await explained(inCleanup))
   if (last instanceof VeraError) throw last
   const soft = await Promise.all(interpreter.passedOver.map(explained))

@@ -1,4 +1,4 @@
-import { Executor, VeraError } from "@vera/core"
+import { Executor } from "@vera/core"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -9,11 +9,7 @@ export const LocalExecutor: Layer.Layer<Executor> = Layer.succeed(Executor, {
   run: (job) =>
     Stream.unwrapScoped(
       Effect.promise(() => import("@vera/runner")).pipe(
-        Effect.flatMap((runner) =>
-          job.steps
-            ? new VeraError({ code: "run_failed", message: "This build cannot run step tests." })
-            : Layer.build(runner.PlaywrightExecutor)
-        ),
+        Effect.flatMap((runner) => Layer.build(job.steps ? runner.StepExecutor : runner.PlaywrightExecutor)),
         Effect.map((context) => Context.get(context, Executor).run(job))
       )
     )

@@ -110,7 +110,7 @@ export const runTests = (
         files,
         suite,
         tests,
-        steps: prepared?.steps,
+        steps: prepared && { ...prepared.steps, mustLogIn: plan.changed.length > 0 },
         args: prepared ? [] : workspace.playwrightArgs,
         environment: prepared?.environment ?? environment,
         envFiles: [...snapshot.ignored],

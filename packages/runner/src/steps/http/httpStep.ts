@@ -6,6 +6,7 @@ import { allowSecret, resolveUrl } from "../origins.ts"
 import type { StepContext } from "../StepContext.ts"
 import { reasonOf, StepFailed } from "../StepFailed.ts"
 import type { Exchange } from "../StepObserver.ts"
+import type { StepSetting } from "../StepSetting.ts"
 import { Readable } from "./Readable.ts"
 import { send } from "./send.ts"
 
@@ -35,7 +36,7 @@ const pairsOf = (values: StepOf<"http">["query"] = {}) =>
 
 const bodyOf = async (
   step: StepOf<"http">,
-  folder: string | undefined
+  setting: StepSetting
 ): Promise<{ type: string; body: Buffer } | undefined> => {
   if (step.json !== undefined) return { type: "application/json", body: Buffer.from(JSON.stringify(step.json)) }
   if (step.body !== undefined) return { type: "text/plain; charset=utf-8", body: Buffer.from(step.body) }
@@ -49,7 +50,7 @@ const bodyOf = async (
   for (const [field, part] of Object.entries(step.multipart)) {
     if (typeof part === "string") form.append(field, part)
     else {
-      const { name, mimeType, buffer } = await loadFile(part.file, folder)
+      const { name, mimeType, buffer } = await loadFile(part.file, setting)
       form.append(field, new Blob([new Uint8Array(buffer)], { type: mimeType }), name)
     }
   }
@@ -58,11 +59,11 @@ const bodyOf = async (
 }
 
 const firstRequest = async (step: StepOf<"http">, { setting, scope }: StepContext): Promise<Request> => {
-  const { environment, test, folder } = setting
+  const { environment, test } = setting
   const url = resolveUrl(step.url, environment)
   const query = String(new URLSearchParams(pairsOf(step.query))).replaceAll("+", "%20")
   if (query) url.search = url.search ? `${url.search}&${query}` : query
-  const content = await bodyOf(step, folder)
+  const content = await bodyOf(step, setting)
   const headers: Record<string, string> = {
     "user-agent": test.emulate?.userAgent ?? environment.emulate?.userAgent ?? "Vera",
     accept: "*/*",

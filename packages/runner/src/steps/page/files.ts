@@ -12,7 +12,7 @@ import { StepFailed } from "../StepFailed.ts"
 
 export const upload = async ({ target, files }: StepOf<"upload">, context: StepContext): Promise<unknown> => {
   const { tabs, wait, setting } = context
-  const loaded = await Promise.all(files.map((file) => loadFile(file, setting.folder)))
+  const loaded = await Promise.all(files.map((file) => loadFile(file, setting)))
   const { reading } = await awaitElement(context, target)
   if (reading.inputType === "file")
     return onElement(context, target, (input) => input.setInputFiles(loaded, wait.options))

@@ -1,0 +1,80 @@
+import type { Page } from "playwright-core"
+import type { CdpTap } from "../browser/CdpTap.ts"
+import type { Residue } from "./Residue.ts"
+
+/** A Chromium page, with the means to see and to speak past Playwright. */
+export interface Tapped {
+  readonly page: Page
+  readonly tap: CdpTap
+  readonly residue: Residue
+  readonly isHeadless: boolean
+}
+
+/** About what a new context costs. */
+const patienceMs = 200
+const leaveTimeoutMs = 3000
+
+const sender =
+  ({ tap, residue }: Tapped) =>
+  async <Result = object>(method: string, params?: object) => {
+    const result = await tap.send<Result>(residue.pageSession, method, params)
+    if (!result) throw new Error(`${method} failed`)
+    return result
+  }
+
+/**
+ * Ends the document's timers and workers, and lets its unload handlers run. The page goes by itself, since only then
+ * does the blank document keep the app's origin, from which alone sessionStorage can be reached.
+ */
+export const leaveDocument = async (tapped: Tapped): Promise<boolean> => {
+  const { page, residue } = tapped
+  await residue.until(() => residue.requests.size === 0, patienceMs)
+  await Promise.all([
+    page.waitForEvent("framenavigated", {
+      predicate: (frame) => frame === page.mainFrame() && frame.url() === "about:blank",
+      timeout: leaveTimeoutMs
+    }),
+    sender(tapped)("Runtime.evaluate", { expression: 'location.replace("about:blank")' })
+  ])
+  return true
+}
+
+const emptyTab = `localStorage.clear(), sessionStorage.clear(), name = "", origin`
+const emptyClipboard = `document.oncopy = (event) => (event.clipboardData.setData("text/plain", ""), false), document.execCommand("copy")`
+
+/** Undoes all that a test did to a page that has left its document. Resolves to whether that is sure. */
+export const wipe = async (tapped: Tapped): Promise<boolean> => {
+  const { page, residue, isHeadless } = tapped
+  const { origin, workers, requests } = residue
+  const context = page.context()
+  const send = sender(tapped)
+  const evaluate = async (expression: string, userGesture = false) =>
+    (await send<{ result: { value?: unknown } }>("Runtime.evaluate", { expression, userGesture })).result.value
+  const clearOrigin = () => origin && send("Storage.clearDataForOrigin", { origin, storageTypes: "all" })
+
+  if ([...workers.values()].includes("service_worker")) {
+    await Promise.all([send("ServiceWorker.enable"), clearOrigin()])
+    await send("ServiceWorker.stopAllWorkers")
+    await send("ServiceWorker.disable")
+  }
+  // Whatever still runs could write after the wipe.
+  if (!(await residue.until(() => workers.size + requests.size === 0, patienceMs))) return false
+  if (origin && (await evaluate(emptyTab)) !== origin) return false
+  await Promise.all([
+    clearOrigin(),
+    context.clearCookies(),
+    send("Network.clearBrowserCache"),
+    // Turning the cache off empties the renderer's own.
+    send("Network.setCacheDisabled", { cacheDisabled: true }),
+    send("Network.setCacheDisabled", { cacheDisabled: false }),
+    send("Page.resetNavigationHistory"),
+    page.clearConsoleMessages(),
+    page.clearPageErrors(),
+    residue.hasRoutes && Promise.all([page, context].map((it) => it.unrouteAll({ behavior: "ignoreErrors" }))),
+    residue.hasMovedPointer && page.mouse.move(-1, -1),
+    // A headed browser has the user's own clipboard.
+    isHeadless && (residue.hasMovedPointer || residue.hasPressedKeys) && evaluate(emptyClipboard, true)
+  ])
+  Object.assign(residue, { hasRoutes: false, hasMovedPointer: false, hasPressedKeys: false })
+  return residue.isResettable && workers.size === 0
+}

@@ -1,0 +1,35 @@
+import { posix } from "node:path"
+import type { Secrets } from "@vera/catalog/inside"
+import type { Job } from "@vera/core"
+import { Repository } from "../maps/Repository.ts"
+import { ScriptMaps } from "../maps/ScriptMaps.ts"
+import type { ServerLogs } from "../server/ServerLogs.ts"
+import { ServerRecorder } from "../server/ServerRecorder.ts"
+import type { RecordingSetting } from "./toRecording.ts"
+
+const isLoopback = (origin: string) =>
+  /^https?:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:|$)/.test(origin)
+
+const foldersOf = (files: ReadonlySet<string>) => {
+  const folders = new Set<string>()
+  for (const path of files)
+    for (let at = posix.dirname(path); at !== "." && !folders.has(`${at}/`); at = posix.dirname(at))
+      folders.add(`${at}/`)
+  return folders
+}
+
+/** What the recordings of one job share. `origins` are the app's, and take more. */
+export const recordingSetting = (
+  { root, files, environment }: Job,
+  secrets: Secrets,
+  serverLogs: ServerLogs
+): RecordingSetting & { readonly origins: Set<string> } => {
+  const origins = new Set(
+    [environment.baseUrl ?? [], environment.origins ?? []].flat().map((url) => new URL(url).origin)
+  )
+  const isApp = (origin: string) => origins.has(origin) || isLoopback(origin)
+  const repository = new Repository(root, files)
+  const maps = new ScriptMaps(repository, isApp)
+  const servers = new ServerRecorder(serverLogs, repository)
+  return { files, folders: foldersOf(files), maps, servers, secrets, isApp, origins }
+}

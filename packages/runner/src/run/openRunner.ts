@@ -1,0 +1,70 @@
+import { resolve } from "node:path"
+import { decodeSteps } from "@vera/catalog/steps"
+import { VeraError } from "@vera/core"
+import { StepJob, type StepRun, type Vault } from "@vera/core/steps"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Exit from "effect/Exit"
+import { ArrayFormatter } from "effect/ParseResult"
+import * as Schema from "effect/Schema"
+import type { Runner, RunnerOptions } from "../createRunner.ts"
+import { openStepRunner } from "./openStepRunner.ts"
+
+const decodeSettings = Schema.decodeUnknownEither(StepJob.omit("test"), { onExcessProperty: "error" })
+
+const noRoles: Vault["Type"] = {
+  roles: Effect.succeed([]),
+  role: () => Effect.succeed(undefined),
+  saveRole: () => Effect.void,
+  removeRole: () => Effect.succeed(false),
+  secrets: (names) =>
+    Effect.sync(() =>
+      Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])))
+    )
+}
+
+/** The `run` of `createRunner`. */
+export const openRunner = (options: RunnerOptions) =>
+  Effect.gen(function* () {
+    const { page, workers, proxy, headless, secrets = {}, vault: inner = noRoles, evidence = "failures" } = options
+    const artifactsDir = resolve(options.artifactsDir ?? ".vera/cache/artifacts")
+    const runner = yield* openStepRunner({ page, workers, proxy, headless, artifactsDir })
+    const given = Object.fromEntries(Object.entries(secrets).filter(([, value]) => value !== undefined))
+    const vault: Vault["Type"] = {
+      ...inner,
+      secrets: (names) => Effect.map(inner.secrets(names), (found) => ({ ...found, ...given }))
+    }
+    const environment = {
+      ...options.environment,
+      baseUrl: options.baseUrl ?? options.environment?.baseUrl,
+      secrets: [...new Set([...(options.environment?.secrets ?? []), ...Object.keys(secrets)])]
+    }
+
+    const run: Runner["run"] = async (steps, { role, variables, signal, folder, onStep } = {}) => {
+      const test = Either.getOrThrowWith(decodeSteps(steps), (error) => error)
+      const { retries } = options
+      const settings = Either.getOrThrowWith(
+        decodeSettings({ environment, role, variables: { ...options.variables, ...variables }, evidence, retries }),
+        (error) => {
+          // A value may be secret, so only its place is named.
+          const place = ArrayFormatter.formatErrorSync(error)[0]?.path.join(".")
+          return new VeraError({ code: "usage", message: `The runner's option "${place}" is unknown or not valid.` })
+        }
+      )
+      let cancelled: StepRun = {
+        ...{ name: test.name, status: "cancelled", durationMs: 0, attempts: [], values: {} },
+        message: "The run was cancelled before it began."
+      }
+      if (signal?.aborted) return cancelled
+      const onCancel = (partial: StepRun) => {
+        cancelled = partial
+      }
+      const running = runner.run({ ...settings, test }, { vault, folder: folder && resolve(folder), onStep, onCancel })
+      const exit = await Effect.runPromiseExit(running, { signal })
+      if (Exit.isSuccess(exit)) return exit.value
+      if (Cause.isInterruptedOnly(exit.cause)) return cancelled
+      throw Cause.squash(exit.cause)
+    }
+    return run
+  })

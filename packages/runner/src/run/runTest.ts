@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto"
+import { join } from "node:path"
+import type { Secrets } from "@vera/catalog/inside"
+import { runToPromise, VeraError } from "@vera/core"
+import {
+  type Attempt,
+  checkTest,
+  describePath,
+  needsBrowser,
+  type StepJob,
+  type StepRun,
+  type Vault
+} from "@vera/core/steps"
+import type { BrowserDriver } from "../driver/BrowserDriver.ts"
+import { redactRun } from "../evidence/redactRun.ts"
+import { RoleKeeper } from "../roles/RoleKeeper.ts"
+import { roleSetting } from "./roleSetting.ts"
+import { type AttemptSetting, pageRequest, runAttempt } from "./runAttempt.ts"
+import type { StepRunOptions } from "./StepRunner.ts"
+
+export interface RunnerSetting {
+  readonly driver: BrowserDriver["Type"]
+  readonly proxy: string | undefined
+  readonly artifactsDir: string
+  readonly redactor: Secrets
+  readonly keepers: WeakMap<Vault["Type"], RoleKeeper>
+}
+
+export interface TestSetting extends RunnerSetting, StepRunOptions {
+  /** Cancels the test, which then cleans up. */
+  readonly signal: AbortSignal
+}
+
+const maxListedProblems = 10
+
+/** Null, at any level, is nobody. */
+export const roleOf = ({ role, test, environment }: StepJob): string | undefined =>
+  [role, test.role, environment.role].find((it) => it !== undefined) ?? undefined
+
+const retriesOf = ({ test, retries = 0 }: StepJob) =>
+  test.retries ?? (test.tags?.some((tag) => /^@?mutating$/.test(tag)) ? 0 : retries)
+
+const refuseProblems = ({ test, environment, variables }: StepJob) => {
+  const problems = checkTest(test, environment, variables)
+  const lines = problems.slice(0, maxListedProblems).map(({ path, message }) => `${describePath(path)}: ${message}`)
+  if (problems[0]) throw new VeraError({ code: problems[0].code, message: lines.join("\n") })
+}
+
+const describeFailure = ({ failure, steps }: Attempt) => {
+  const step = failure && steps[failure.step]
+  return [step && `${describePath(step.path)} ${step.title}`, failure?.message].filter(Boolean).join(": ")
+}
+
+/** An attempt that an expired session broke says nothing of the test, and is left out. */
+const attemptAs = async (role: string | undefined, job: StepJob, setting: () => AttemptSetting) => {
+  if (role === undefined) return runAttempt(job, setting())
+  const shared = setting()
+  const { vault, keepers, secrets } = shared
+  const keeper = keepers.get(vault) ?? new RoleKeeper(vault)
+  keepers.set(vault, keeper)
+  const { attempts, error } = await keeper.runAs(
+    role,
+    job.test,
+    roleSetting(role, job, shared, secrets),
+    (session, beforeRelease) => runAttempt(job, { ...setting(), session, beforeRelease })
+  )
+  const last = attempts.at(-1)
+  if (error || !last) throw error
+  return last
+}
+
+/** Runs a test to its verdict, through as many attempts as it is allowed. */
+export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun> => {
+  const { test, environment } = job
+  const { driver, vault, signal, trail } = given
+  const redactor = trail?.redactor ?? given.redactor.scope()
+  const startedAtMs = performance.now()
+  const attempts: Array<Attempt> = []
+  let values: StepRun["values"] = {}
+  const conclude = (outcome: Pick<StepRun, "status" | "message" | "code">) => {
+    const durationMs = Math.round(performance.now() - startedAtMs)
+    return redactRun({ name: test.name, ...outcome, durationMs, attempts, values }, redactor)
+  }
+  const cancelled = () => conclude({ status: "cancelled", message: "The run was cancelled." })
+
+  for (const [name, value] of Object.entries({ ...environment.variables, ...job.variables }))
+    if (typeof value === "string") redactor.guess(name, value)
+  if (test.skip !== undefined) return conclude({ status: "skipped", message: test.skip })
+  try {
+    const secrets = await runToPromise(vault.secrets(environment.secrets ?? []))
+    for (const value of Object.values(secrets)) redactor.add(value)
+    refuseProblems(job)
+    if (needsBrowser(test)) driver.prepare(pageRequest(job))
+    const slug = redactor
+      .mask(test.name)
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, "-")
+      .slice(0, 40)
+    const setting = (): AttemptSetting => {
+      const artifactsFolder = join(
+        given.artifactsDir,
+        `${slug}-${attempts.length + 1}-${randomUUID().slice(0, 8)}`.replace(/^-/, "")
+      )
+      return { ...given, redactor, secrets, artifactsFolder, number: attempts.length }
+    }
+
+    for (;;) {
+      if (signal.aborted) return cancelled()
+      const { values: set, session, ...attempt } = await attemptAs(roleOf(job), job, setting)
+      attempts.push(attempt)
+      values = set
+      const [first = attempt] = attempts
+      if (signal.aborted) return cancelled()
+      if (!attempt.failure)
+        return conclude(first === attempt ? { status: "passed" } : { status: "flaky", message: describeFailure(first) })
+      if (attempts.length > retriesOf(job)) return conclude({ status: "failed", message: describeFailure(attempt) })
+    }
+  } catch (error) {
+    if (signal.aborted) return cancelled()
+    if (error instanceof VeraError) return conclude({ status: "error", code: error.code, message: error.message })
+    const reason = error instanceof Error ? error.message : `${error}`
+    return conclude({ status: "error", code: "run_failed", message: `The test could not run: ${reason}` })
+  }
+}
