@@ -16,10 +16,13 @@ export const freePort = async () => {
   return port
 }
 
-/** The shop as a git repository of its own in a temporary folder, with a free port for it. The caller removes it. */
+/**
+ * The shop and its Playwright suite as a git repository of its own in a temporary folder, with a free port for it. The
+ * step tests stay behind, since their environment names a fixed port. The caller removes it.
+ */
 export const copyShop = async () => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "vera-shop-")))
-  const filter = (path) => !/[\\/]shop[\\/](node_modules|dist|test-results|\.auth)$/.test(path)
+  const filter = (path) => !/[\\/]shop[\\/](node_modules|dist|test-results|\.auth|\.vera[\\/](?!rules).*)$/.test(path)
   cpSync(join(workspace, "examples/shop"), root, { recursive: true, filter })
   symlinkSync(join(workspace, "node_modules"), join(root, "node_modules"), "junction")
   const git = (...args) =>

@@ -1,0 +1,6 @@
+# Signing in through the API keeps the sign-in page out of what every other test depends on.
+steps:
+  - action: http
+    method: POST
+    url: /api/session
+    json: { email: mia@example.com, password: "{{secret.SHOP_PASSWORD}}" }
