@@ -55,7 +55,7 @@ export default defineConfig([
     minify: true,
     shims: true,
     noExternal: [/^(@vera\/|effect|commander)/],
-    external: [/^oxc-/, "@parcel/watcher", "sharp"],
+    external: [/^oxc-/, "@parcel/watcher", "playwright-core", "sharp"],
     // CommonJS libraries in the bundle require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);'

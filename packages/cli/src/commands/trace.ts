@@ -7,8 +7,7 @@ import { fail } from "../render/fail.ts"
 /** The viewer of the Playwright that made the trace, served to the user's own browser: it needs none of Playwright's. */
 export const showTrace = (file: string, { port }: { readonly port: number }) => {
   if (!existsSync(file)) return fail(false, { code: "usage", exitCode: 1, exitReason: `There is no file ${file}.` })
-  const runner = createRequire(import.meta.url).resolve("@vera/runner")
-  const cli = join(dirname(createRequire(runner).resolve("playwright-core/package.json")), "cli.js")
+  const cli = join(dirname(createRequire(import.meta.url).resolve("playwright-core/package.json")), "cli.js")
   const args = [cli, "show-trace", "--host=127.0.0.1", `--port=${port}`, "--", file]
   process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 0
 }

@@ -48,10 +48,15 @@ export const onConfig = (loaded: (configured: Configured) => void): void =>
         .flatMap((it) => it?.plugins ?? [])
         .flatMap(({ factory }) => (factory?._options?.command ? factory._options : []))
       const webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
+      const urlOf = ({ url, port }: WebServer) => url ?? `http://localhost:${port}`
+      // The environment's `start` has taken this port, and Playwright would refuse to share it.
+      const served = URL.parse(process.env.VERA_SERVED_URL ?? "")
+      for (const server of webServers)
+        if (served?.port && URL.parse(urlOf(server))?.port === served.port) server.reuseExistingServer = true
       loaded({
         webServers,
         baseUrls: uses.map((use) => use.baseURL).filter(isUrl),
-        webServerUrls: webServers.map(({ url, port }) => url ?? `http://localhost:${port}`).filter(isUrl)
+        webServerUrls: webServers.map(urlOf).filter(isUrl)
       })
     }
   )

@@ -71,6 +71,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       PLAYWRIGHT_HTML_OPEN: "never",
       VERA_PLAYWRIGHT_CLI: cli,
       VERA_BASE_URL: setting.environment.baseUrl,
+      VERA_SERVED_URL: setting.environment.start && setting.environment.baseUrl,
       VERA_SELECTION: selection,
       VERA_START: isStandby ? "standby" : "now",
       VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined, browser } satisfies Startup),
