@@ -14,11 +14,19 @@ const divider = all.includes("--") ? all.indexOf("--") : all.length
 const args = all.slice(0, divider)
 const json = args.includes("--json")
 
+const failInternally = (error: unknown) =>
+  fail(json, { code: "internal", exitCode: 2, exitReason: `Vera failed: ${error}` })
+
+// Node would exit with 1, which for verify says that the test failed.
+process.on("uncaughtException", (error) => {
+  failInternally(error)
+  process.exit()
+})
+
 createProgram(all.slice(divider + 1))
   .parseAsync(args, { from: "user" })
   .catch((error: unknown) => {
-    if (!(error instanceof CommanderError))
-      return fail(json, { code: "internal", exitCode: 2, exitReason: `Vera failed: ${error}` })
+    if (!(error instanceof CommanderError)) return failInternally(error)
     if (error.exitCode === 0) return
     const reason =
       error.code === "commander.help"

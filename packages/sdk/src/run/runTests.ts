@@ -110,7 +110,8 @@ export const runTests = (
         files,
         suite,
         tests,
-        steps: prepared && { ...prepared.steps, mustLogIn: plan.changed.length > 0 },
+        // A footprint that lacked its role's login would let a change to the login go untested.
+        steps: prepared && { ...prepared.steps, mustLogIn: isRecorded },
         args: prepared ? [] : workspace.playwrightArgs,
         environment: prepared?.environment ?? environment,
         envFiles: [...snapshot.ignored],
