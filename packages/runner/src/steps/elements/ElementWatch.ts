@@ -94,10 +94,10 @@ export class ElementWatch {
         lastMark: last?.mark,
         waitMs: isMain ? waitMs : Math.min(waitMs, 50)
       }
-      const watched = await injected.evaluateExpression<Watched>(source, { isFunction: true }, watch)
+      const watched = await injected.internalEvaluateExpression<Watched>(source, { isFunction: true }, watch)
       return { ...watched, begunIn: { engine, injected } }
     } catch (error) {
-      if (main.isNonRetriableError(error) || this.locator.page().isClosed()) throw error
+      if (error instanceof TypeError || main.isNonRetriableError(error) || this.locator.page().isClosed()) throw error
       return undefined
     }
   }

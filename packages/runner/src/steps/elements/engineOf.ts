@@ -2,7 +2,7 @@ import type { Locator, Page } from "playwright-core"
 
 /** A handle on Playwright's script in one document. */
 export interface InjectedHandle {
-  evaluateExpression<Result>(source: string, options: { isFunction: true }, argument?: unknown): Promise<Result>
+  internalEvaluateExpression<Result>(source: string, options: { isFunction: true }, argument?: unknown): Promise<Result>
 }
 
 export interface Progress {

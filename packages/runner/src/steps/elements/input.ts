@@ -1,5 +1,5 @@
 import type { StepOf, Target } from "@vera/core/steps"
-import type { ElementHandle, Locator } from "playwright-core"
+import type { ElementHandle, Frame, Locator } from "playwright-core"
 import { allowSecret, frameUrl } from "../origins.ts"
 import type { StepContext } from "../StepContext.ts"
 import { awaitElement } from "./awaitElement.ts"
@@ -33,12 +33,16 @@ export const fill = async ({ target, value, force }: StepOf<"fill">, context: St
 /** Each key may move the focus, as in a row of one-digit fields, or send the page elsewhere. */
 const sendSecretKeys = async (keys: Iterable<string>, send: (key: string) => Promise<void>, context: StepContext) => {
   const { tabs, setting, wait } = context
+  let last: { readonly frame: Frame; readonly at: number } | undefined
   for (const key of keys) {
     wait.signal.throwIfAborted()
     const frame = await focusedFrame(tabs.page.mainFrame())
     allowSecret(frameUrl(frame), setting.environment)
-    const field = frame.locator("*:focus").last()
-    if (await field.count()) await setting.observer?.beforeSecret?.(field)
+    // The observer masks a field in later pictures too, so it is named by its place and not by having the focus.
+    const fields = frame.locator("input, textarea, [contenteditable]")
+    const at = await fields.evaluateAll((all) => all.findIndex((field) => field.matches(":focus")))
+    if (at >= 0 && (at !== last?.at || frame !== last.frame)) await setting.observer?.beforeSecret?.(fields.nth(at))
+    last = { frame, at }
     await send(key)
   }
 }

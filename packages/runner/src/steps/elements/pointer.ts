@@ -13,7 +13,7 @@ const stopSource = "(injected) => injected.veraClick?.stop() ?? 'done'"
 const finishClick = async ({ point, begunIn }: Look, { tabs, wait }: StepContext): Promise<boolean> => {
   if (!point || !begunIn) return false
   const { engine, injected } = begunIn
-  const stop = () => injected.evaluateExpression(stopSource, { isFunction: true })
+  const stop = () => injected.internalEvaluateExpression(stopSource, { isFunction: true })
   const progress: Progress = { log: () => {}, race: (work) => work }
   try {
     wait.signal.throwIfAborted()
