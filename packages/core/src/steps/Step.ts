@@ -41,8 +41,8 @@ const simpleSteps = [
     as: Schema.String,
     target: Schema.optional(Target),
     from: field(
-      Schema.Literal("text", "value", "attribute", "count", "url", "title", "cookie", "variable"),
-      "By default, the target's text"
+      Schema.Literal("text", "value", "attribute", "count", "url", "title", "cookie", "variable", "cookies", "console"),
+      "By default, the target's text. `cookies` and `console` are lists: of all cookies, and of messages and page errors"
     ),
     name: field(Schema.String, "The attribute, cookie or variable"),
     regex: field(Schema.String, "Keeps the first group of this regular expression, or its whole match"),
@@ -53,6 +53,7 @@ const simpleSteps = [
     group: Schema.String,
     with: field(record(Json), "The group's parameters")
   }),
+  action("fail", "Fails the test", { message: Schema.String }),
   action("unconverted", "Stands for code that an import could not convert. A test that holds one cannot pass", {
     source: Schema.String.annotations({ description: "The file and line of the code" }),
     reason: Schema.String
@@ -66,7 +67,26 @@ export interface IfStep extends Schema.Struct.Type<typeof commonFields> {
   readonly else?: ReadonlyArray<Step> | undefined
 }
 
-export type Step = (typeof simpleSteps)[number]["Type"] | IfStep
+export interface TryStep extends Schema.Struct.Type<typeof commonFields> {
+  readonly action: "try"
+  readonly steps: ReadonlyArray<Step>
+  readonly else?: ReadonlyArray<Step> | undefined
+}
+
+export interface RetryStep extends Schema.Struct.Type<typeof commonFields> {
+  readonly action: "retry"
+  readonly steps: ReadonlyArray<Step>
+}
+
+export interface RepeatStep extends Schema.Struct.Type<typeof commonFields> {
+  readonly action: "repeat"
+  readonly times?: number | string | undefined
+  readonly while?: Expectation | undefined
+  readonly as?: string | undefined
+  readonly steps: ReadonlyArray<Step>
+}
+
+export type Step = (typeof simpleSteps)[number]["Type"] | IfStep | TryStep | RetryStep | RepeatStep
 export type StepOf<Action extends Step["action"]> = Extract<Step, { readonly action: Action }>
 
 export const Steps = Schema.Array(Schema.suspend((): Schema.Schema<Step> => Step))
@@ -77,5 +97,18 @@ export const Step: Schema.Schema<Step> = Schema.Union(
     condition: Expectation,
     steps: Steps,
     else: Schema.optional(Steps)
+  }),
+  action("try", "Runs steps until one fails, which does not fail the test", {
+    steps: Steps,
+    else: field(Steps, "Run if one failed")
+  }),
+  action("retry", "Runs steps again from the first until all pass, for as long as an assertion waits", {
+    steps: Steps
+  }),
+  action("repeat", "Runs steps a number of times, or while something holds", {
+    times: field(Schema.Union(Schema.NonNegativeInt, Schema.String), "A number, or a placeholder for one"),
+    while: field(Expectation, "Checked before each pass"),
+    as: field(Schema.String, "A variable for the number of the pass, from 0"),
+    steps: Steps
   })
 ).annotations({ identifier: "Step" })

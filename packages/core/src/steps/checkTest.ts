@@ -7,7 +7,7 @@ import { stepFaults } from "./stepFaults.ts"
 import { expandStep } from "./template/expandStep.ts"
 import { builtInNames, expandJson, secretIn } from "./template/placeholders.ts"
 import { keysOf, valueAt } from "./valueAt.ts"
-import { groupOf } from "./walkSteps.ts"
+import { branchesOf, groupOf } from "./walkSteps.ts"
 
 export interface TestProblem {
   readonly code: ErrorCode
@@ -42,6 +42,7 @@ const listed = (names: Iterable<string>) => {
 
 const variablesSetBy = (step: Step): ReadonlyArray<string> => {
   if (step.action === "http" || step.action === "awaitRequest") return Object.keys(step.store ?? {})
+  if (step.action === "repeat") return [step.as ?? []].flat()
   return step.action === "store" || step.action === "script" || step.action === "download" ? [step.as ?? []].flat() : []
 }
 
@@ -158,9 +159,9 @@ export const checkTest = (
         return
       case "use":
         return visitUse(step, path, place)
-      case "if":
-        for (const branch of ["steps", "else"] as const)
-          visit(step[branch], [...path, branch], { ...place, depth: place.depth + 1 })
+      default:
+        for (const [branch, inner] of branchesOf(step))
+          visit(inner, [...path, branch], { ...place, depth: place.depth + 1 })
     }
   }
 

@@ -87,6 +87,15 @@ const detailOf = (step: Step): string | undefined => {
       return describeExpectation(step)
     case "if":
       return describeExpectation(step.condition)
+    case "repeat":
+      return words(
+        step.times !== undefined && `${step.times} times`,
+        step.while && `while ${describeExpectation(step.while)}`
+      )
+    case "key":
+      return `${step.key} ${step.do}`
+    case "mouse":
+      return words(step.do, step.x !== undefined && `${step.x}, ${step.y}`)
     case "press":
       return words(step.key, target && `in ${target}`)
     case "dispatch":

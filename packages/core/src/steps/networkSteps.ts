@@ -19,7 +19,7 @@ export type ResponseCheck = typeof ResponseCheck.Type
 
 const store = field(
   record(Schema.String),
-  "Variables to set, each from a path in the response: `status`, `text`, `headers.location`, `json.items[0].id`, or `$` for all"
+  "Variables to set, each from a path in the response: `status`, `text`, `headers.location`, `json.items[0].id`, or `$` for all. `body` is the JSON or else the text, and `awaitRequest` also has `request.body` and the like"
 )
 const secret = field(Schema.Boolean, "Keeps what it stores out of every output")
 const url = "A glob or regular expression for the URL. A glob that starts with / is relative to the base URL"

@@ -4,6 +4,7 @@ import { field, Json, Matcher } from "./Matcher.ts"
 import { Pattern, Target } from "./Target.ts"
 
 const Point = Schema.Struct({ x: Schema.JsonNumber, y: Schema.JsonNumber })
+const Coordinate = Schema.Union(Schema.JsonNumber, Schema.String)
 const force = field(Schema.Boolean, "Acts without waiting for the element to be visible, still and uncovered")
 const position = field(Point, "Pixels from the element's top left corner. By default, its middle")
 const waitUntil = field(Schema.Literal("commit", "domcontentloaded", "load", "networkidle"), "By default, load")
@@ -58,6 +59,14 @@ export const pageSteps = [
   action("press", "Presses a key, such as Enter or Control+A", {
     target: field(Target, "By default, the focused element"),
     key: Schema.String
+  }),
+  action("key", "Holds a key down, or lets it go", { key: Schema.String, do: Schema.Literal("down", "up") }),
+  action("mouse", "Works the mouse, whatever is under it", {
+    do: Schema.Literal("move", "down", "up", "click", "wheel"),
+    x: field(Coordinate, "Where it moves first, in pixels of the viewport. For `wheel`, how far it scrolls"),
+    y: Schema.optional(Coordinate),
+    button: field(Schema.Literal("left", "right", "middle"), "By default, left"),
+    count: field(Schema.Int.pipe(Schema.between(1, 1000)), "The number of clicks, or of stages in a move")
   }),
   action("select", "Chooses options of a select, by value or label", {
     target: Target,
@@ -115,6 +124,7 @@ export const pageSteps = [
     code: Schema.String.annotations({ description: "Never interpolated: pass values through `args`" }),
     args: Schema.optional(Json),
     target: field(Target, "Becomes `element`"),
+    all: field(Schema.Boolean, "Gives every match of the target as `elements`, and waits for none"),
     expect: field(Matcher, "What it must return. The script runs again until it does"),
     as: field(Schema.String, "A variable for what it returns"),
     secret: field(Schema.Boolean, "Keeps what it returns out of every output"),

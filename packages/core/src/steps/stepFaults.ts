@@ -103,6 +103,12 @@ const ownFaults = (step: Step): Faults => {
       return expectationFaults(step)
     case "if":
       return [...targetFaults(step.condition.target), ...expectationFaults(step.condition)]
+    case "repeat":
+      return step.while
+        ? [...targetFaults(step.while.target), ...expectationFaults(step.while)]
+        : when(step.times === undefined, `Give "times", "while" or both.`)
+    case "mouse":
+      return when((step.x === undefined) !== (step.y === undefined), `Give both "x" and "y", or neither.`)
     case "drag":
       return targetFaults(step.to)
     case "download":
@@ -122,13 +128,14 @@ const ownFaults = (step: Step): Faults => {
           step.onLoad && given(step, ["target", "expect", "as"]).length > 0,
           `A script with "onLoad" runs later, so it cannot have "target", "expect" or "as".`
         ),
+        ...when(step.all && !step.target, `"all" needs a "target".`),
         ...matcherFaults(step.expect)
       ]
     case "store": {
       const { from = "text", target, name, regex } = step
       return [
         ...when(
-          !target && !["url", "title", "cookie", "variable"].includes(from),
+          !target && !["url", "title", "cookie", "variable", "cookies", "console"].includes(from),
           `Storing "${from}" needs a "target".`
         ),
         ...when(
@@ -163,8 +170,8 @@ const ownFaults = (step: Step): Faults => {
 const storeFaults = ({ store }: { readonly store?: Readonly<Record<string, string>> | undefined }): Faults =>
   valuesOf(store).flatMap((path) =>
     when(
-      !/^\$$|^(status|text|url|durationMs|headers|json)($|[.[])/.test(path),
-      `"store" cannot read "${path}". Start with status, text, url, durationMs, headers or json.`
+      !/^\$$|^(status|text|url|durationMs|headers|json|body|request)($|[.[])/.test(path),
+      `"store" cannot read "${path}". Start with status, text, url, durationMs, headers, json, body or request.`
     )
   )
 

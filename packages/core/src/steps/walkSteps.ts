@@ -12,6 +12,12 @@ export interface PlacedStep {
 export const groupOf = ({ groups = {} }: StepLists, name: string): StepGroup | undefined =>
   Object.hasOwn(groups, name) ? groups[name] : undefined
 
+/** The lists of steps that a step holds, by their fields. */
+export const branchesOf = (step: Step): ReadonlyArray<readonly ["steps" | "else", ReadonlyArray<Step>]> => [
+  ...("steps" in step ? [["steps", step.steps] as const] : []),
+  ...("else" in step && step.else ? [["else", step.else] as const] : [])
+]
+
 /** Every step that a test can run, once: both branches of an `if`, and a group's steps after its first `use`. */
 export const walkSteps = (test: StepLists): ReadonlyArray<PlacedStep> => {
   const found: Array<PlacedStep> = []
@@ -20,7 +26,7 @@ export const walkSteps = (test: StepLists): ReadonlyArray<PlacedStep> => {
     for (const [index, step] of (steps ?? []).entries()) {
       const path = [...list, index]
       found.push({ step, path })
-      if (step.action === "if") for (const branch of ["steps", "else"] as const) visit(step[branch], [...path, branch])
+      for (const [branch, inner] of branchesOf(step)) visit(inner, [...path, branch])
       if (step.action !== "use" || used.has(step.group)) continue
       used.add(step.group)
       visit(groupOf(test, step.group)?.steps, ["groups", step.group, "steps"])
@@ -39,8 +45,14 @@ const needsPage = (step: Step): boolean => {
       return readsPage(step)
     case "if":
       return readsPage(step.condition)
+    case "repeat":
+      return readsPage(step.while ?? {})
+    case "try":
+    case "retry":
+    case "fail":
+      return false
     case "store":
-      return step.from !== "cookie" && step.from !== "variable"
+      return step.from !== "cookie" && step.from !== "cookies" && step.from !== "variable"
     case "wait":
       return step.until !== undefined
     default:

@@ -1,4 +1,4 @@
-import { Step, StepGroup, StepTest } from "@vera/core/steps"
+import { branchesOf, Step, StepGroup, StepTest } from "@vera/core/steps"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Predicate from "effect/Predicate"
@@ -41,7 +41,7 @@ const withoutUndefined = <A>(value: A): A => JSON.parse(JSON.stringify(value))
 
 const validate = (conversion: Conversion): Conversion => {
   const step = (it: Step, source: string): Step => {
-    const where = misfit(Step, it.action === "if" ? { ...it, steps: [], else: [] } : it)
+    const where = misfit(Step, { ...it, ...Object.fromEntries(branchesOf(it).map(([key]) => [key, []])) })
     if (!where) return it
     return {
       action: "unconverted",

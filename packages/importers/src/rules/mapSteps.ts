@@ -1,4 +1,4 @@
-import type { Step, StepGroup, StepTest } from "@vera/core/steps"
+import { branchesOf, type Step, type StepGroup, type StepTest } from "@vera/core/steps"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import type { Conversion } from "../Conversion.ts"
@@ -14,8 +14,8 @@ export interface Edit {
 const mapList = (steps: ReadonlyArray<Step>, edit: Edit, source: string): Array<Step> =>
   steps.map((given) => {
     const step = edit.step?.(given, source) ?? given
-    if (step.action === "if")
-      return { ...step, steps: mapList(step.steps, edit, source), else: step.else && mapList(step.else, edit, source) }
+    if ("steps" in step)
+      return { ...step, ...Object.fromEntries(branchesOf(step).map(([key, it]) => [key, mapList(it, edit, source)])) }
     if (!edit.variables) return step
     if (step.action === "set") return { ...step, variables: edit.variables(step.variables, source) }
     return step.action === "use" && step.with ? { ...step, with: edit.variables(step.with, source) } : step

@@ -1,4 +1,15 @@
-import { describeStep, expandStep, groupOf, type Step, type StepPath, type StepResult } from "@vera/core/steps"
+import { VeraError } from "@vera/core"
+import {
+  describeStep,
+  type Expectation,
+  expandStep,
+  groupOf,
+  maxSteps,
+  type Step,
+  type StepOf,
+  type StepPath,
+  type StepResult
+} from "@vera/core/steps"
 import { awaitElement } from "./elements/awaitElement.ts"
 import { awaitExpectation } from "./elements/expectation.ts"
 import type { Cookies } from "./http/Cookies.ts"
@@ -32,6 +43,12 @@ export class Stopped {
 interface Place {
   readonly scope: Scope
   readonly depth: number
+}
+
+const isMet = async (condition: Expectation, context: StepContext) => {
+  const failed = await awaitExpectation(condition, context)
+  if (failed?.kind === "target-ambiguous" || failed?.kind === "target-unusable") throw failed
+  return !failed
 }
 
 /** Runs lists of steps one after another, and keeps their results. */
@@ -115,6 +132,9 @@ export class Interpreter {
         depth: depth + 1
       })
     }
+    const inside = { scope, depth: depth + 1 }
+    if (step.action === "try" || step.action === "retry") return this.runForgiving(step, path, inside)
+    if (step.action === "repeat") return this.runRepeatedly(step, event, inside)
     if (isAction(step)) this.tabs?.traffic.noteAction()
     const holds = await this.timed(event, async (wait) => {
       let { filled, context } = this.prepare(event, scope, wait)
@@ -126,14 +146,51 @@ export class Interpreter {
       } else if (step.action === "set") await this.awaitLastingCodes(step, scope)
       progress.step = filled
       if (filled.action === "use" || filled.action === "unconverted") return false
-      if (filled.action !== "if") return perform(filled.action, filled, context).then(() => false)
-      const failed = await awaitExpectation(filled.condition, context)
-      if (failed?.kind === "target-ambiguous" || failed?.kind === "target-unusable") throw failed
-      return !failed
+      if (!("steps" in filled)) return perform(filled.action, filled, context).then(() => false)
+      return filled.action === "if" && isMet(filled.condition, context)
     })
     if (step.action !== "if") return undefined
     const branch = holds ? "steps" : "else"
-    return this.runAll(step[branch], [...path, branch], { scope, depth: depth + 1 })
+    return this.runAll(step[branch], [...path, branch], inside)
+  }
+
+  /** A test that cannot run, or is out of time, is past forgiving. */
+  private isForgivable({ error }: Stopped) {
+    return !(error instanceof VeraError) && !this.setting.signal.aborted && !this.clock.isOver
+  }
+
+  private async runForgiving(step: StepOf<"try" | "retry">, path: StepPath, place: Place) {
+    const wait = new Wait(this.limitOf(step), this.setting.signal)
+    const [results, passedOver] = [this.results.length, this.passedOver.length]
+    for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, 100)) {
+      const stopped = await this.runAll(step.steps, [...path, "steps"], place)
+      if (!stopped || !this.isForgivable(stopped)) return stopped
+      if (step.action === "try") return this.runAll(step.else, [...path, "else"], place)
+      if (wait.isOver) return stopped
+      await wait.pause(pauseMs)
+      // Only the last try is reported.
+      this.results.length = results
+      this.passedOver.length = passedOver
+    }
+  }
+
+  private async runRepeatedly(step: StepOf<"repeat">, event: StepEvent, place: Place) {
+    const { scope } = place
+    const times = step.times === undefined ? Number.POSITIVE_INFINITY : Number(scope.expand(step.times).value)
+    if (Number.isNaN(times)) throw new StepFailed("other", `"times" must be a number.`)
+    for (let pass = 0; pass < times; pass++) {
+      const goesOn = async (wait: Wait) => {
+        const { filled, context } = this.prepare(event, scope, wait)
+        return filled.action === "repeat" && filled.while !== undefined && isMet(filled.while, context)
+      }
+      if (step.while && !(await this.timed(event, goesOn))) break
+      if (pass >= maxSteps || this.results.length > maxSteps * 10)
+        throw new StepFailed("other", `The loop has not ended after ${pass} passes.`)
+      if (step.as !== undefined) scope.store(step.as, pass)
+      const stopped = await this.runAll(step.steps, [...event.path, "steps"], place)
+      if (stopped) return stopped
+    }
+    return undefined
   }
 
   private async awaitLastingCodes(template: unknown, { variables }: Scope) {
@@ -146,7 +203,7 @@ export class Interpreter {
     const { setting, cookies, tabs } = this
     let sendsSecret = false
     const filled = expandStep(event.step, (name, field) => {
-      const { value, isSecret } = scope.read(name)
+      const { value, isSecret } = scope.read(name, field === "args")
       sendsSecret ||= isSecret && !unsentFields.has(field)
       return value
     })
@@ -164,8 +221,8 @@ export class Interpreter {
 
   private limitOf(step: Step): number {
     const { expectTimeoutMs = defaultExpectMs, actionTimeoutMs } = this.setting.test
-    if (step.action === "if") return step.timeoutMs ?? 0
-    if (step.action === "expect" || (step.action === "script" && step.expect !== undefined))
+    if (step.action === "if" || step.action === "repeat") return step.timeoutMs ?? 0
+    if (step.action === "expect" || step.action === "retry" || (step.action === "script" && step.expect !== undefined))
       return step.timeoutMs ?? expectTimeoutMs
     const isPause = step.action === "wait" && step.ms !== undefined
     return step.timeoutMs || (!isPause && actionTimeoutMs) || Number.POSITIVE_INFINITY

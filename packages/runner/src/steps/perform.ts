@@ -7,13 +7,15 @@ import { store } from "./elements/store.ts"
 import { http, setCookie } from "./http/httpStep.ts"
 import { awaitRequest, stub, watchRequest } from "./network/requestSteps.ts"
 import { frameUrl, refusal } from "./origins.ts"
+import { holdKey, mouse } from "./page/devices.ts"
 import { download, upload } from "./page/files.ts"
 import { closeTab, goto, navigating, openTab, switchTab, wait } from "./page/navigation.ts"
 import { script } from "./page/script.ts"
 import type { StepContext } from "./StepContext.ts"
+import { StepFailed } from "./StepFailed.ts"
 
-/** The interpreter runs `use` and `if` itself, and refuses a test that holds `unconverted`. */
-export type SimpleStep = Exclude<Step, { readonly action: "use" | "if" | "unconverted" }>
+/** The interpreter runs the steps that hold others itself, and refuses a test that holds `unconverted`. */
+export type SimpleStep = Exclude<Step, { readonly action: "use" | "unconverted" } | { readonly steps: unknown }>
 type Action = SimpleStep["action"]
 type StepsByAction = { [Name in Action]: StepOf<Name> }
 
@@ -24,6 +26,10 @@ const actions: { [Name in Action]: (step: StepsByAction[Name], context: StepCont
   reload: ({ waitUntil }, { tabs, wait }) => navigating(tabs.page.reload({ ...wait.options, waitUntil })),
   back: (_, { tabs, wait }) => navigating(tabs.page.goBack(wait.options)),
   forward: (_, { tabs, wait }) => navigating(tabs.page.goForward(wait.options)),
+  ...{ key: holdKey, mouse },
+  fail: ({ message }) => {
+    throw new StepFailed("assertion", message)
+  },
   closeTab: (_, context) => closeTab(context),
   viewport: ({ width, height }, { tabs }) => tabs.page.setViewportSize({ width, height }),
   clearCookies: ({ name }, { cookies }) => cookies.clear(name),
@@ -58,7 +64,7 @@ export const perform = async <Name extends Action>(action: Name, step: StepsByAc
 
 const passive: ReadonlySet<Step["action"]> = new Set([
   ...(["expect", "store", "set", "use", "if", "wait", "screenshot", "http", "dialog", "switchTab"] as const),
-  ...(["stub", "watchRequest", "awaitRequest"] as const)
+  ...(["stub", "watchRequest", "awaitRequest", "try", "retry", "repeat", "fail"] as const)
 ])
 
 /** Whether a step may make the page send requests or start downloads, which the next steps can then await. */

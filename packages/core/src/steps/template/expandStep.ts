@@ -126,7 +126,10 @@ const rulesOf = (step: Step): Rules => {
     case "expect":
       return expectation
     case "if":
-      return { condition: fields(expectation), steps: kept, else: kept }
+    case "try":
+    case "retry":
+    case "repeat":
+      return { condition: fields(expectation), while: fields(expectation), steps: kept, else: kept }
     case "set":
     case "use":
     case "unconverted":

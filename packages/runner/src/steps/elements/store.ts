@@ -12,6 +12,12 @@ const read = async (step: StepOf<"store">, context: StepContext): Promise<{ valu
     const held = context.scope.find(name)
     return { value: held?.value, isPassword: held?.isSecret ?? false }
   }
+  if (from === "cookies") return { value: await context.cookies.list() }
+  if (from === "console") {
+    // What the page logged before this round trip has arrived by its end.
+    await context.tabs.page.evaluate("0").catch(() => {})
+    return { value: context.tabs.log.entries }
+  }
   if (from === "cookie") return { value: (await context.cookies.byName()).get(name) }
   if (from === "count" || from === "url" || from === "title") {
     const locator = context.locate(from === "count" ? target : { css: ":root" })

@@ -8,6 +8,9 @@ export interface Message extends HttpMessage {
   readonly url: string
   readonly status?: number
   readonly durationMs?: number
+  readonly method?: string
+  /** What a response answers. */
+  readonly request?: Readable
 }
 
 const privateHeader = /^(set-cookie|cookie|(proxy-)?authorization)$/i
@@ -98,6 +101,8 @@ export class Readable {
   private at(path: string): unknown {
     if (path === "$") return this.whole
     const [part = "", ...keys] = keysOf(path)
+    if (part === "request") return this.message.request?.at(path.slice(part.length + 1) || "$")
+    if (part === "body") return valueAt(valueAt(this.whole, ["json"]) ?? this.text, keys)
     if (part === "headers" && keys.length > 0) return valueAt(this.message.headers, [keys.join(".").toLowerCase()])
     return valueAt(part === "json" || part === "text" ? this[part] : valueAt(this.message, [part]), keys)
   }

@@ -69,13 +69,16 @@ export const awaitRequest = async (step: StepOf<"awaitRequest">, context: StepCo
   const url = request.url()
   const late = () => new StepFailed("request", `The request got no whole response ${wait.within}.`)
   const response = await wait.limit(request.response(), late)
+  const sent = async () => {
+    const message = { url, method: request.method(), body: request.postDataBuffer() ?? undefined }
+    return new Readable({ ...message, headers: await request.allHeaders() }, "the request")
+  }
   if (step.request) {
-    const sent = { url, headers: await request.allHeaders(), body: request.postDataBuffer() ?? undefined }
     const checks = {
       ...step.request,
       url: step.request.url && absoluteUrls(step.request.url, setting.environment.baseUrl)
     }
-    new Readable(sent, "the request").check(checks)
+    ;(await sent()).check(checks)
   }
   if (!step.expect && !step.store && (response || tabs.traffic.isAborted(step.name))) return
   if (!response)
@@ -83,10 +86,12 @@ export const awaitRequest = async (step: StepOf<"awaitRequest">, context: StepCo
   const { text, json, durationMs } = step.expect ?? {}
   const paths = Object.values(step.store ?? {})
   const needsBody =
-    [text, json, durationMs].some((check) => check !== undefined) || paths.some((path) => /^(text|json|dur)/.test(path))
+    [text, json, durationMs].some((check) => check !== undefined) ||
+    paths.some((path) => /^(text|json|dur|body|\$)/.test(path))
   const body = needsBody ? await wait.limit(response.body(), late) : undefined
   if (body && body.length > maxBytes) throw new StepFailed("request", `The response is larger than ${maxSize}.`)
   const { responseStart, responseEnd } = request.timing()
   const facts = { url, status: response.status(), durationMs: Math.round(Math.max(0, responseStart, responseEnd)) }
-  new Readable({ ...facts, headers: await response.allHeaders(), body }, "the response").settle(step, scope)
+  const message = { ...facts, headers: await response.allHeaders(), body, request: await sent() }
+  new Readable(message, "the response").settle(step, scope)
 }

@@ -1,7 +1,8 @@
 import type { PlacedStep } from "@vera/core/steps"
-import type { BrowserContext, Dialog, Download, Page } from "playwright-core"
+import type { BrowserContext, ConsoleMessage, Dialog, Download, Page } from "playwright-core"
 import { Traffic } from "../network/Traffic.ts"
 import type { Teardown } from "../Teardown.ts"
+import { ConsoleLog } from "./ConsoleLog.ts"
 import { Dialogs } from "./Dialogs.ts"
 import { Problems } from "./Problems.ts"
 
@@ -15,6 +16,7 @@ export class Tabs {
   readonly dialogs = new Dialogs()
   readonly downloads: Array<Download> = []
   readonly traffic: Traffic
+  readonly log: ConsoleLog
   /** In the order of the last visit. */
   readonly visited = new Set<Page>()
   readonly crashed = new Set<Page>()
@@ -35,6 +37,7 @@ export class Tabs {
       this,
       steps.some(({ step }) => step.action === "awaitRequest")
     )
+    this.log = new ConsoleLog(steps.some(({ step }) => step.action === "store" && step.from === "console"))
     this.turnTo(first)
     this.context.on("page", this.adopt)
     teardown.add(() => this.context.off("page", this.adopt))
@@ -55,7 +58,15 @@ export class Tabs {
   private readonly adopt = (page: Page): void => {
     if (this.opened.includes(page)) return
     this.opened.push(page)
-    const { onPageError, onConsole, onResponse, onRequestFailed } = this.problems
+    const { onResponse, onRequestFailed } = this.problems
+    const onPageError = (error: Error) => {
+      this.problems.onPageError(error)
+      this.log.add("pageerror", error.message)
+    }
+    const onConsole = (message: ConsoleMessage) => {
+      this.problems.onConsole(message)
+      this.log.add(message.type(), message.text(), message.location())
+    }
     const onCrash = () => this.crashed.add(page)
     const onDownload = (download: Download) => this.downloads.push(download)
     const onDialog = (dialog: Dialog) => {

@@ -16,9 +16,13 @@ const runOnLoad = async ({ code, args }: StepOf<"script">, { tabs, sendsSecret, 
   tabs.teardown.add(() => added.dispose())
 }
 
-const evaluate = async ({ code, args, target }: StepOf<"script">, context: StepContext): Promise<unknown> => {
+const evaluate = async ({ code, args, target, all }: StepOf<"script">, context: StepContext): Promise<unknown> => {
   const { tabs, wait, sendsSecret } = context
   if (!target && !sendsSecret) return tabs.page.evaluate(compileScript("args, element", code), args)
+  if (target && all) {
+    if (sendsSecret) throw new StepFailed("script", `A script with "all" cannot be given a secret.`)
+    return context.locate(target).evaluateAll(compileScript("elements, args", code), args)
+  }
   const run = compileScript(target ? "element, args" : "_, args, element", code)
   if (sendsSecret) return withSecret(context, target ?? { css: ":root" }, (element) => element.evaluate(run, args))
   return target && context.locate(target).evaluate(run, args, wait.options)
@@ -35,7 +39,7 @@ export const script = async (step: StepOf<"script">, context: StepContext): Prom
   const { wait, scope, sendsSecret } = context
   const late = () => new StepFailed("script", `The script did not return ${wait.within}.`)
   for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 2, 100)) {
-    if (step.target) await awaitElement(context, step.target)
+    if (step.target && !step.all) await awaitElement(context, step.target)
     let value: unknown
     try {
       // The last of several tries starts as the time runs out, and must still be heard.

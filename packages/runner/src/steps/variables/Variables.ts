@@ -93,18 +93,20 @@ export class Scope {
     return value === undefined ? undefined : { value, isSecret: held?.isSecret ?? false }
   }
 
-  read(placeholder: string): Held {
+  /** With `mayBeUnset`, a variable that a script left undefined is read as that. */
+  read(placeholder: string, mayBeUnset = false): Held {
     const secret = secretIn(placeholder)
     if (secret) return { value: this.variables.secret(secret.name, secret.isTotp), isSecret: true }
     const held = this.find(placeholder)
-    if (held?.value === undefined) throw new StepFailed("other", `{{${placeholder}}} has no value at this point.`)
+    if (!held || (held.value === undefined && !mayBeUnset))
+      throw new StepFailed("other", `{{${placeholder}}} has no value at this point.`)
     return held
   }
 
   expand(template: unknown): Held {
     let isSecret = false
     const value = expandJson(template, (name) => {
-      const held = this.read(name)
+      const held = this.read(name, template === `{{${name}}}`)
       isSecret ||= held.isSecret
       return held.value
     })
