@@ -1,16 +1,21 @@
 import { relative } from "node:path"
 import type { TestResult } from "@vera/core"
-import { describeFailure, tellingAttempt } from "@vera/sdk"
+import { describeFailure, screenshotsOf, tellingAttempt } from "@vera/sdk"
 import { paint, plain } from "./terminal.ts"
 
 const quoted = (path: string) => (/^[\w./\\:-]+$/.test(path) ? path : JSON.stringify(path))
 
-/** Where a step test's evidence is, and how to open its trace. */
-export const renderEvidence = ({ run }: Pick<TestResult, "run">): Array<string> =>
-  (tellingAttempt(run?.attempts)?.artifacts ?? []).map(({ kind, path }) => {
+/** Where a step test's evidence is, and how to open its trace. Of many screenshots, it names the one that tells most. */
+export const renderEvidence = ({ run }: Pick<TestResult, "run">): Array<string> => {
+  const attempt = tellingAttempt(run?.attempts)
+  const [main, ...others] = attempt ? screenshotsOf(attempt) : []
+  const rest = attempt?.artifacts.filter(({ kind }) => kind !== "screenshot") ?? []
+  return [...(main ? [main] : []), ...rest].map(({ kind, path }) => {
     const shown = plain(relative(".", path))
-    return paint("dim", `${kind.padEnd(10)}  ${kind === "trace" ? `vera-agent trace ${quoted(shown)}` : shown}`)
+    const more = kind === "screenshot" && others.length > 0 ? ` (${others.length} more beside it)` : ""
+    return paint("dim", `${kind.padEnd(10)}  ${kind === "trace" ? `vera-agent trace ${quoted(shown)}` : shown + more}`)
   })
+}
 
 /** Why a test did not simply pass. */
 export const renderFailure = (result: Parameters<typeof describeFailure>[0]): Array<string> =>

@@ -1,5 +1,5 @@
 import type { TestResult } from "@vera/core"
-import type { Attempt } from "@vera/core/steps"
+import type { Artifact, Attempt } from "@vera/core/steps"
 import { oneLine, printable } from "./printable.ts"
 
 const mostListed = 3
@@ -40,6 +40,13 @@ export const describeAttempt = ({ failure, steps }: Attempt, at?: string): strin
 /** The attempt that tells most: the last one that failed, or else the last. */
 export const tellingAttempt = (attempts: ReadonlyArray<Attempt> = []): Attempt | undefined =>
   attempts.findLast((attempt) => attempt.failure) ?? attempts.at(-1)
+
+/** An attempt's screenshots in order, after the one that tells most: that of the failure, or else the last. */
+export const screenshotsOf = ({ artifacts, failure }: Pick<Attempt, "artifacts" | "failure">): Array<Artifact> => {
+  const all = artifacts.filter(({ kind }) => kind === "screenshot")
+  const main = all.findLast(({ step }) => step === failure?.step) ?? all.at(-1)
+  return main ? [main, ...all.filter((it) => it !== main)] : []
+}
 
 /** Why a test of either kind did not simply pass; empty if it did. For a `StepRun` alone, pass `{ ...run, run }`. */
 export const describeFailure = ({
