@@ -1,6 +1,6 @@
 import { relative } from "node:path"
 import type { TestResult } from "@vera/core"
-import { describeFailure, screenshotsOf, tellingAttempt } from "@vera/sdk"
+import { describeFailure, mainEvidence, tellingAttempt } from "@vera/sdk"
 import { paint, plain } from "./terminal.ts"
 
 const quoted = (path: string) => (/^[\w./\\:-]+$/.test(path) ? path : JSON.stringify(path))
@@ -8,11 +8,11 @@ const quoted = (path: string) => (/^[\w./\\:-]+$/.test(path) ? path : JSON.strin
 /** Where a step test's evidence is, and how to open its trace. Of many screenshots, it names the one that tells most. */
 export const renderEvidence = ({ run }: Pick<TestResult, "run">): Array<string> => {
   const attempt = tellingAttempt(run?.attempts)
-  const [main, ...others] = attempt ? screenshotsOf(attempt) : []
-  const rest = attempt?.artifacts.filter(({ kind }) => kind !== "screenshot") ?? []
-  return [...(main ? [main] : []), ...rest].map(({ kind, path }) => {
+  const main = attempt ? mainEvidence(attempt) : []
+  const others = (attempt?.artifacts.length ?? 0) - main.length
+  return main.map(({ kind, path }) => {
     const shown = plain(relative(".", path))
-    const more = kind === "screenshot" && others.length > 0 ? ` (${others.length} more beside it)` : ""
+    const more = kind === "screenshot" && others > 0 ? ` (${others} more beside it)` : ""
     return paint("dim", `${kind.padEnd(10)}  ${kind === "trace" ? `vera-agent trace ${quoted(shown)}` : shown + more}`)
   })
 }

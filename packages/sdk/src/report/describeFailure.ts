@@ -41,11 +41,11 @@ export const describeAttempt = ({ failure, steps }: Attempt, at?: string): strin
 export const tellingAttempt = (attempts: ReadonlyArray<Attempt> = []): Attempt | undefined =>
   attempts.findLast((attempt) => attempt.failure) ?? attempts.at(-1)
 
-/** An attempt's screenshots in order, after the one that tells most: that of the failure, or else the last. */
-export const screenshotsOf = ({ artifacts, failure }: Pick<Attempt, "artifacts" | "failure">): Array<Artifact> => {
-  const all = artifacts.filter(({ kind }) => kind === "screenshot")
-  const main = all.findLast(({ step }) => step === failure?.step) ?? all.at(-1)
-  return main ? [main, ...all.filter((it) => it !== main)] : []
+/** The screenshot that tells most, which is that of the failure or else the last, and all that is no screenshot. */
+export const mainEvidence = ({ artifacts, failure }: Pick<Attempt, "artifacts" | "failure">): Array<Artifact> => {
+  const pictures = artifacts.filter(({ kind }) => kind === "screenshot")
+  const picture = pictures.findLast(({ step }) => failure && step === failure.step) ?? pictures.at(-1)
+  return [...(picture ? [picture] : []), ...artifacts.filter(({ kind }) => kind !== "screenshot")]
 }
 
 /** Why a test of either kind did not simply pass; empty if it did. For a `StepRun` alone, pass `{ ...run, run }`. */

@@ -35,7 +35,7 @@ ${["passed", "failed", "flaky", "error", "cancelled", "skipped"]
 .test .badge { text-align: center }
 .title { font-weight: 600; margin-right: 8px }
 .body { display: grid; gap: 20px; padding: 16px; border-top: 1px solid var(--line) }
-.attempt { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr)); gap: 20px; align-items: start }
+.attempt { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 20px; align-items: start }
 .attempt > pre { grid-column: 1 / -1 }
 pre { margin: 0; padding: 12px 14px; white-space: pre-wrap; overflow-wrap: anywhere; border-radius: 8px;
   border-left: 3px solid var(--tone); background: color-mix(in srgb, var(--tone) 7%, transparent) }
@@ -45,6 +45,8 @@ li::before { counter-increment: step; content: counter(step); min-width: 2ch; te
 li i { font-style: normal; color: var(--tone) }
 li span { flex: 1 } li small { color: var(--soft); white-space: nowrap }
 li.failed { color: var(--tone); font-weight: 600 }
+.strip { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: 0 10px; margin-top: 16px }
+.strip p { grid-column: 1 / -1 }
 figure { margin: 0 0 14px }
 img, video { display: block; width: 100%; max-height: 520px; object-fit: contain; border: 1px solid var(--line); border-radius: 8px }
 figure:focus img { position: fixed; inset: 0; z-index: 1; height: 100%; max-height: none; padding: 24px; background: var(--page); border: 0 }

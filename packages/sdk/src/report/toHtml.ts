@@ -2,7 +2,7 @@ import type { AppReport, Status, TestResult } from "@vera/core"
 import type { Artifact, Attempt, StepResult } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
 import { gravestFirst } from "../run/judgeResults.ts"
-import { describeAttempt, describeFailure } from "./describeFailure.ts"
+import { describeAttempt, describeFailure, mainEvidence } from "./describeFailure.ts"
 import { printable } from "./printable.ts"
 import { reportStyles } from "./reportStyles.ts"
 import { titleOf } from "./titleOf.ts"
@@ -37,25 +37,27 @@ const renderArtifact = (artifact: Artifact, embed: Embedder) => {
   if (content === undefined) return `<p class="soft">Not embedded: <code>${text(path)}</code></p>`
   const isShown = /^(image\/(png|jpeg)|video\/(mp4|webm))$/.test(contentType)
   const url = `data:${isShown ? contentType : "application/octet-stream"};base64,${content}`
-  const caption = `<figcaption>${text(name)}${step === undefined ? "" : `, at step ${step + 1}`}</figcaption>`
+  const caption = `<figcaption>${step === undefined ? "" : `Step ${step + 1} · `}${text(name)}</figcaption>`
   if (isShown && kind === "video") return `<figure><video controls muted src="${url}"></video>${caption}</figure>`
   if (isShown) return `<figure tabindex="0"><img loading="lazy" alt="${text(name)}" src="${url}">${caption}</figure>`
   const how = kind === "trace" ? ` <span class="soft">opens in Playwright's trace viewer</span>` : ""
   return `<p><a download="${text(name)}" href="${url}">Download ${text(name)}</a>${how}</p>`
 }
 
-const kindOrder: ReadonlyArray<Artifact["kind"]> = ["screenshot", "video", "trace", "attachment"]
-
-const renderEvidence = (artifacts: ReadonlyArray<Artifact>, embed: Embedder) => {
-  const sorted = artifacts.toSorted((a, b) => kindOrder.indexOf(a.kind) - kindOrder.indexOf(b.kind))
-  const evidence = sorted.map((it) => renderArtifact(it, embed)).join("")
-  return evidence && `<section><h3>Evidence</h3>${evidence}</section>`
+const renderEvidence = (attempt: Pick<Attempt, "artifacts" | "failure">, embed: Embedder) => {
+  const render = (artifacts: ReadonlyArray<Artifact>) => artifacts.map((it) => renderArtifact(it, embed)).join("")
+  const main = mainEvidence(attempt)
+  const strip = render(attempt.artifacts.filter((it) => !main.includes(it)))
+  return {
+    main: main.length > 0 ? `<section><h3>Evidence</h3>${render(main)}</section>` : "",
+    strip: strip && `<div class="strip">${strip}</div>`
+  }
 }
 
 const renderAttempt = (attempt: Attempt, heading: string, at: string | undefined, embed: Embedder) => {
+  const { main, strip } = renderEvidence(attempt, embed)
   return `<div class="attempt">${block("failed", describeAttempt(attempt, at))}
-<section><h3>${heading}</h3><ol>${attempt.steps.map(renderStep).join("")}</ol></section>
-${renderEvidence(attempt.artifacts, embed)}</div>`
+<section><h3>${heading}</h3><ol>${attempt.steps.map(renderStep).join("")}</ol>${strip}</section>${main}</div>`
 }
 
 const renderResult = (result: TestResult, isOpen: boolean, embed: Embedder) => {
@@ -70,7 +72,7 @@ const renderResult = (result: TestResult, isOpen: boolean, embed: Embedder) => {
             `<p>${badge(it.status)} ${text(it.project || it.suite)} <span class="soft">${time(it.durationMs)}</span></p>${block(it.status, it.message ?? "")}`
         )
       : [isTold ? "" : block(status, describeFailure(result))]),
-    renderEvidence(result.artifacts ?? [], embed),
+    ...Object.values(renderEvidence({ artifacts: result.artifacts ?? [] }, embed)),
     ...attempts.map((it, index) => {
       const heading = attempts.length > 1 ? `Steps of attempt ${index + 1}` : "Steps"
       return renderAttempt(it, heading, it === lastFailed ? failedAt : undefined, embed)

@@ -1,7 +1,7 @@
 import type { Status, TestResult } from "@vera/core"
 import type { Artifact, StepRun } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
-import { describeAttempt, describeFailure, tellingAttempt } from "./describeFailure.ts"
+import { describeAttempt, describeFailure, mainEvidence, tellingAttempt } from "./describeFailure.ts"
 import { oneLine, printable } from "./printable.ts"
 import { titleOf } from "./titleOf.ts"
 
@@ -95,10 +95,10 @@ export const toJUnit = (suites: ReadonlyArray<JUnitSuite>): string => {
 /** What to call an artifact in the report. By default, its `path`. */
 export type Linker = (artifact: Artifact) => string
 
-const attachmentsOf = (run: StepRun | undefined, link: Linker = (it) => it.path) =>
-  (tellingAttempt(run?.attempts)?.artifacts ?? [])
-    .toSorted((a, b) => Number(b.kind === "screenshot") - Number(a.kind === "screenshot"))
-    .map(link)
+const attachmentsOf = (
+  { run, artifacts = [] }: Pick<TestResult, "run" | "artifacts">,
+  link: Linker = (it) => it.path
+) => mainEvidence(tellingAttempt(run?.attempts) ?? { artifacts }).map(link)
 
 const earlierFailures = (run: StepRun | undefined) => run?.attempts.slice(0, -1).map((it) => describeAttempt(it)) ?? []
 
@@ -107,7 +107,7 @@ export const stepsAsSuite = (run: StepRun, link?: Linker): JUnitSuite => {
   const { name: classname, status } = run
   const last = run.attempts.at(-1)
   const whole = { message: describeFailure({ ...run, run }), retried: earlierFailures(run) }
-  const attachments = attachmentsOf(run, link)
+  const attachments = attachmentsOf({ run }, link)
   const blamed = status === "failed" && last?.failure && last.steps[last.failure.step]
   const cases = (last?.steps ?? []).map((step, index): JUnitCase => {
     const name = `${index + 1}. ${step.title}`
@@ -123,7 +123,7 @@ export const stepsAsSuite = (run: StepRun, link?: Linker): JUnitSuite => {
 }
 
 type Result = Pick<TestResult, "name" | "file" | "status" | "durationMs" | "message"> &
-  Partial<Pick<TestResult, "id" | "variants" | "run" | "failedAt">>
+  Partial<Pick<TestResult, "id" | "variants" | "run" | "artifacts" | "failedAt">>
 
 /** The results of many tests, as a suite for each file and a case for each test in each of its projects. */
 export const resultsAsSuites = (results: ReadonlyArray<Result>, link?: Linker): Array<JUnitSuite> => {
@@ -131,7 +131,7 @@ export const resultsAsSuites = (results: ReadonlyArray<Result>, link?: Linker): 
   for (const result of results) {
     const { file, run, variants = [] } = result
     const title = titleOf(result)
-    const shared = { classname: file, file, retried: earlierFailures(run), attachments: attachmentsOf(run, link) }
+    const shared = { classname: file, file, retried: earlierFailures(run), attachments: attachmentsOf(result, link) }
     const cases =
       variants.length > 1
         ? variants.map((it) => ({ ...shared, ...it, name: `${title} [${it.project || it.suite}]` }))

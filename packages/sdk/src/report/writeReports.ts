@@ -4,6 +4,7 @@ import { VeraError } from "@vera/core"
 import type { Artifact } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
 import { gravestFirst } from "../run/judgeResults.ts"
+import { mainEvidence } from "./describeFailure.ts"
 import { type Summary, toHtml } from "./toHtml.ts"
 import { type JUnitSuite, resultsAsSuites, stepsAsSuite, toJUnit } from "./toJUnit.ts"
 
@@ -15,14 +16,14 @@ export interface ReportFiles {
 /** Before base64, which adds a third. */
 const embeddedBytes = 24 * 2 ** 20
 
-/** Screenshots come before all else, and the gravest results' before the others'. */
+/** Each attempt's main screenshot comes first, then videos and traces, then the other pictures; the gravest first. */
 const chooseEmbedded = ({ results }: Summary): Set<Artifact> => {
-  const all = results
+  const attempts = results
     .toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
-    .flatMap(
-      ({ run, artifacts = [] }) => run?.attempts.toReversed().flatMap((attempt) => attempt.artifacts) ?? artifacts
-    )
-    .sort((a, b) => Number(b.kind === "screenshot") - Number(a.kind === "screenshot"))
+    .flatMap(({ run, artifacts = [] }) => run?.attempts.toReversed() ?? [{ artifacts }])
+  const main = attempts.flatMap(mainEvidence)
+  const pictures = main.filter(({ kind }) => kind === "screenshot")
+  const all = [...new Set([...pictures, ...main, ...attempts.flatMap((it) => it.artifacts)])]
   let left = embeddedBytes
   return new Set(
     all.filter(({ path }) => {
