@@ -45,7 +45,7 @@ export default defineConfig([
   },
   preload("runner", { supervise: "job/supervise.ts" }),
   library("importers"),
-  library("sdk", { api: "api/index.ts", report: "report/index.ts" }),
+  library("sdk", { api: "api/index.ts", report: "report/index.ts", worker: "worker/index.ts" }),
   library("server", { main: "main.ts" }),
   // One bundle, split where code loads on demand, starts several times faster than its modules would.
   {

@@ -25,6 +25,7 @@ const exitCodes = {
   login_failed: ExitCode.incomplete,
   data_dir_in_use: ExitCode.usage,
   store_too_new: ExitCode.usage,
+  address_refused: ExitCode.usage,
   role_expired: ExitCode.incomplete,
   test_incomplete: ExitCode.incomplete,
   git_failed: ExitCode.incomplete,

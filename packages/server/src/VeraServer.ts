@@ -14,11 +14,14 @@ import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
 import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
 import { AllowEverything, type Entitlements } from "./plans/Entitlements.ts"
+import { PgBossTickets } from "./queue/PgBossTickets.ts"
+import { QueueUpkeep } from "./queue/QueueUpkeep.ts"
 import type { Services } from "./Services.ts"
 import { decodeSettings, Settings, type SettingsInput } from "./settings/Settings.ts"
 import { SqlUsageCounters } from "./usage/UsageCounters.ts"
 import { Cipher } from "./vault/Cipher.ts"
 import { loadCipher } from "./vault/loadCipher.ts"
+import { Workers } from "./worker/Workers.ts"
 
 export interface ServerOptions extends SettingsInput {
   /** Each replaces the adapter that the settings would choose. */
@@ -47,8 +50,8 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      HttpRoutes.pipe(
-        Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters)),
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep).pipe(
+        Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets)),
         Layer.provideMerge(Prepared),
         Layer.provideMerge(adapters.database ?? databaseOf(settings)),
         Layer.provideMerge(adapters.artifacts ?? artifactsOf(settings)),

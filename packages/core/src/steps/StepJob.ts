@@ -20,3 +20,7 @@ export const StepJob = Schema.Struct({
   retries: Schema.optional(Schema.NonNegativeInt)
 })
 export type StepJob = typeof StepJob.Type
+
+/** Null, at any level, is nobody. */
+export const roleOf = ({ role, test, environment }: StepJob): string | undefined =>
+  [role, test.role, environment.role].find((it) => it !== undefined) ?? undefined

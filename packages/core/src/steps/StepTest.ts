@@ -52,3 +52,5 @@ export const StepTest = Schema.Struct({
   importedFrom
 }).annotations({ identifier: "StepTest" })
 export type StepTest = typeof StepTest.Type
+
+export const isMutating = ({ tags = [] }: StepTest): boolean => tags.some((tag) => /^@?mutating$/.test(tag))

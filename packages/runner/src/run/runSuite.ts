@@ -1,5 +1,6 @@
 import { secretsOf } from "@vera/catalog"
 import { type Job, type PlannedTest, type Recording, type RunEvent, type SuiteSteps, VeraError } from "@vera/core"
+import { roleOf } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
@@ -9,7 +10,6 @@ import { preloadEnv } from "../job/preloadEnv.ts"
 import { startApp } from "../job/startApp.ts"
 import { openServerLogs } from "../server/ServerLogs.ts"
 import { openStepRunner } from "./openStepRunner.ts"
-import { roleOf } from "./runTest.ts"
 import { SuiteRecorder } from "./SuiteRecorder.ts"
 
 /** A recording is large, so only a few wait for their reader at a time. */

@@ -6,7 +6,9 @@ import {
   type Attempt,
   checkTest,
   describePath,
+  isMutating,
   needsBrowser,
+  roleOf,
   type StepJob,
   type StepRun,
   type Vault
@@ -33,12 +35,7 @@ export interface TestSetting extends RunnerSetting, StepRunOptions {
 
 const maxListedProblems = 10
 
-/** Null, at any level, is nobody. */
-export const roleOf = ({ role, test, environment }: StepJob): string | undefined =>
-  [role, test.role, environment.role].find((it) => it !== undefined) ?? undefined
-
-const retriesOf = ({ test, retries = 0 }: StepJob) =>
-  test.retries ?? (test.tags?.some((tag) => /^@?mutating$/.test(tag)) ? 0 : retries)
+const retriesOf = ({ test, retries = 0 }: StepJob) => test.retries ?? (isMutating(test) ? 0 : retries)
 
 const refuseProblems = ({ test, environment, variables }: StepJob) => {
   const problems = checkTest(test, environment, variables)

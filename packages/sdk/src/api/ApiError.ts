@@ -19,6 +19,7 @@ export const errorStatuses = {
   forbidden: 403,
   session_required: 403,
   csrf_refused: 403,
+  secret_refused: 403,
   scenario_runs_disabled: 403,
   not_found: 404,
   environment_not_found: 404,
@@ -26,6 +27,7 @@ export const errorStatuses = {
   method_not_allowed: 405,
   conflict: 409,
   revision_conflict: 409,
+  lease_lost: 409,
   last_owner: 409,
   scenario_cloud_only: 409,
   scenario_already_running: 409,
@@ -34,6 +36,7 @@ export const errorStatuses = {
   body_too_large: 413,
   range_invalid: 416,
   rate_limited: 429,
+  queue_full: 429,
   scenario_rate_limited: 429,
   internal: 500,
   /** Raised by the client, when no Vera server answered. */

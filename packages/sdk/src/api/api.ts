@@ -1,5 +1,11 @@
 import { environments } from "./groups/environments.ts"
+import { history, quarantine } from "./groups/history.ts"
+import { leases } from "./groups/leases.ts"
 import { projects } from "./groups/projects.ts"
+import { runs, scenarios } from "./groups/runs.ts"
+import { schedules } from "./groups/schedules.ts"
+import { actorScenarios, chains } from "./groups/stages.ts"
+import { suiteRuns, suites } from "./groups/suites.ts"
 import { tests } from "./groups/tests.ts"
 import { tokens } from "./groups/tokens.ts"
 import { roles, secrets } from "./groups/vault.ts"
@@ -12,7 +18,17 @@ export const api = nameRoutes({
   environments,
   secrets,
   roles,
-  tests
+  tests,
+  runs,
+  scenarios,
+  suites,
+  suiteRuns,
+  chains,
+  actorScenarios,
+  schedules,
+  history,
+  quarantine,
+  leases
 })
 export type Api = typeof api
 

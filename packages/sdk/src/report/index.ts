@@ -1,4 +1,5 @@
 export * from "./describeFailure.ts"
+export * from "./printable.ts"
 export * from "./toHtml.ts"
 export * from "./toJUnit.ts"
 export * from "./writeReports.ts"

@@ -1,10 +1,11 @@
-import { homedir } from "node:os"
+import { availableParallelism, homedir } from "node:os"
 import { join, resolve } from "node:path"
 import { VeraError } from "@vera/core"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { AllowedHosts } from "../guard/Allowance.ts"
 
 const whole = (least: number, most: number) => {
   const message = () => ({ message: `must be a whole number from ${least} to ${most}`, override: true })
@@ -34,6 +35,11 @@ const fields = {
   vaultKey: Schema.optional(Schema.String),
   /** What this process does. */
   mode: withDefault(oneOf("all", "api", "worker"), "all"),
+  workers: withDefault(whole(0, 256), Math.min(availableParallelism(), 8)),
+  leaseSeconds: withDefault(whole(1, 3600), 30),
+  allowPrivate: withDefault(AllowedHosts, []),
+  /** Who may run steps that are not a saved test. */
+  unsavedSteps: withDefault(oneOf("anywhere", "agents"), "anywhere"),
   s3Url: Schema.optional(url(/^s3:\/\/[^/]+/, "an s3://bucket/prefix URL")),
   s3Endpoint: Schema.optional(url(/^https?:\/\/./, "an http:// or https:// URL")),
   retentionDays: withDefault(whole(0, 36_500), 30),

@@ -1,5 +1,6 @@
 import { accounts } from "./accounts.ts"
 import { projects } from "./projects.ts"
+import { runs } from "./runs.ts"
 
 /** In the order in which they run. A released one is never edited or renamed. */
-export const migrations: Readonly<Record<string, string>> = { accounts, projects }
+export const migrations: Readonly<Record<string, string>> = { accounts, projects, runs }

@@ -1,0 +1,7 @@
+export { contentOf } from "./contentOf.ts"
+export type { Ending, Perform, Tools } from "./executeLease.ts"
+export { HttpLeases } from "./HttpLeases.ts"
+export * from "./Leases.ts"
+export { makePerformer, type PerformerOptions } from "./makePerformer.ts"
+export { persist } from "./persist.ts"
+export * from "./runWorker.ts"

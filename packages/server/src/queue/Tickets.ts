@@ -1,0 +1,27 @@
+import type { SqlError } from "@effect/sql/SqlError"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+
+export interface Ticket {
+  /** The id of the row that it stands for. A queue holds one ticket for an id. */
+  readonly id: string
+  /** Higher goes first. */
+  readonly priority?: number
+  readonly startAfter?: Date
+}
+
+/**
+ * Queues of ids. A ticket says only that a row needs attention; the row says whether it still does. Every call joins
+ * the caller's transaction, so a ticket comes and goes together with the change to its row.
+ */
+export class Tickets extends Context.Tag("vera/server/Tickets")<
+  Tickets,
+  {
+    /** It makes the queue if need be, and notifies the topic of the queue's name. */
+    readonly send: (queue: string, tickets: ReadonlyArray<Ticket>) => Effect.Effect<void, SqlError>
+    /** Removes the first ticket that no other transaction has, and gives its id. With `due`, it heeds `startAfter`. */
+    readonly take: (queue: string, when?: "due") => Effect.Effect<string | undefined, SqlError>
+    /** Call it before locking the rows, which is the order that `take` leads to. */
+    readonly withdraw: (queue: string, ids: ReadonlyArray<string>) => Effect.Effect<void, SqlError>
+  }
+>() {}

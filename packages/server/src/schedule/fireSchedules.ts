@@ -1,0 +1,49 @@
+import { refuse } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { asRefusals } from "../access/implement.ts"
+import { systemPrincipal } from "../access/Principal.ts"
+import { Sql } from "../database/Database.ts"
+import { newId } from "../database/table.ts"
+import { Tickets } from "../queue/Tickets.ts"
+import { queueSuiteRun, type SuitePlan } from "../suite/startSuiteRun.ts"
+import { suiteRunRows } from "../suite/suiteRunRows.ts"
+import { nextFiring } from "./nextFiring.ts"
+import { planMisfire, planTarget } from "./planTarget.ts"
+import { armSchedules, scheduleQueue, scheduleRows } from "./scheduleRows.ts"
+
+const fire = Effect.fnUntraced(function* (scheduleId: string) {
+  const sql = yield* Sql
+  const [found] = yield* sql<{ workspaceId: string; now: string }>`
+    select workspace_id, now() from schedules where id = ${scheduleId} for no key update`
+  if (!found) return
+  const principal = systemPrincipal(found.workspaceId, "A schedule")
+  const schedule = yield* scheduleRows(principal).get(scheduleId)
+  const { nextAt: dueAt, lastSuiteRunId } = schedule
+  if (dueAt === null || dueAt > found.now) return yield* armSchedules([schedule])
+
+  // Firings do not pile up behind one that no agent has taken, and those missed in an outage make one.
+  const nextAt = Either.getOrNull(nextFiring(schedule, new Date(found.now)))
+  yield* armSchedules([yield* scheduleRows(principal).update(scheduleId, { nextAt })])
+  if (lastSuiteRunId && (yield* suiteRunRows(principal).find({ id: lastSuiteRunId, finishedAt: null }))) return
+
+  const id = newId()
+  const queue = (plan: SuitePlan) => queueSuiteRun(principal, plan, {}, { id, scheduleId, dueAt })
+  yield* asRefusals(sql.withTransaction(Effect.flatMap(planTarget(principal, schedule), queue))).pipe(
+    // One schedule's fault must not hold up the tickets behind its own.
+    Effect.tapDefect((cause) => Effect.logError("a schedule could not start", cause)),
+    Effect.catchAllDefect(() => refuse("internal", "The server could not start it. Its log says why.")),
+    Effect.catchIf(
+      ({ code }) => code !== "unavailable",
+      ({ message }) => Effect.flatMap(planMisfire(principal, schedule, message), queue)
+    )
+  )
+  yield* scheduleRows(principal).update(scheduleId, { lastAt: dueAt, lastSuiteRunId: id })
+})
+
+/** Fires each schedule that is due. Its ticket, its suite run and its next ticket are one transaction. */
+export const fireSchedules = Effect.gen(function* () {
+  const [sql, tickets] = [yield* Sql, yield* Tickets]
+  const fireOne = Effect.tap(tickets.take(scheduleQueue, "due"), (id) => (id ? fire(id) : Effect.void))
+  yield* Effect.repeat(sql.withTransaction(fireOne), { while: (id) => id !== undefined })
+})
