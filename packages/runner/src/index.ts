@@ -1,7 +1,7 @@
 export { type Chromium, type ChromiumSearch, chromiumAdvice, findChromium } from "./browser/findChromium.ts"
 export { createRunner, type Runner, type RunnerOptions, type RunnerRunOptions } from "./createRunner.ts"
-export { deviceNames } from "./deviceNames.ts"
 export { BrowserDriver, type Lease, type PageRequest } from "./driver/BrowserDriver.ts"
+export { deviceNames } from "./driver/loadPlaywright.ts"
 export { redactRun } from "./evidence/redactRun.ts"
 export { type Shared, type SpecAttachment, shareArtifacts } from "./evidence/shareArtifacts.ts"
 export { killGroup } from "./inside/processGroups.ts"

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto"
 import { statSync } from "node:fs"
-import { join, posix } from "node:path"
+import { posix } from "node:path"
 import { type Environment, type Suite, type TestCase, testId } from "@vera/core"
 import { cacheFile, trusted } from "../cacheFile.ts"
 import type { StepFacts } from "./factsOf.ts"
@@ -26,8 +26,7 @@ const readFacts = async (root: string, folder: string, files: ReadonlyArray<stri
   const entries = new Map<string, Entry>()
   let isCurrent = cached.size === files.length
   for (const file of files) {
-    const stats = statSync(join(root, file), { throwIfNoEntry: false })
-    if (stats?.isDirectory()) continue
+    const stats = statSync(`${root}/${file}`, { throwIfNoEntry: false })
     const stamp = stats && Date.now() - stats.ctimeMs > settleMs ? `${stats.size} ${stats.ino} ${stats.ctimeMs}` : ""
     const known = cached.get(file)
     const isKnown = known !== undefined && stamp !== "" && known[0] === stamp
@@ -62,6 +61,7 @@ export const listStepSuite = async (root: string, home: StepHome) => {
     return candidates.some((it) => facts.has(it)) ? candidates.filter((it) => facts.has(it)) : candidates
   }
 
+  const uploaded = new Set<string>()
   const tests = [...facts].flatMap(([file, { test }]): TestCase | [] => {
     if (!test) return []
     const { name, role = environment.role, ...rest } = test
@@ -71,6 +71,7 @@ export const listStepSuite = async (root: string, home: StepHome) => {
       for (const group of facts.get(path)?.groups ?? []) for (const it of filesFor("groups", group)) used.add(it)
       for (const upload of facts.get(path)?.uploads ?? []) uploads.add(uploadPath(file, upload))
     }
+    for (const path of uploads) uploaded.add(path)
     const inputs = [...used, ...uploads].slice(1)
     return {
       id: testId("steps", file, [name]),
@@ -83,10 +84,8 @@ export const listStepSuite = async (root: string, home: StepHome) => {
     }
   })
   // Data that a test uploads may lie among the tests, and is none itself.
-  const isUploaded = (file: string) =>
-    tests.some(({ inputs }) => inputs?.includes(file) && !/\.vera\/groups\//.test(file))
   const unreadable = new Map(
-    [...facts].flatMap(([file, { problems }]) => (problems && !isUploaded(file) ? [[file, problems] as const] : []))
+    [...facts].flatMap(([file, { problems }]) => (problems && !uploaded.has(file) ? [[file, problems] as const] : []))
   )
   return { suite: stepSuite(home, tests), unreadable }
 }

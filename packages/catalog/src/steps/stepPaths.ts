@@ -1,5 +1,5 @@
 // Where step files lie. `folder` is the repository path of the folder that holds `.vera`, and is empty for the root.
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync, readdirSync, statSync } from "node:fs"
 import { join, posix } from "node:path"
 
 export type StepFileKind = "tests" | "groups" | "roles"
@@ -25,12 +25,14 @@ export const withoutExtension = (path: string): string => path.replace(extension
 export const candidateFiles = (folder: string, kind: StepFileKind, name: string): Array<string> =>
   extensions.map((it) => `${stepFolder(folder, kind)}/${name}.${it}`)
 
+const filesBelow = (root: string, folder: string): Array<string> =>
+  readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`
+    const isLinked = entry.isSymbolicLink() && existsSync(join(root, path))
+    if ((isLinked ? statSync(join(root, path)) : entry).isDirectory()) return filesBelow(root, path)
+    return extension.test(path) && !entry.name.startsWith(".") ? path : []
+  })
+
 /** Read from the disk, so that a file that git ignores is not passed over. Editors' hidden files are. */
-export const stepFilesIn = (root: string, folder: string, kind: StepFileKind): Array<string> => {
-  const base = stepFolder(folder, kind)
-  const entries = existsSync(join(root, base)) ? readdirSync(join(root, base), { recursive: true }) : []
-  return entries
-    .map((entry) => `${entry}`.replaceAll("\\", "/"))
-    .flatMap((entry) => (extension.test(entry) && !/(^|\/)\.[^/]*$/.test(entry) ? `${base}/${entry}` : []))
-    .sort()
-}
+export const stepFilesIn = (root: string, folder: string, kind: StepFileKind): Array<string> =>
+  existsSync(join(root, stepFolder(folder, kind))) ? filesBelow(root, stepFolder(folder, kind)).sort() : []

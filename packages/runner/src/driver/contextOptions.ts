@@ -1,9 +1,10 @@
 import { suggestNames, VeraError } from "@vera/core"
 import type { BrowserContextOptions } from "playwright-core"
 import type { PageRequest } from "./BrowserDriver.ts"
+import { loadPlaywright } from "./loadPlaywright.ts"
 
 const deviceOptions = async (name: string, { browser }: PageRequest): Promise<BrowserContextOptions> => {
-  const { devices } = await import("playwright-core")
+  const { devices } = loadPlaywright()
   const device = Object.hasOwn(devices, name) ? devices[name] : undefined
   if (!device)
     throw new VeraError({

@@ -10,6 +10,7 @@ import { killGroup } from "../inside/processGroups.ts"
 import { within } from "../inside/within.ts"
 import { plainText } from "../job/judge.ts"
 import type { BrowserName } from "./BrowserDriver.ts"
+import { loadPlaywright } from "./loadPlaywright.ts"
 import { tunedArguments } from "./tunedArguments.ts"
 
 export interface LaunchSetting {
@@ -83,7 +84,7 @@ export const launchBrowser = async (
   name: BrowserName,
   { headless = true, proxy }: LaunchSetting
 ): Promise<Launched> => {
-  const type = (await import("playwright-core"))[name]
+  const type = loadPlaywright()[name]
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false }
   const options = { headless, ...signals, ...(proxy && proxyOptions(proxy, name)) }
   try {

@@ -1,4 +1,5 @@
 import type { Locator, Page } from "playwright-core"
+import { loadPlaywright } from "../../driver/loadPlaywright.ts"
 
 /** A handle on Playwright's script in one document. */
 export interface InjectedHandle {
@@ -43,7 +44,7 @@ const engines = new WeakMap<Page, Engine | undefined>()
  */
 export const engineOf = async (page: Page): Promise<Engine | undefined> => {
   if (!engines.has(page)) {
-    const { chromium } = await import("playwright-core")
+    const { chromium } = loadPlaywright()
     const isOwn = page.context().browser()?.browserType() === chromium
     engines.set(page, isOwn ? Reflect.get(page, "_connection").toImpl?.(page) : undefined)
   }
