@@ -11,6 +11,7 @@ import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
+import type { CapturedRole, CaptureOptions, RoleReport } from "./role/roleUseCases.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
 import { LocalExecutor } from "./run/LocalExecutor.ts"
 import type { VerifyReport } from "./verify/VerifyReport.ts"
@@ -38,6 +39,13 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly import: (options: Omit<ImportOptions, "cwd">) => Effect.Effect<ImportReport, VeraError>
     /** The suites that `import` could take from this repository. */
     readonly detectSuites: () => Effect.Effect<ReadonlyArray<DetectedSuite>, VeraError>
+    /** The people whom step tests run as, by environment. These need no git repository. */
+    readonly role: {
+      readonly capture: (options: CaptureOptions) => Effect.Effect<CapturedRole, VeraError>
+      readonly list: () => Effect.Effect<ReadonlyArray<RoleReport>, VeraError>
+      /** Of a role whose login is in the repository, only the session goes. */
+      readonly remove: (name: string) => Effect.Effect<RoleReport, VeraError>
+    }
     readonly map: {
       readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
       /** Each source is a path or a URL. */
@@ -47,6 +55,7 @@ export class Vera extends Context.Tag("vera/Vera")<
   }
 >() {}
 
+const roles = Effect.promise(() => import("./role/roleUseCases.ts"))
 const importers = Effect.promise(() => import("@vera/importers"))
 
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
@@ -90,6 +99,11 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
       ),
     import: (given) => Effect.flatMap(importers, (it) => it.importSuiteEffect({ ...given, cwd: options.cwd })),
     detectSuites: () => Effect.flatMap(importers, (it) => it.detectSuitesEffect(options)),
+    role: {
+      capture: (given) => Effect.flatMap(roles, (it) => it.capture(options, given)),
+      list: () => Effect.flatMap(roles, (it) => it.list(options)),
+      remove: (name) => Effect.flatMap(roles, (it) => it.remove(options, name))
+    },
     map: {
       export: (file) => inCheckout((checkout) => exportMap(checkout, file)),
       pull: (sources) => inCheckout((checkout) => pullMaps(checkout, sources)),

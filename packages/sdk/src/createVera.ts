@@ -26,6 +26,7 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     auditMap: promised(vera.auditMap),
     import: promised(vera.import),
     detectSuites: promised(vera.detectSuites),
+    role: { capture: promised(vera.role.capture), list: promised(vera.role.list), remove: promised(vera.role.remove) },
     map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }
   }
 }

@@ -40,7 +40,8 @@ export class Secrets {
   add(value: string): void {
     if (!value.trim()) return
     const forms = this.own.add(value)
-    if (this.parent) this.recent.add(value, forms)
+    // A short value would mask ordinary words in the tests that never met it.
+    if (this.parent && value.length >= minGuessedLength) this.recent.add(value, forms)
   }
 
   /**

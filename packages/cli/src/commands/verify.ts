@@ -1,6 +1,7 @@
 import type { ReportFiles } from "@vera/sdk/report"
 import { renderVerification } from "../render/renderVerification.ts"
 import { print, printJson, warn } from "../render/terminal.ts"
+import { readSteps } from "./readSteps.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 import { withReports } from "./withReports.ts"
 
@@ -14,25 +15,11 @@ interface VerifyFlags extends Flags, ReportFiles {
   readonly retries?: number
 }
 
-/** More than a step file may hold, so that the reader refuses it, and an endless pipe fills no memory. */
-const mostReadBytes = 8 * 2 ** 20
-
-const readStdin = async () => {
-  const chunks: Array<Buffer> = []
-  let size = 0
-  for await (const chunk of process.stdin) {
-    chunks.push(chunk)
-    size += chunk.length
-    if (size > mostReadBytes) break
-  }
-  return { name: "stdin", content: Buffer.concat(chunks) }
-}
-
 const statuses = ["passed", "failed", "error"] as const
 
 export const verify = async (flags: VerifyFlags) => {
   const { test, project, role, label, baseUrl, retries } = flags
-  const steps = flags.steps === "-" ? await readStdin() : flags.steps === undefined ? undefined : { file: flags.steps }
+  const steps = await readSteps(flags.steps)
   await runCommand(
     { ...flags, errorExitCode: 2 },
     (vera) =>

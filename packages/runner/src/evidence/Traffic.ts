@@ -3,7 +3,7 @@ import type { BrowserContext, ConsoleMessage, Request, WebError } from "playwrig
 import { type Header, learnHeaders, learnSent, learnText, learnValue } from "../secrets/learn.ts"
 import type { Exchange, HttpMessage } from "../steps/StepObserver.ts"
 import { asText } from "./asText.ts"
-import { within } from "./within.ts"
+import { atBest } from "./atBest.ts"
 
 /** One request and what is known of its response. */
 export interface Call {
@@ -164,6 +164,6 @@ export class Traffic {
   async complete(which: "ended" | "all", limitMs: number): Promise<void> {
     for (const [request, call] of this.unread)
       if (which === "all" || call.durationMs !== undefined) this.read(request, call)
-    if (this.reading.size > 0) await within(limitMs, Promise.all(this.reading))
+    if (this.reading.size > 0) await atBest(limitMs, Promise.all(this.reading))
   }
 }

@@ -1,13 +1,15 @@
 import type { Secrets } from "@vera/catalog/inside"
 import { type Artifact, type EvidenceMode, type Failure, needsBrowser, type Step } from "@vera/core/steps"
 import type { Download, Page } from "playwright-core"
+import { learnText } from "../secrets/learn.ts"
 import type { StepEvent, StepObserver } from "../steps/StepObserver.ts"
+import type { Redactor } from "../steps/StepSetting.ts"
 import { asText } from "./asText.ts"
+import { atBest } from "./atBest.ts"
 import { learnKept } from "./learnKept.ts"
 import { Film } from "./picture/Film.ts"
 import { Traffic } from "./Traffic.ts"
 import type { LoggedStep } from "./trace/buildTrace.ts"
-import { within } from "./within.ts"
 import type { Attachment } from "./writeEvidence.ts"
 
 export interface EvidenceSetting {
@@ -25,6 +27,8 @@ export interface EvidenceSetting {
 
 export interface EvidenceWatch {
   readonly observer: StepObserver
+  /** For the steps. It learns the tokens in a text before it masks it. */
+  readonly redactor: Redactor
   /** Call it once, before the page is reset and before the run is redacted. It leaves no listener behind. */
   readonly finish: (outcome: {
     readonly failure?: Failure | undefined
@@ -33,12 +37,15 @@ export interface EvidenceWatch {
 }
 
 const limitMs = 3_000
+/** For a second question to a page that may be hung. */
+const briefMs = 500
 const framePauseMs = { thorough: 250, cheap: 1_000 }
 const maxDownloadBytes = 5_000_000
 
-const showsChange = (step: Step) => !/^(use|if|screenshot)$/.test(step.action) && needsBrowser({ steps: [step] })
+const holdsSteps = (step: Step) => step.action === "use" || "steps" in step
+const showsChange = (step: Step) => !holdsSteps(step) && step.action !== "screenshot" && needsBrowser({ steps: [step] })
 /** These take long in tests that pass. */
-const isSlowByNature = (step: Step) => /^(goto|reload|wait|use|if|http)$/.test(step.action)
+const isSlowByNature = (step: Step) => holdsSteps(step) || /^(goto|reload|wait|http)$/.test(step.action)
 
 const readDownload = async (download: Download) => {
   const chunks: Array<Buffer> = []
@@ -65,14 +72,17 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
   const open: Array<number> = []
   const attachments: Array<Attachment> = []
   let { page } = setting
-  let hasShotFailure = false
+  let failureShotAt = -1
+  /** A `screenshot` step asks for its picture whatever the verdict. */
+  let wasAsked = false
   if (page) traffic.watch(page.context())
 
   const stepName = (index: number) => `step-${String(index + 1).padStart(2, "0")}`
+  const learnAll = () => Promise.all([traffic.complete("ended", limitMs), learnKept(page, redactor, limitMs)])
   const shootFailure = async (step: number) => {
-    hasShotFailure = true
+    failureShotAt = step
     // Clean-up steps may navigate, which discards the style sheets and pictures that the snapshot needs.
-    const reading = traffic.complete("ended", limitMs)
+    const reading = learnAll()
     if (page) await film.take(page, { step, name: `${stepName(step)}-failed` }, limitMs)
     await reading
   }
@@ -81,7 +91,12 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
     if (page) traffic.watch(page.context())
   }
 
-  const learner: StepObserver = { beforeStep: turnTo, onExchange: (exchange) => traffic.addExchange(exchange) }
+  const learner: StepObserver = {
+    beforeStep: turnTo,
+    // A failure's texts are cut short next, after which a token in them could no longer be recognised.
+    afterStep: ({ result }) => result.status === "failed" && learnAll(),
+    onExchange: (exchange) => traffic.addExchange(exchange)
+  }
   const recorder: StepObserver = {
     ...learner,
     beforeStep: (event) => {
@@ -98,13 +113,16 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
       turnTo(event)
       open.pop()
       Object.assign(steps.get(index) ?? {}, { endedAtMs: Date.now(), status: result.status })
-      if (result.status === "failed" && !hasShotFailure) await shootFailure(index)
+      // A group fails with the step in it that did, and `try` and `retry` may get over a failure.
+      const isCaught = open.some((it) => /^(try|retry)$/.test(steps.get(it)?.step.action ?? ""))
+      if (result.status === "failed" && failureShotAt < index && !isCaught) await shootFailure(index)
       else if (page && isThorough && showsChange(step))
         await film.take(page, { step: index, name: stepName(index) }, limitMs)
     },
-    beforeSecret: (locator) => film.secretLocators.push(locator),
+    beforeSecret: (locator) => film.conceal(locator, limitMs),
     onScreenshot: async ({ page, locator, name, fullPage }, { index }) => {
-      const box = await within(
+      wasAsked = true
+      const box = await atBest(
         limitMs,
         locator?.scrollIntoViewIfNeeded().then(() => locator.boundingBox())
       )
@@ -112,20 +130,22 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
       await film.take(page, { step: index, name: name ?? stepName(index), fullPage, crop }, 3 * limitMs)
     },
     onDownload: async (download, { index }) => {
-      const text = await within(limitMs, readDownload(download))
+      const text = await atBest(limitMs, readDownload(download))
       if (text !== undefined) attachments.push({ step: index, name: download.suggestedFilename(), text })
     }
   }
 
   const finish: EvidenceWatch["finish"] = async ({ failure, values = {} }) => {
     film.stop()
-    // A `screenshot` step asks for its picture whatever the verdict.
-    const wasAsked = film.shots.some((shot) => shot.still) && !isThorough
     const keeps = mode === "always" || (mode === "failures" && (failure !== undefined || wasAsked))
     try {
       if (!keeps && !failure && Object.keys(values).length === 0) return []
-      if (keeps && failure && !hasShotFailure) await shootFailure(failure.step)
-      await Promise.all([traffic.complete("all", limitMs), film.settle(limitMs), learnKept(page, redactor, limitMs)])
+      if (keeps && failure && failureShotAt < 0) await shootFailure(failure.step)
+      await Promise.all([
+        traffic.complete("all", limitMs),
+        film.settle(limitMs),
+        learnKept(page, redactor, failure ? briefMs : limitMs)
+      ])
     } finally {
       traffic.stop()
     }
@@ -136,5 +156,13 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
     return writeEvidence({ title, browserName, startedAtMs, failure, ...log }, attachments, setting)
   }
 
-  return { observer: mode === "never" ? learner : recorder, finish }
+  const mask = (text: string) => {
+    learnText(redactor, text)
+    return redactor.mask(text)
+  }
+  return {
+    observer: mode === "never" ? learner : recorder,
+    redactor: { add: (value) => redactor.add(value), isIn: (text) => redactor.isIn(text), mask },
+    finish
+  }
 }

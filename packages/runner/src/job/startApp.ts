@@ -24,9 +24,13 @@ const answers = (url: string) =>
   })
 
 /** Runs the environment's `start` command until the scope closes, unless the app already answers. Gives whether it ran it. */
-export const startApp = (job: Job, env: NodeJS.ProcessEnv, secrets: Secrets) =>
+export const startApp = (
+  job: Pick<Job, "root" | "environment"> & Partial<Job>,
+  env: NodeJS.ProcessEnv,
+  secrets: Secrets
+) =>
   Effect.gen(function* () {
-    const { start, baseUrl = job.suite.projects.find((project) => project.baseUrl)?.baseUrl } = job.environment
+    const { start, baseUrl = job.suite?.projects.find((project) => project.baseUrl)?.baseUrl } = job.environment
     if (!start) return false
     if (!baseUrl)
       return yield* new VeraError({

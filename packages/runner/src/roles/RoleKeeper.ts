@@ -1,7 +1,7 @@
 import { VeraError } from "@vera/core"
 import type { Failure, Session, StepTest, Vault } from "@vera/core/steps"
 import type { Page } from "playwright-core"
-import { within } from "../evidence/within.ts"
+import { atBest } from "../evidence/atBest.ts"
 import { learnSession } from "../secrets/learn.ts"
 import { KeptRole } from "./KeptRole.ts"
 import { isLoginUrl, mayLogIn, mayLogOut, suggestsSignedOut } from "./landmarks.ts"
@@ -21,9 +21,10 @@ export interface Attempted {
 }
 
 export interface RoleRun<A> {
-  /** The last is the one that counts. An expired session broke the others. */
-  readonly attempts: ReadonlyArray<A>
-  /** Why none counts. */
+  readonly last: A
+  /** An expired session broke attempts before it, which say nothing of the test. */
+  readonly wasRepeated: boolean
+  /** Why the last does not count either. */
   readonly error?: VeraError
 }
 
@@ -53,7 +54,7 @@ export class RoleKeeper {
     const result = await run(role.session, async (page) => {
       url = page.url()
       const tabs = role.session.origins.flatMap((it) => (it.sessionStorage?.length ? it.origin : []))
-      if (carries) left = await within(readLimitMs, readSession(page, tabs))
+      if (carries) left = await atBest(readLimitMs, readSession(page, tabs))
     })
     left ??= result.session
     if (carries && left) role = await kept.carry(role, left, setting)
@@ -104,14 +105,16 @@ export class RoleKeeper {
           if (!kept.rotates) return round(isLast)
           return isAlone ? kept.exclusively(setting, () => round(isLast)) : undefined
         })
-        if (stands) return { attempts }
+        const last = attempts.at(-1)
+        if (stands && last) return { last, wasRepeated: attempts.length > 1 }
         if (stands === false && isMutating) {
           const message = `The role "${name}" expired during the test, which is tagged mutating and so was not run again.`
           throw new VeraError({ code: "role_expired", message })
         }
       }
     } catch (error) {
-      if (error instanceof VeraError && attempts.length > 0) return { attempts, error }
+      const last = attempts.at(-1)
+      if (error instanceof VeraError && last) return { last, wasRepeated: attempts.length > 1, error }
       throw error
     }
   }

@@ -84,18 +84,22 @@ export class RoleVisitor {
   private async run(test: StepTest, page: Page | undefined, session: Session) {
     const { redactor } = this.setting
     const learned = new Set<string>()
-    const listener = {
-      add: (value: string) => redactor.add(value) ?? learned.add(value),
-      mask: (text: string) => redactor.mask(text),
-      isIn: (text: string) => redactor.isIn(text)
+    const watch = watchEvidence({ page, mode: "never", redactor, folder: "", title: test.name })
+    const add = (value: string) => {
+      learned.add(value)
+      redactor.add(value)
     }
-    const { observer: learner, finish } = watchEvidence({ page, mode: "never", redactor, folder: "", title: test.name })
-    const observer = joinObservers(learner, this.setting.observer)
-    const given = { test, session, observer, redactor: listener, page: page && (async () => page) }
+    const observer = joinObservers(watch.observer, this.setting.observer)
+    const given = { test, session, observer, redactor: { ...watch.redactor, add }, page: page && (async () => page) }
     const outcome = await runSteps({ ...this.setting, ...given })
-    await finish(outcome)
+    await watch.finish(outcome)
     this.setting.signal.throwIfAborted()
-    return { ...outcome, failure: outcome.failure && redactFailure(outcome.failure, redactor), learned: [...learned] }
+    // A one-time code is worth nothing later.
+    return {
+      ...outcome,
+      failure: outcome.failure && redactFailure(outcome.failure, redactor),
+      learned: [...learned].filter((value) => !/^\d{6,8}$/.test(value) || JSON.stringify(test).includes(value))
+    }
   }
 
   private async play(test: StepTest, session: Session, { settles }: { readonly settles: boolean }) {

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises"
 import type { Page, Request } from "playwright-core"
-import { within } from "../evidence/within.ts"
+import { atBest } from "../evidence/atBest.ts"
 
 /** What a page shows, as short facts: `at:<url>`, `status:401`, `denied:<path>`, `password` and `text:<line>`. */
 export type Signs = ReadonlyArray<string>
@@ -53,7 +53,7 @@ export const lookAt = async (
     await act()
     let signs: Signs = []
     for (const deadline = Date.now() + patienceMs; Date.now() < deadline && !page.isClosed(); await pause(pollMs)) {
-      const now = await within(patienceMs, page.evaluate(readSigns))
+      const now = await atBest(patienceMs, page.evaluate(readSigns))
       if (!now || `${now}` !== `${signs}`) changedAtMs = Date.now()
       signs = now ?? signs
       if (underWay.size === 0 && Date.now() - changedAtMs >= (isConclusive(signs) ? pollMs : quietMs)) break

@@ -1,4 +1,3 @@
-import type { StepJob } from "@vera/core/steps"
 import type { RoleSetting } from "../roles/RoleVisitor.ts"
 import { pageRequest } from "./runAttempt.ts"
 import type { TestSetting } from "./runTest.ts"
@@ -7,8 +6,8 @@ import { footprintObserver, withPage } from "./withPage.ts"
 /** What a role needs to be checked and logged in during a test's turn. Every test of the role inherits what that runs. */
 export const roleSetting = (
   name: string,
-  job: StepJob,
-  { driver, redactor, proxy, signal, trail }: TestSetting,
+  job: Parameters<typeof pageRequest>[0],
+  { driver, redactor, proxy, signal, trail }: Pick<TestSetting, "driver" | "redactor" | "proxy" | "signal" | "trail">,
   secrets: RoleSetting["secrets"]
 ): RoleSetting => {
   const { environment } = job

@@ -28,7 +28,7 @@ export type AttemptOutcome = Attempt & Pick<StepsOutcome, "values" | "session">
 const cleanupGraceMs = 5000
 const restoreTimeoutMs = 30_000
 
-export const pageRequest = ({ test, environment, variables }: StepJob): PageRequest => ({
+export const pageRequest = ({ test, environment, variables }: Omit<StepJob, "evidence">): PageRequest => ({
   browser: environment.browser ?? "chromium",
   emulation: { ...environment.emulate, ...test.emulate },
   baseUrl: environment.baseUrl,
@@ -62,7 +62,8 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
       afterStep: onStep && (({ result }) => onStep(redactStep(result, redactor), number))
     })
     const outcome = await runSteps({
-      ...{ test, environment, variables, secrets, redactor, session, folder, proxy, signal, observer, cleanupGraceMs },
+      ...{ test, environment, variables, secrets, session, folder, proxy, signal, observer, cleanupGraceMs },
+      redactor: evidence.redactor,
       page: page && (async () => page)
     }).catch(async (error) => {
       await evidence.finish({})

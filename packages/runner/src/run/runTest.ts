@@ -15,9 +15,9 @@ import {
 } from "@vera/core/steps"
 import type { BrowserDriver } from "../driver/BrowserDriver.ts"
 import { redactRun } from "../evidence/redactRun.ts"
-import { RoleKeeper } from "../roles/RoleKeeper.ts"
+import { RoleKeeper, type RoleRun } from "../roles/RoleKeeper.ts"
 import { roleSetting } from "./roleSetting.ts"
-import { type AttemptSetting, pageRequest, runAttempt } from "./runAttempt.ts"
+import { type AttemptOutcome, type AttemptSetting, pageRequest, runAttempt } from "./runAttempt.ts"
 import type { StepRunOptions } from "./StepRunner.ts"
 
 export interface RunnerSetting {
@@ -48,22 +48,19 @@ const describeFailure = ({ failure, steps }: Attempt) => {
   return [step && `${describePath(step.path)} ${step.title}`, failure?.message].filter(Boolean).join(": ")
 }
 
-/** An attempt that an expired session broke says nothing of the test, and is left out. */
-const attemptAs = async (role: string | undefined, job: StepJob, setting: () => AttemptSetting) => {
-  if (role === undefined) return runAttempt(job, setting())
+const attemptAs = async (
+  role: string | undefined,
+  job: StepJob,
+  setting: () => AttemptSetting
+): Promise<RoleRun<AttemptOutcome>> => {
+  if (role === undefined) return { last: await runAttempt(job, setting()), wasRepeated: false }
   const shared = setting()
   const { vault, keepers, secrets } = shared
   const keeper = keepers.get(vault) ?? new RoleKeeper(vault)
   keepers.set(vault, keeper)
-  const { attempts, error } = await keeper.runAs(
-    role,
-    job.test,
-    roleSetting(role, job, shared, secrets),
-    (session, beforeRelease) => runAttempt(job, { ...setting(), session, beforeRelease })
+  return keeper.runAs(role, job.test, roleSetting(role, job, shared, secrets), (session, beforeRelease) =>
+    runAttempt(job, { ...setting(), session, beforeRelease })
   )
-  const last = attempts.at(-1)
-  if (error || !last) throw error
-  return last
 }
 
 /** Runs a test to its verdict, through as many attempts as it is allowed. */
@@ -103,13 +100,19 @@ export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun
 
     for (;;) {
       if (signal.aborted) return cancelled()
-      const { values: set, session, ...attempt } = await attemptAs(roleOf(job), job, setting)
+      const { last, wasRepeated, error } = await attemptAs(roleOf(job), job, setting)
+      const { values: set, session, ...attempt } = last
       attempts.push(attempt)
+      if (error) throw error
       values = set
       const [first = attempt] = attempts
       if (signal.aborted) return cancelled()
+      // An app that logs its users out by mistake would otherwise go unnoticed.
+      const renewal = wasRepeated && { message: `The role "${roleOf(job)}" expired under it, so it was run again.` }
       if (!attempt.failure)
-        return conclude(first === attempt ? { status: "passed" } : { status: "flaky", message: describeFailure(first) })
+        return conclude(
+          first === attempt ? { status: "passed", ...renewal } : { status: "flaky", message: describeFailure(first) }
+        )
       if (attempts.length > retriesOf(job)) return conclude({ status: "failed", message: describeFailure(attempt) })
     }
   } catch (error) {

@@ -106,7 +106,7 @@ export class Interpreter {
       durationMs: Math.round(performance.now() - startMs)
     } as const
     this.results[index] = result
-    await observer?.afterStep?.({ ...eventNow(), result })
+    await this.clock.excusing(observer?.afterStep?.({ ...eventNow(), result }))
     const canGoOn = stopped?.error instanceof StepFailed && !this.clock.signal.aborted && !this.clock.isOver
     if (!stopped || !step.soft || !canGoOn) return stopped
     this.passedOver.push(stopped)

@@ -5,12 +5,19 @@ import { StepFailed } from "./StepFailed.ts"
 export class Wait {
   readonly limitMs: number
   readonly signal: AbortSignal
-  private readonly endsAtMs: number
+  private endsAtMs: number
 
   constructor(limitMs: number, signal: AbortSignal) {
     this.limitMs = Math.max(0, Math.round(limitMs))
     this.signal = signal
     this.endsAtMs = performance.now() + this.limitMs
+  }
+
+  /** Stops the time while something that is no part of the test goes on. */
+  async excusing(work: unknown): Promise<void> {
+    const startMs = performance.now()
+    await work
+    if (startMs < this.endsAtMs) this.endsAtMs += performance.now() - startMs
   }
 
   get leftMs(): number {

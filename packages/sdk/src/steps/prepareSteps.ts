@@ -4,9 +4,10 @@ import { type LoadedTest, type StepInput, StepLibrary } from "@vera/catalog/step
 import { type SuiteSteps, VeraError } from "@vera/core"
 import { checkTest, type EvidenceMode, type StepJob, type StepTest } from "@vera/core/steps"
 import type { Home } from "@vera/impact"
-import { deviceNames, FileVault } from "@vera/runner"
+import { deviceNames } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { projectVault } from "../role/projectVault.ts"
 import { evidenceFolder } from "../run/evidenceFolder.ts"
 import { checkNames } from "./checkNames.ts"
 
@@ -44,7 +45,7 @@ export const prepareSteps = (
 ): Effect.Effect<PreparedSteps, VeraError> =>
   Effect.gen(function* () {
     const { environment, environmentName, environmentNames } = home
-    const vault = FileVault({ project: home.path, environment: environmentName })
+    const vault = projectVault(root, home)
     const roles = (yield* vault.roles).map((it) => it.name)
     const library = new StepLibrary(root, home.folder)
     const check = (test: StepTest) => {

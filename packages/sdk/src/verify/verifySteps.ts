@@ -1,7 +1,7 @@
 import { resolve } from "node:path"
 import { placeOfStepFile, stepSuite } from "@vera/catalog"
 import type { StepInput } from "@vera/catalog/steps"
-import { Environment, ExitCode, type TestCase, TestCatalog, testId, VeraError } from "@vera/core"
+import { ExitCode, type TestCase, TestCatalog, testId, VeraError } from "@vera/core"
 import {
   type Checkout,
   type Home,
@@ -14,10 +14,10 @@ import {
 } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Schema from "effect/Schema"
 import { FileRunStore } from "../run/FileRunStore.ts"
 import { LocalExecutor } from "../run/LocalExecutor.ts"
 import { type RunOptions, type RunReport, runTests } from "../run/runTests.ts"
+import { atUrl } from "../steps/atUrl.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { Ports } from "../Vera.ts"
 import { findTest, typedPath } from "./findTest.ts"
@@ -40,14 +40,6 @@ export interface VerifyOptions extends Pick<RunOptions, "retries" | "onOutput" |
 }
 
 const usage = (message: string) => new VeraError({ code: "usage", message })
-
-const atUrl = (home: Home, baseUrl: string | undefined): Effect.Effect<Home, VeraError> => {
-  if (baseUrl === undefined || baseUrl === home.environment.baseUrl) return Effect.succeed(home)
-  const environment = { ...home.environment, baseUrl, start: undefined }
-  return Schema.is(Environment)(environment)
-    ? Effect.succeed({ ...home, environment })
-    : usage("The base URL must start with http:// or https://.")
-}
 
 /** A saved test with its home, or unsaved steps with the home that the user stands in. */
 const choose = (root: string, cwd: string, homes: ReadonlyArray<Home>, given: VerifyOptions, env: string | undefined) =>

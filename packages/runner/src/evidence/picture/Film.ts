@@ -1,6 +1,6 @@
 import type { Secrets } from "@vera/catalog/inside"
-import type { Locator, Page } from "playwright-core"
-import { within } from "../within.ts"
+import type { ElementHandle, Locator, Page } from "playwright-core"
+import { atBest } from "../atBest.ts"
 import type { Box } from "./openSurvey.ts"
 import { learnSurvey, secretBoxes } from "./secretBoxes.ts"
 import { type Moment, takeMoment } from "./takeMoment.ts"
@@ -25,7 +25,7 @@ const triesForStill = 3
 /** The pictures of one attempt. They stay in memory, unmasked, until it ends. */
 export class Film {
   readonly shots: Array<Shot> = []
-  readonly secretLocators: Array<Locator> = []
+  private readonly secretElements: Array<ElementHandle> = []
   private readonly secrets: Secrets
   private pending: Promise<void> | undefined
   private timer: NodeJS.Timeout | undefined
@@ -34,9 +34,14 @@ export class Film {
     this.secrets = secrets
   }
 
+  /** Covers an element whatever it shows, since a field may hold half a secret, or show it with spaces put in. */
+  async conceal(locator: Locator, limitMs: number): Promise<void> {
+    this.secretElements.push(...((await atBest(limitMs, locator.elementHandles())) ?? []))
+  }
+
   private async shoot(page: Page, still: Still | undefined) {
     for (let left = still ? triesForStill : 1; left > 0 && !page.isClosed(); left--) {
-      const options = { secretLocators: this.secretLocators, withTree: still !== undefined, fullPage: still?.fullPage }
+      const options = { secretElements: this.secretElements, withTree: still !== undefined, fullPage: still?.fullPage }
       const moment = await takeMoment(page, options).catch(() => undefined)
       if (!moment) continue
       learnSurvey(this.secrets, moment.survey)
@@ -66,7 +71,7 @@ export class Film {
   }
 
   async settle(limitMs: number): Promise<void> {
-    if (this.pending) await within(limitMs, this.pending)
+    if (this.pending) await atBest(limitMs, this.pending)
   }
 
   /** Takes frames until `stop`, ever more seldom, so that a long wait stays cheap. */

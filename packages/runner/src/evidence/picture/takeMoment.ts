@@ -1,5 +1,5 @@
-import type { ElementHandle, Frame, Locator, Page } from "playwright-core"
-import { within } from "../within.ts"
+import type { ElementHandle, Frame, Page } from "playwright-core"
+import { atBest } from "../atBest.ts"
 import { type Look, openSurvey, type Tree } from "./openSurvey.ts"
 
 /** What one document held while a picture was taken. */
@@ -23,7 +23,7 @@ export interface Moment {
 }
 
 export interface MomentOptions {
-  readonly secretLocators: ReadonlyArray<Locator>
+  readonly secretElements: ReadonlyArray<ElementHandle>
   readonly withTree: boolean
   readonly fullPage?: boolean | undefined
 }
@@ -46,37 +46,36 @@ const viewportPng = async (page: Page): Promise<Buffer> => {
 /** Rejects if the page navigates meanwhile, since nothing then says what the picture shows. */
 export const takeMoment = async (
   page: Page,
-  { secretLocators, withTree, fullPage }: MomentOptions
+  { secretElements, withTree, fullPage }: MomentOptions
 ): Promise<Moment> => {
   const handles: Array<{ dispose(): Promise<void> }> = []
   const held = <Handle extends (typeof handles)[number]>(handle: Handle) => {
     handles.push(handle)
     return handle
   }
-  const secretElements: Array<readonly [Frame | null, ElementHandle]> = []
+  // The handle of an element whose document is gone answers with an error.
+  const ownerOf = (element: ElementHandle) => element.ownerFrame().catch(() => null)
+  const owners = await Promise.all(secretElements.map(ownerOf))
 
   const open = async (frame: Frame, id: string): Promise<() => Promise<Survey>> => {
     const frames = frame.childFrames()
     const frameIds = frames.map((_, index) => `${id}-${index}`)
     const frameElements = await Promise.all(frames.map((child) => child.frameElement().then(held)))
-    const own = secretElements.flatMap(([owner, element]) => (owner === frame ? [element] : []))
+    const own = secretElements.filter((_, index) => owners[index] === frame)
     const [survey, closers] = await Promise.all([
       frame.evaluateHandle(openSurvey, { secretElements: own, frameElements, frameIds }).then(held),
-      Promise.all(frames.map((child, index) => within(frameLimitMs, open(child, `${id}-${index}`))))
+      Promise.all(frames.map((child, index) => atBest(frameLimitMs, open(child, `${id}-${index}`))))
     ])
     return async () => {
       const [{ looks, changed, tree }, children] = await Promise.all([
         survey.evaluate((it, withTree) => it.close(withTree), withTree),
-        Promise.all(closers.map((close) => within(frameLimitMs, close?.())))
+        Promise.all(closers.map((close) => atBest(frameLimitMs, close?.())))
       ])
       return { id, looks: looks.map((it) => JSON.parse(it)), changed, tree: tree && JSON.parse(tree), children }
     }
   }
 
   try {
-    for (const locator of secretLocators.filter((it) => it.page() === page))
-      for (const element of await locator.elementHandles())
-        secretElements.push([await element.ownerFrame(), held(element)])
     const close = await open(page.mainFrame(), "frame")
     const png = await viewportPng(page)
     const atMs = Date.now()

@@ -54,7 +54,7 @@ export class Variables {
 
   /** Keeps a password that the test spells out from traces and messages. */
   notePassword(password: string): void {
-    if (password.length >= minTellingLength) this.setting.redactor.add(password)
+    this.setting.redactor.add(password)
   }
 
   secret(name: string, isTotp: boolean): string {
