@@ -25,8 +25,8 @@ import { Wait } from "./Wait.ts"
 
 const defaultExpectMs = 5_000
 const stallMs = 1_000
-/** A step's last look at the page starts as its time runs out, and a busy machine is slow to answer. */
-const graceMs = 4_000
+/** A step's last look at the page starts as its time runs out. Only the end of the test's own time cuts that short. */
+const graceMs = 1_000
 /** What a step only looks for or compares with goes nowhere. */
 const unsentFields = new Set(["target", "to", "expect", "request", "store"])
 
@@ -241,7 +241,7 @@ export class Interpreter {
       new StepFailed("timeout", `The step did not end ${wait.within}. The page may be hung, or still loading.`)
     signal.addEventListener("abort", giveUp)
     try {
-      const value = await wait.limit(work(wait), late, Math.min(graceMs, this.clock.leftMs - wait.leftMs + 1000))
+      const value = await wait.limit(work(wait), late, this.clock.leftMs - wait.leftMs + graceMs)
       if (this.tabs?.fault) throw this.tabs.fault
       return value
     } catch (error) {

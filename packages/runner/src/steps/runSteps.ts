@@ -10,6 +10,8 @@ import { Scope, Variables } from "./variables/Variables.ts"
 
 /** A hung page never answers a request to take something off it. Its owner has to replace it anyway. */
 const maxTeardownMs = 1_000
+/** The other `soft` steps that failed show in the list of steps. */
+const maxSoftTold = 3
 
 const refuse = ({ code, path, message }: TestProblem) =>
   new VeraError({ code, message: `${describePath(path)}: ${message}` })
@@ -87,9 +89,11 @@ const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutco
     signal.aborted && !setting.cleanupGraceMs ? undefined : await cleanUp(interpreter, setting, scope, teardown)
   const last = ofTest ?? (await explained(inCleanup))
   if (last instanceof VeraError) throw last
-  const soft = await Promise.all(interpreter.passedOver.map(explained))
+  const { passedOver, results } = interpreter
+  const soft = await Promise.all(passedOver.slice(0, maxSoftTold).map(explained))
   const [first, ...others] = [...soft, last].filter((it): it is Failure => it !== undefined && "step" in it)
-  const also = others.map(({ step, message }) => `\nAlso failed: ${interpreter.results[step]?.title}. ${message}`)
+  const also = others.map(({ step, message }) => `\nAlso failed: ${results[step]?.title}. ${message}`)
+  if (passedOver.length > maxSoftTold) also.push(`\nAnd ${passedOver.length - maxSoftTold} more.`)
   const failure = first && { ...first, message: first.message + also.join("") }
   return {
     steps: interpreter.results,

@@ -66,7 +66,7 @@ export class ElementWatch {
   /** Playwright judges no page that is about to be replaced. Any of its waits holds back for that. */
   private awaitNavigation() {
     const { timeout, signal } = this.wait.options
-    const options = { state: "attached", timeout: Math.max(timeout, 3000), signal } as const
+    const options = { state: "attached", timeout: Math.max(timeout, 5000), signal } as const
     return this.locator.page().locator(":root").first().waitFor(options)
   }
 
@@ -105,6 +105,8 @@ export class ElementWatch {
   private async lookPublicly(waitMs: number): Promise<Look | undefined> {
     if (this.last) await this.wait.pause(Math.min(waitMs, pollMs))
     await this.awaitNavigation()
+    // Reading takes the first of several frames that match, where an assertion refuses them.
+    if (/contentFrame|frameLocator/.test(String(this.locator))) await this.locator.first().isVisible()
     try {
       const reading: Reading = await this.locator.evaluateAll(readElements, this.wanted)
       if (reading.count === 1)

@@ -64,21 +64,17 @@ export const type = async ({ target, text, append, delayMs }: StepOf<"type">, co
 
 export const press = async ({ target, key }: StepOf<"press">, context: StepContext): Promise<void> => {
   const { keyboard } = context.tabs.page
-  if (target) {
-    await awaitElement(context, target)
-    await onElement(context, target, (one) => one.press(key, context.wait.options))
-  } else if (context.sendsSecret) await sendSecretKeys([key], (one) => keyboard.press(one), context)
-  else await keyboard.press(key)
+  if (target) await awaitElement(context, target)
+  const locator = target && context.locate(target)
+  if (!context.sendsSecret) return locator ? locator.press(key, context.wait.options) : keyboard.press(key)
+  await locator?.focus(context.wait.options)
+  await sendSecretKeys([key], (one) => keyboard.press(one), context)
 }
 
 export const select = async ({ target, value, force }: StepOf<"select">, context: StepContext): Promise<void> => {
   await awaitElement(context, target, { states: force ? [] : ["visible", "enabled"] })
-  const choices = [value].flat()
-  const isAllText = choices.every((choice) => typeof choice === "string")
-  // Playwright takes texts or descriptions, and no mix of them.
-  const options = isAllText
-    ? choices
-    : choices.map((choice) => (typeof choice === "string" ? { value: choice } : choice))
+  // Playwright takes no mix of texts and descriptions, so a text is given as the description that it makes of one.
+  const options = [value].flat().map((one) => (typeof one === "string" ? { valueOrLabel: one, index: undefined } : one))
   await onElement(context, target, (one) => one.selectOption(options, { ...context.wait.options, force }))
 }
 

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util"
 import type { Step } from "@vera/core/steps"
 import { ambiguous, missing, unusable } from "../elements/awaitElement.ts"
 import { reasonOf, StepFailed } from "../StepFailed.ts"
+import { frameOf } from "../target/toLocator.ts"
 
 /** Why Playwright's call log says that it could not act. The rest of the log may hold what was being typed. */
 const hindranceIn = (log: string): string | undefined => {
@@ -34,7 +35,7 @@ export const classify = (error: unknown, step: Step): StepFailed => {
     return new StepFailed("navigation", "The page began to load another document, which did not come in time.")
   if (!target) return new StepFailed(isTimeout ? "timeout" : "other", `${reason}.`)
   const count = /strict mode violation: .* resolved to (\d+) elements/.exec(log)?.[1]
-  if (count) return ambiguous(target, count)
+  if (count) return ambiguous((/ 1\) <i?frame/.test(log) && frameOf(target)) || target, count)
   if (!isTimeout)
     return /selector|XPath|Unknown engine/i.test(reason)
       ? new StepFailed("other", `${reason}.`)
