@@ -37,7 +37,7 @@ export default defineConfig([
     ...preload("catalog", { preload: "listing/preload.ts" }),
     footer: { js: "module.exports = module.exports.default" }
   },
-  library("impact", { faults: "faults/index.ts" }),
+  library("impact", { faults: "faults/index.ts", maps: "map/index.ts" }),
   library("runner"),
   {
     ...preload("runner", { preload: "inside/preload.ts" }),
@@ -46,7 +46,7 @@ export default defineConfig([
   preload("runner", { supervise: "job/supervise.ts" }),
   library("importers"),
   library("sdk", { api: "api/index.ts", report: "report/index.ts", worker: "worker/index.ts" }),
-  library("server", { main: "main.ts" }),
+  library("server", { main: "main.ts", mergeThread: "map/mergeThread.ts" }),
   // One bundle, split where code loads on demand, starts several times faster than its modules would.
   {
     ...build("cli", { main: "main.ts" }),

@@ -4,12 +4,14 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ArtifactStore } from "./artifacts/ArtifactStore.ts"
 import { DiskArtifactStore } from "./artifacts/DiskArtifactStore.ts"
+import { S3ArtifactStore } from "./artifacts/S3ArtifactStore.ts"
 import type { Database, Sql } from "./database/Database.ts"
 import { EmbeddedDatabase } from "./database/EmbeddedDatabase.ts"
 import { migrate } from "./database/migrate.ts"
 import { PostgresDatabase } from "./database/PostgresDatabase.ts"
 import { HttpRoutes } from "./http/HttpRoutes.ts"
 import { NodeListener } from "./http/Listener.ts"
+import { Housekeeping } from "./operation/Housekeeping.ts"
 import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
 import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
@@ -37,7 +39,8 @@ export interface ServerOptions extends SettingsInput {
 export const databaseOf = ({ databaseUrl, databaseConnections, dataDir }: Settings["Type"]) =>
   databaseUrl ? PostgresDatabase(databaseUrl, databaseConnections) : EmbeddedDatabase(dataDir)
 
-const artifactsOf = ({ dataDir }: Settings["Type"]) => DiskArtifactStore(join(dataDir, "artifacts"))
+const artifactsOf = ({ s3Url, s3Endpoint, dataDir }: Settings["Type"]) =>
+  s3Url ? S3ArtifactStore(s3Url, { endpoint: s3Endpoint }) : DiskArtifactStore(join(dataDir, "artifacts"))
 
 /** Migrates the database, then checks the vault key against it. */
 export const Prepared = Layer.effect(Cipher, Effect.zipRight(migrate(), loadCipher))
@@ -50,7 +53,7 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep).pipe(
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, Housekeeping).pipe(
         Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets)),
         Layer.provideMerge(Prepared),
         Layer.provideMerge(adapters.database ?? databaseOf(settings)),

@@ -1,3 +1,4 @@
+import { resolve } from "node:path"
 import { Command, Option } from "commander"
 import manifest from "../package.json" with { type: "json" }
 
@@ -16,6 +17,8 @@ const command = (name: string, description: string, isDefault = false) =>
     .description(description)
     .option("--data-dir <dir>", "holds the embedded database, the vault key and artifacts (default: ~/.vera/server)")
 
+const operator = () => import("./commands/administer.ts")
+
 command("serve", "run the server (the default)", true)
   .option("--port <number>", "0 picks a free one (default: 4800)")
   .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
@@ -28,6 +31,23 @@ command("bootstrap", "make a workspace, a project and tokens without a browser")
   .option("--workspace <name>", "use or make the workspace of this name (default: the oldest)")
   .option("--project <name>", "use or make the project of this name (default: the oldest)")
   .option("--json", "print one JSON document on stdout")
-  .action(async (flags) => (await import("./commands/administer.ts")).bootstrapCommand(flags))
+  .action(async ({ workspace, project, ...flags }) =>
+    (await operator()).administer({ task: "bootstrap", workspace, project }, flags)
+  )
+
+command("backup", "write the database to one file, also while the server runs")
+  .argument("<file>")
+  .option("--json", "print one JSON document on stdout")
+  .action(async (file, flags) => (await operator()).administer({ task: "backup", file: resolve(file) }, flags))
+
+command("restore", "fill an empty database from a backup, given the vault key that it was made with")
+  .argument("<file>")
+  .option("--json", "print one JSON document on stdout")
+  .action(async (file, flags) => (await operator()).restore(file, flags))
+
+command("reset-password", "print a link that sets a user's password")
+  .argument("<email>")
+  .option("--json", "print one JSON document on stdout")
+  .action(async (email, flags) => (await operator()).administer({ task: "reset-password", email }, flags))
 
 await program.parseAsync()

@@ -6,7 +6,9 @@ import { fileURLToPath } from "node:url"
 import { createApiClient } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { afterAll, beforeAll } from "vitest"
+import { newCredential } from "../src/access/credential.ts"
 import { openPglite } from "../src/database/openPglite.ts"
+import { newId } from "../src/database/table.ts"
 import { type ServerOptions, Sql, startServer } from "../src/index.ts"
 import { hasPostgres, startPostgres } from "./postgres.ts"
 
@@ -32,10 +34,31 @@ export const newDataDir = async () => {
   return dataDir
 }
 
+/** A client that keeps its cookie, as a browser does. */
+export const browserAt = (url: string, workspaceId?: string, cookie = "") => {
+  const jar = { cookie, lastSet: "" }
+  const withCookie = async (target, request) => {
+    const headers = new Headers(request?.headers)
+    headers.set("cookie", jar.cookie)
+    const response = await fetch(target, { ...request, headers })
+    for (const set of response.headers.getSetCookie()) Object.assign(jar, { cookie: set.split(";")[0], lastSet: set })
+    return response
+  }
+  return { jar, fetch: withCookie, api: createApiClient({ url, workspaceId, fetch: withCookie }) }
+}
+
+/** The code that a call is refused with, or "allowed". */
+export const outcomeOf = (call: Promise<unknown>) =>
+  call.then(
+    () => "allowed",
+    (error) => error.code ?? Promise.reject(error)
+  )
+
 /** A server in this process, on a new database of the given kind. Tests keep apart by taking a `workspace()` each. */
 export const startTestServer = async (database = "embedded", options: ServerOptions = {}) => {
   const postgres = database === "postgres" && !options.databaseUrl ? await startPostgres() : undefined
-  const dataDir = database === "embedded" ? await newDataDir() : mkdtempSync(join(tmpdir(), "vera-server-"))
+  const isEmbedded = database === "embedded" && !options.dataDir
+  const dataDir = isEmbedded ? await newDataDir() : mkdtempSync(join(tmpdir(), "vera-server-"))
   const settings = { port: 0, dataDir, vaultKey, databaseUrl: await postgres?.createDatabase(), ...options }
   const logs: Array<string> = []
   const onLog = (line) => {
@@ -44,13 +67,30 @@ export const startTestServer = async (database = "embedded", options: ServerOpti
   }
   const server = await startServer({ onLog, ...settings })
   const clientOf = (token) => createApiClient({ url: server.url, token })
+  const query = (text, ...params) => server.run(Effect.flatMap(Sql, (sql) => sql.unsafe(text, params)))
+  /** A new user who is signed in, without the cost of a password. With a workspace, they are a member of it. */
+  const person = async (workspaceId?: string, role = "member") => {
+    const [userId, memberId, session] = [newId(), newId(), newCredential("vera_session_")]
+    const email = `${userId}@example.com`
+    await query("insert into users (id, email, name, password_hash) values ($1, $2, $3, '')", userId, email, role)
+    await query("insert into sessions values ($1, $2, now() + interval '1 day')", session.hash, userId)
+    const join = "insert into members (id, workspace_id, user_id, role) values ($1, $2, $3, $4)"
+    if (workspaceId) await query(join, memberId, workspaceId, userId, role)
+    return { userId, memberId, email, ...browserAt(server.url, workspaceId, `vera_session=${session.value}`) }
+  }
   return {
     ...server,
+    person,
+    async platformAdmin() {
+      const admin = await person()
+      await query("update users set is_platform_admin = true where id = $1", admin.userId)
+      return admin
+    },
     settings,
     postgres,
     logs,
     clientOf,
-    query: (text, ...params) => server.run(Effect.flatMap(Sql, (sql) => sql.unsafe(text, params))),
+    query,
     /** A new workspace with a project. `api` is a client with an admin's token, and `agent` one with an agent's. */
     async workspace() {
       const made = await server.bootstrap({ workspace: randomUUID() })

@@ -11,12 +11,16 @@ const isMap = Schema.is(FootprintMap)
 /** A map as a file: gzipped JSON, whose checksum also shows damage. */
 export const encodeMap = (map: FootprintMap): Buffer => gzipSync(JSON.stringify(map), { level: 3 })
 
-export const decodeMap = (name: string, bytes: Uint8Array): Effect.Effect<FootprintMap, VeraError> =>
+export const decodeMap = (
+  name: string,
+  bytes: Uint8Array,
+  mostBytes = largestMapBytes
+): Effect.Effect<FootprintMap, VeraError> =>
   Effect.gen(function* () {
     // In one piece and on another thread, while this one reads the rest of the cache.
     const chunkSize = Math.min(bytes.length * 8 + 1024, 2 ** 26)
     const parse = async (): Promise<unknown> =>
-      JSON.parse(`${await promisify(gunzip)(bytes, { maxOutputLength: largestMapBytes, chunkSize })}`)
+      JSON.parse(`${await promisify(gunzip)(bytes, { maxOutputLength: mostBytes, chunkSize })}`)
     const content = yield* Effect.orElseSucceed(Effect.tryPromise(parse), () => undefined)
     if (isMap(content)) return content
     if (isNewer(content))

@@ -38,6 +38,7 @@ export const errorStatuses = {
   rate_limited: 429,
   queue_full: 429,
   scenario_rate_limited: 429,
+  headers_too_large: 431,
   internal: 500,
   /** Raised by the client, when no Vera server answered. */
   server_unreachable: 502,

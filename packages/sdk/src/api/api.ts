@@ -1,7 +1,14 @@
+import { account } from "./groups/account.ts"
+import { admin } from "./groups/admin.ts"
+import { audit, usage } from "./groups/audit.ts"
 import { environments } from "./groups/environments.ts"
 import { history, quarantine } from "./groups/history.ts"
+import { issues } from "./groups/issues.ts"
+import { journeys } from "./groups/journeys.ts"
 import { leases } from "./groups/leases.ts"
+import { maps } from "./groups/maps.ts"
 import { projects } from "./groups/projects.ts"
+import { rules } from "./groups/rules.ts"
 import { runs, scenarios } from "./groups/runs.ts"
 import { schedules } from "./groups/schedules.ts"
 import { actorScenarios, chains } from "./groups/stages.ts"
@@ -9,12 +16,24 @@ import { suiteRuns, suites } from "./groups/suites.ts"
 import { tests } from "./groups/tests.ts"
 import { tokens } from "./groups/tokens.ts"
 import { roles, secrets } from "./groups/vault.ts"
+import { invitations, members, workspaces } from "./groups/workspaces.ts"
 import { nameRoutes, type Route } from "./Route.ts"
 
 /** The contract of `/api/v1`. The server's routes, the client and the OpenAPI document are all made from it. */
 export const api = nameRoutes({
+  account,
+  workspaces,
+  members,
+  invitations,
+  audit,
+  usage,
+  admin,
   tokens,
   projects,
+  rules,
+  maps,
+  journeys,
+  issues,
   environments,
   secrets,
   roles,

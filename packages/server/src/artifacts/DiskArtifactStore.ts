@@ -8,6 +8,7 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import { cannotUse } from "../database/lockFolder.ts"
 import { ArtifactStore, checkedKey } from "./ArtifactStore.ts"
+import { exactBytes } from "./exactBytes.ts"
 
 const ifAbsent =
   <A>(value: A) =>
@@ -34,9 +35,7 @@ export const DiskArtifactStore = (folder: string) => {
         const draft = `${pathOf(key)}.${randomUUID()}.part`
         await mkdir(dirname(draft), { recursive: true, mode: 0o700 })
         try {
-          const file = createWriteStream(draft, { flush: true })
-          await pipeline(content.stream(), file, { signal })
-          if (file.bytesWritten !== content.size) throw new Error("the content is not of its stated size")
+          await pipeline(exactBytes(content), createWriteStream(draft, { flush: true }), { signal })
           await rename(draft, pathOf(key))
         } finally {
           await rm(draft, { force: true })

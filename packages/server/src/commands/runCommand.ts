@@ -8,6 +8,13 @@ import { type SettingsInput, settingsFrom } from "../settings/Settings.ts"
 /** Flags come before environment variables. */
 export const settingsWith = (flags: SettingsInput): SettingsInput => ({ ...settingsFrom(process.env), ...flags })
 
+export const failureOf = (cause: Cause.Cause<unknown>): Pick<VeraError, "code" | "message"> => {
+  const error = Cause.squash(cause)
+  if (error instanceof VeraError) return { code: error.code, message: error.message }
+  if (error instanceof ApiError) return { code: "usage", message: error.message }
+  return { code: "run_failed", message: `vera-server failed: ${reasonOf(error)}` }
+}
+
 /** Runs a command until it ends or a signal comes. A second signal ends the process at once. */
 export const runCommand = async <E>(command: Effect.Effect<void, E>, { json = false, isService = false } = {}) => {
   const stop = new AbortController()
@@ -16,14 +23,13 @@ export const runCommand = async <E>(command: Effect.Effect<void, E>, { json = fa
   // A closed pipe must not end the server.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
   const exit = await Effect.runPromiseExit(command, { signal: stop.signal })
-  process.exitCode = 0
-  if (exit._tag === "Failure" && Cause.isInterruptedOnly(exit.cause)) process.exitCode = isService ? 0 : 130
-  else if (exit._tag === "Failure") {
-    const error = Cause.squash(exit.cause)
-    const isKnown = error instanceof VeraError || error instanceof ApiError
-    const { code, message } = isKnown ? error : { code: "internal", message: `vera-server failed: ${reasonOf(error)}` }
-    if (json) console.log(JSON.stringify({ code, message }))
-    console.error(message)
-    process.exitCode = error instanceof VeraError ? error.exitCode : isKnown ? 1 : 2
+  // Set in every case, since the embedded database leaves a code of its own.
+  if (exit._tag === "Success") process.exitCode = 0
+  else if (Cause.isInterruptedOnly(exit.cause)) process.exitCode = isService ? 0 : 130
+  else {
+    const failure = failureOf(exit.cause)
+    if (json) console.log(JSON.stringify(failure))
+    console.error(failure.message)
+    process.exitCode = new VeraError(failure).exitCode
   }
 }

@@ -1,14 +1,25 @@
 import * as Effect from "effect/Effect"
+import { setupLink } from "../account/links.ts"
 import { Listener } from "../http/Listener.ts"
-import type { SettingsInput } from "../settings/Settings.ts"
+import { Settings, type SettingsInput } from "../settings/Settings.ts"
 import { VeraServer } from "../VeraServer.ts"
+import { takeTasks } from "./control.ts"
 import { runCommand, settingsWith } from "./runCommand.ts"
 
 export const serve = (flags: SettingsInput) =>
   runCommand(
     Effect.gen(function* () {
-      console.log(`Vera is listening on ${(yield* Listener).url}`)
-      yield* Effect.never
-    }).pipe(Effect.provide(VeraServer(settingsWith(flags)))),
+      const [{ databaseUrl, mode }, { url }] = [yield* Settings, yield* Listener]
+      if (!databaseUrl) yield* takeTasks
+      const link = mode === "worker" ? undefined : yield* setupLink
+      const invitation = link ? `\nTo become its first owner, open this link. It works once, for a day:\n  ${link}` : ""
+      console.log(`Vera is listening on ${url}${invitation}`)
+      yield* Effect.annotateLogs(Effect.logInfo("started"), {
+        url,
+        mode,
+        database: databaseUrl ? "postgres" : "embedded"
+      })
+      yield* Effect.onInterrupt(Effect.never, () => Effect.logInfo("stopping"))
+    }).pipe(Effect.scoped, Effect.provide(VeraServer(settingsWith(flags)))),
     { isService: true }
   )

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import { camelToSnake, snakeToCamel } from "effect/String"
+import type { YieldWrap } from "effect/Utils"
 
 /**
  * `const sql = yield* Sql`. Result columns come back in camel case, times as ISO strings and `bigint`s as numbers.
@@ -27,6 +28,11 @@ export class Database extends Context.Tag("vera/server/Database")<
     readonly listen: (topic: string) => Effect.Effect<Queue.Dequeue<string>, never, Scope.Scope>
   }
 >() {}
+
+/** Runs a generator in one transaction, or inside one in a savepoint. */
+export const atomically = <Yielded extends YieldWrap<Effect.Effect<unknown, unknown, unknown>>, A>(
+  body: () => Generator<Yielded, A, never>
+) => Effect.flatMap(Sql, (sql) => sql.withTransaction(Effect.gen(body)))
 
 export const channel = "vera"
 

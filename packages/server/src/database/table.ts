@@ -30,7 +30,7 @@ const toColumns = (values: Values) =>
   Object.fromEntries(
     Object.entries(values).flatMap(([key, value]) => {
       const isJson = typeof value === "object" && value !== null
-      const isNative = !isJson || value instanceof Date || value instanceof Uint8Array || isFragment(value)
+      const isNative = !isJson || value instanceof Date || value instanceof Uint8Array
       return value === undefined ? [] : [[key, isNative ? value : JSON.stringify(value)]]
     })
   )

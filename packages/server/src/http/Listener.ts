@@ -1,6 +1,8 @@
 import { once } from "node:events"
 import { createServer, type RequestListener } from "node:http"
 import type { AddressInfo } from "node:net"
+import type { Duplex } from "node:stream"
+import { refuse } from "@vera/sdk/api"
 import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -24,6 +26,18 @@ export class Listener extends Context.Tag("vera/server/Listener")<
   }
 >() {}
 
+/** What Node refuses before any handler sees it gets a code too. */
+const refuseUnreadable = (error: NodeJS.ErrnoException, socket: Duplex) => {
+  if (!error.code?.startsWith("HPE_") || !socket.writable) return void socket.destroy()
+  const { status, code, message } =
+    error.code === "HPE_HEADER_OVERFLOW"
+      ? refuse("headers_too_large", "The URL and headers are over the limit of 16 KiB.")
+      : refuse("invalid_request", "The request is not valid HTTP.")
+  const body = JSON.stringify({ code, message })
+  const head = `HTTP/1.1 ${status} Refused\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\nconnection: close`
+  socket.end(`${head}\r\n\r\n${body}`, () => socket.destroy())
+}
+
 export const NodeListener = Layer.scoped(
   Listener,
   Effect.gen(function* () {
@@ -36,6 +50,7 @@ export const NodeListener = Layer.scoped(
     const hold: RequestListener = (request, response) =>
       Effect.runFork(Effect.map(handler, (handle) => handle(request, response)))
     server.on("request", hold)
+    server.on("clientError", refuseUnreadable)
     const closed = new Promise((resolve) => server.once("close", resolve))
     yield* Effect.acquireRelease(
       Effect.tryPromise({

@@ -7,11 +7,13 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { asRefusals, type UseCase } from "../access/implement.ts"
 import { denial } from "../access/Principal.ts"
+import { sessionDays } from "../account/users.ts"
 import { Settings } from "../settings/Settings.ts"
 import { UsageCounters } from "../usage/UsageCounters.ts"
 import { useCases } from "../useCases.ts"
-import { identify, sessionCookie, sessionDays } from "./identify.ts"
+import { identify, sessionCookie } from "./identify.ts"
 import { RequestNotes } from "./observe.ts"
+import { openApi } from "./openApi.ts"
 import { inputReader } from "./readInput.ts"
 import { downloadResponse } from "./respond.ts"
 
@@ -57,9 +59,13 @@ const implemented = new Map<Route, UseCase>(
   Object.values(useCases).flatMap((group) => Object.values<UseCase>(Object(group)).map((it) => [it.route, it] as const))
 )
 
+const contract = Effect.runSync(
+  Effect.cached(Effect.sync(() => Response.text(openApi(), { contentType: "application/json" })))
+)
+
 export const apiRouter = HttpRouter.fromIterable(
   allRoutes.flatMap((route) => {
     const useCase = implemented.get(route)
     return useCase ? [HttpRouter.makeRoute(route.method, `${apiPrefix}${route.path}`, handlerOf(useCase))] : []
   })
-)
+).pipe(HttpRouter.get(`${apiPrefix}/openapi.json`, contract))

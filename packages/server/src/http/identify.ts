@@ -6,8 +6,6 @@ import { authenticateToken, enterWorkspace, userOfSession } from "../access/auth
 import { lacksSession, type Principal, type Visitor } from "../access/Principal.ts"
 import { Settings } from "../settings/Settings.ts"
 
-export const sessionDays = 30
-
 /** Over https the prefix keeps a sibling host from planting the cookie. */
 export const sessionCookie = ({ publicUrl }: Settings["Type"]) => {
   const secure = publicUrl?.startsWith("https:") ?? false

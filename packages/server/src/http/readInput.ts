@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http"
 import { ReadableStream } from "node:stream/web"
+import { decodeSteps } from "@vera/catalog/steps"
 import { ApiError, type Content, invalidInput, placesOf, type Route, refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -90,6 +91,10 @@ export const inputReader = (route: Route) => {
     }
     return yield* Effect.mapError(decode(input), (error) => {
       const refusal = invalidInput(error)
+      // The reader of step files knows the words that people mistake for each action and field.
+      const steps =
+        refusal.problems?.[0]?.path.startsWith("definition.") && decodeSteps(Object(body).definition, "definition")
+      if (steps && steps._tag === "Left") return refuse("steps_invalid", steps.left.message)
       const badId = refusal.problems?.find(({ path }) => path.endsWith("Id") && inPath.includes(path))
       return badId ? refuse("not_found", `There is nothing with this ${badId.path}, which ${badId.message}.`) : refusal
     })

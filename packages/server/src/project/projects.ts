@@ -1,5 +1,6 @@
 import { api } from "@vera/sdk/api"
 import { implement } from "../access/implement.ts"
+import { discardArtifacts } from "../artifacts/sweepArtifacts.ts"
 import { checkLimit } from "../plans/checkLimit.ts"
 import { projectRows } from "./projectRows.ts"
 
@@ -19,5 +20,6 @@ export const projects = implement(api.projects, {
   },
   *remove(principal, { projectId }) {
     yield* projectRows(principal).remove(projectId)
+    yield* discardArtifacts(projectId)
   }
 })

@@ -1,5 +1,7 @@
-import type { StepTest } from "@vera/core/steps"
+import type { Environment } from "@vera/core"
+import { checkTest, describePath, type StepTest } from "@vera/core/steps"
 import {
+  ApiError,
   api,
   invalidInput,
   line,
@@ -17,7 +19,9 @@ import type { Principal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
 import { holdsWords, searchText } from "../database/search.ts"
 import { inWorkspace, table } from "../database/table.ts"
+import { jobEnvironment, readEnvironment } from "../environment/readEnvironment.ts"
 import { projectRows } from "../project/projectRows.ts"
+import { pagesOf } from "./pagesOf.ts"
 import { testRows, testSummaries } from "./testRows.ts"
 
 const versionRows = table("test_versions", TestVersion, { noun: "version" })
@@ -26,18 +30,36 @@ const versionSummaries = table("test_versions", TestVersionSummary, { noun: "ver
 const Names = Schema.optionalWith(Schema.Array(Name).pipe(Schema.maxItems(100)), { default: () => [] })
 const Listed = Schema.Struct({ name: line(500), description: Schema.optional(text(20_000)), tags: Names, rules: Names })
 
+const problemsOf = (definition: StepTest, environment?: Environment) =>
+  checkTest(definition, environment).map((problem) => ({ ...problem, path: describePath(problem.path) }))
+
 /** The columns that lists show and search. */
-const columnsOf = (definition: StepTest) =>
-  Effect.mapBoth(Schema.decode(Listed)(definition), {
-    onFailure: invalidInput,
-    onSuccess: ({ name, description = "", tags, rules }) => ({
-      name,
-      tags: [...new Set(tags)],
-      rules: [...new Set(rules)],
-      searchText: searchText(name, description, ...tags),
-      definition
+const columnsOf = Effect.fnUntraced(function* (definition: StepTest) {
+  const {
+    name,
+    description = "",
+    tags,
+    rules
+  } = yield* Effect.mapError(Schema.decode(Listed)(definition), invalidInput)
+  // Whether its variables and secrets exist depends on the environment, which a run picks.
+  const faults = problemsOf(definition)
+    .filter(({ code }) => code === "steps_invalid")
+    .slice(0, 20)
+  if (faults.length > 0)
+    return yield* new ApiError({
+      code: "steps_invalid",
+      message: faults.map(({ path, message }) => `${path}: ${message}`).join("\n"),
+      problems: faults
     })
-  })
+  return {
+    name,
+    tags: [...new Set(tags)],
+    rules: [...new Set(rules)],
+    pages: pagesOf(definition),
+    searchText: searchText(name, description, ...tags),
+    definition
+  }
+})
 
 const keepVersion = (principal: Principal, test: SavedTest, note = "") => {
   const { id: testId, revision, definition } = test
@@ -66,6 +88,11 @@ export const tests = implement(api.tests, {
       select tag, count(*) as tests from tests, jsonb_array_elements_text(tags) as tag
       where ${inWorkspace(sql, principal, "tests")} and project_id = ${projectId} group by tag order by tag`
     return { items }
+  },
+  *check(principal, { projectId, definition, environment }) {
+    return {
+      problems: problemsOf(definition, jobEnvironment(yield* readEnvironment(principal, projectId, environment)))
+    }
   },
   *create(principal, { projectId, definition, note }) {
     yield* projectRows(principal).get(projectId)

@@ -4,17 +4,17 @@ import { newCredential } from "../access/credential.ts"
 import { implement } from "../access/implement.ts"
 import { hasRole, lacksRole, type Principal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
-import { inWorkspace, table } from "../database/table.ts"
+import { table } from "../database/table.ts"
+import { memberRows } from "../workspace/members.ts"
 import { readWorkspace } from "../workspace/readWorkspace.ts"
 
 const tokenRows = table("tokens", Token, { noun: "token" })
 
 export const mintToken = Effect.fnUntraced(function* (principal: Principal, input: InputOf<typeof api.tokens.create>) {
-  const sql = yield* Sql
   const { value, hash } = newCredential(input.kind === "agent" ? "vera_agent_" : "vera_")
   const owner = input.kind === "personal" && {
     userId: principal.userId,
-    memberId: sql`(select id from members where ${inWorkspace(sql, principal, "members")} and user_id = ${principal.userId})`
+    memberId: (yield* memberRows(principal).get({ userId: principal.userId })).id
   }
   const token = yield* tokenRows(principal).insert({ ...input, ...owner, hash, hint: value.slice(-4) })
   return { ...token, token: value }

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto"
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { Sql } from "../database/Database.ts"
+import { atomically, Sql } from "../database/Database.ts"
 import { cannotUse } from "../database/lockFolder.ts"
 import { misconfigured, Settings } from "../settings/Settings.ts"
 import { makeCipher } from "./Cipher.ts"
@@ -32,20 +32,19 @@ export const cipherMatching = Effect.fnUntraced(function* (what: string, fingerp
 })
 
 /** A new database takes the given key, or a new one that is written to the data directory. */
-export const loadCipher = Effect.flatMap(Sql, (sql) =>
-  Effect.gen(function* () {
-    yield* sql`select pg_advisory_xact_lock(hashtext('vera vault key'))`
-    const [known] = yield* sql<{ value: string }>`select value from server_facts where name = 'vault_key'`
-    if (known) return yield* cipherMatching("The database", known.value)
-    const { dataDir } = yield* Settings
-    const create = () => {
-      const key = randomBytes(32).toString("hex")
-      mkdirSync(dataDir, { recursive: true, mode: 0o700 })
-      writeFileSync(keyFileIn(dataDir), `${key}\n`, { mode: 0o600, flag: "wx", flush: true })
-      return makeCipher(key)
-    }
-    const cipher = (yield* givenCipher) ?? (yield* Effect.try({ try: create, catch: cannotUse(dataDir) }))
-    yield* sql`insert into server_facts values ('vault_key', ${cipher.fingerprint})`
-    return cipher
-  }).pipe(sql.withTransaction, Effect.catchTag("SqlError", Effect.die))
-)
+export const loadCipher = atomically(function* () {
+  const sql = yield* Sql
+  yield* sql`select pg_advisory_xact_lock(hashtext('vera vault key'))`
+  const [known] = yield* sql<{ value: string }>`select value from server_facts where name = 'vault_key'`
+  if (known) return yield* cipherMatching("The database", known.value)
+  const { dataDir } = yield* Settings
+  const create = () => {
+    const key = randomBytes(32).toString("hex")
+    mkdirSync(dataDir, { recursive: true, mode: 0o700 })
+    writeFileSync(keyFileIn(dataDir), `${key}\n`, { mode: 0o600, flag: "wx", flush: true })
+    return makeCipher(key)
+  }
+  const cipher = (yield* givenCipher) ?? (yield* Effect.try({ try: create, catch: cannotUse(dataDir) }))
+  yield* sql`insert into server_facts values ('vault_key', ${cipher.fingerprint})`
+  return cipher
+}).pipe(Effect.catchTag("SqlError", Effect.die))

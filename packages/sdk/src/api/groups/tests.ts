@@ -64,6 +64,20 @@ export const tests = {
     input: { projectId: Id },
     output: Schema.Struct({ items: Schema.Array(Schema.Struct({ tag: Schema.String, tests: Schema.Int })) })
   }),
+  check: route(
+    "POST /projects/:projectId/tests/check",
+    "Say why steps could not run in an environment. It saves nothing",
+    {
+      access: "viewer",
+      isAudited: false,
+      isAtomic: false,
+      input: { projectId: Id, definition: StepTest, environment: Schema.optional(Name) },
+      output: Schema.Struct({
+        problems: Schema.Array(Schema.Struct({ code: Schema.String, path: Schema.String, message: Schema.String }))
+      }),
+      example
+    }
+  ),
   create: route("POST /projects/:projectId/tests", "Save a test", {
     access: "member",
     input: { projectId: Id, ...draft },

@@ -29,6 +29,9 @@ create table one_time_links (
 
 create table rate_limits (key text primary key, hits integer not null, expires_at timestamptz not null);
 
+-- Deleted workspaces and projects whose artifacts are yet to be removed.
+create table discarded (id uuid primary key);
+
 create table workspaces (
   id uuid primary key,
   name text not null,

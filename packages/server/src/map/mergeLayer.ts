@@ -1,0 +1,29 @@
+import { createRequire } from "node:module"
+import { Worker } from "node:worker_threads"
+import { type ErrorCode, VeraError } from "@vera/core"
+import type { MapLayer } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+
+export interface MergeTask {
+  readonly stored: Uint8Array | undefined
+  readonly upload: Uint8Array
+}
+type Merged = Pick<MapLayer, "tests" | "footprints" | "commit"> & { readonly file: Uint8Array }
+export type MergeAnswer = Merged | { readonly code: ErrorCode; readonly message: string }
+
+const invalid = (why: string) =>
+  new VeraError({ code: "map_invalid", message: `The map ${why}, so nothing was merged.` })
+
+/** On a thread of its own, with limits on time and memory: no map can hold up other requests or end the process. */
+export const mergeLayer = (task: MergeTask): Effect.Effect<Merged, VeraError> =>
+  Effect.async<Merged, VeraError>((resume) => {
+    const thread = new Worker(createRequire(import.meta.url).resolve("@vera/server/merge-thread"), {
+      workerData: task,
+      resourceLimits: { maxOldGenerationSizeMb: 1536 }
+    })
+    thread.once("message", (answer: MergeAnswer) =>
+      resume("code" in answer ? new VeraError(answer) : Effect.succeed(answer))
+    )
+    thread.once("error", () => resume(invalid("is damaged or too large")))
+    return Effect.promise(() => thread.terminate())
+  }).pipe(Effect.timeoutFail({ duration: "60 seconds", onTimeout: () => invalid("takes over a minute to read") }))

@@ -1,0 +1,35 @@
+import { decodeMap, Evidence, positionsIn } from "@vera/impact/maps"
+import { MapLayer } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { type InWorkspace, table } from "../database/table.ts"
+
+export const layerRows = table("maps", MapLayer, { noun: "map" })
+
+export const layerFiles = table(
+  "maps",
+  Schema.Struct({ ...MapLayer.pick("id", "revision").fields, file: Schema.Uint8ArrayFromSelf }),
+  { noun: "map" }
+)
+
+const mostKept = 4
+/** By layer and revision, least recently used first. */
+const kept = new Map<string, Evidence>()
+
+/** A layer's footprints, ready for questions. A layer that does not exist has none. */
+export const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string, branch: string | null) {
+  const layer = yield* layerRows(scope).find({ projectId, branch })
+  if (!layer) return new Evidence([])
+  const key = `${layer.id} ${layer.revision}`
+  const evidence =
+    kept.get(key) ??
+    new Evidence([{ name: branch, map: yield* decodeMap("The map", (yield* layerFiles(scope).get(layer.id)).file) }])
+  kept.delete(key)
+  kept.set(key, evidence)
+  for (const stale of [...kept.keys()].slice(0, -mostKept)) kept.delete(stale)
+  return evidence
+})
+
+/** The ids of the tests that a set of footprints belongs to. */
+export const testsIn = (evidence: Evidence, rows: bigint) =>
+  new Set(positionsIn(rows).flatMap((position) => evidence.rows[position]?.test ?? []))
