@@ -7,7 +7,7 @@ import { learnValue } from "../secrets/learn.ts"
 import { artifactWriter } from "./artifactWriter.ts"
 import { asText } from "./asText.ts"
 import { secretParts } from "./secretParts.ts"
-import { bodyEntry, learnTrace } from "./trace/learnTrace.ts"
+import { bodyEntry, learnTrace, learnUnexplained } from "./trace/learnTrace.ts"
 import { maskContent, maskTrace } from "./trace/maskTrace.ts"
 import { snapshotTexts } from "./trace/snapshotTexts.ts"
 import { fieldAt, maxTraceBytes, readTrace, type Trace, writeTrace } from "./trace/Trace.ts"
@@ -70,7 +70,7 @@ export const shareArtifacts = (
     const isZip = attachment.contentType === "application/zip"
     const trace = bytes && isZip ? Option.getOrUndefined(Option.liftThrowable(readTrace)(bytes)) : undefined
     const text = bytes && asText(bytes)
-    if (trace) learnTrace(trace, redactor)
+    if (trace) for (const learn of [learnTrace, learnUnexplained]) learn(trace, redactor)
     learnValue(redactor, text, attachment.name)
     return { ...attachment, bytes, trace, text }
   })

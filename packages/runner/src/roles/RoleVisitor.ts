@@ -29,7 +29,9 @@ export interface RoleSetting {
 }
 
 export type Login =
-  | { readonly session: Session; readonly landing: string | undefined; readonly learned: ReadonlyArray<string> }
+  | { readonly session: Session; readonly landing: string | undefined; readonly learned: ReadonlyArray<string>
+ /** It ended on a page that the role's landmarks still fit. */
+ readonly isFamiliar: boolean }
   /** `wasTried` unless the app could not even be reached. */
   | { readonly problem: string; readonly wasTried: boolean }
 
@@ -102,7 +104,7 @@ export class RoleVisitor {
     }
   }
 
-  private async play(test: StepTest, session: Session, { settles }: { readonly settles: boolean }) {
+  private async play(test: StepTest, session: Session, isAtRest?: (signs: Signs) => boolean) {
     if (!needsBrowser(test)) {
       const outcome = await this.run(test, undefined, session)
       return {
@@ -115,15 +117,17 @@ export class RoleVisitor {
     const visit = await this.browse(session, async (page) => {
       let running: ReturnType<RoleVisitor["run"]> | undefined
       const start = () => (running ??= this.run(test, page, session))
-      const signs: Signs = settles ? await lookAt(page, start) : []
+      const signs: Signs = isAtRest ? await lookAt(page, start, isAtRest) : []
       return { ...(await start()), signs, url: page.url() }
     })
     return { ...visit.result, session: visit.session }
   }
 
   /** Runs login steps once. They may end on a click, so the session is read only when the page has come to rest. */
-  async logIn(test: StepTest): Promise<Login> {
-    const { failure, steps, session, signs, url, learned } = await this.play(test, noSession, { settles: true })
+  async logIn(test: StepTest, landmarks: Landmarks | undefined): Promise<Login> {
+    const isAsserted = test.steps.at(-1)?.action === "expect"
+    const isFamiliar = (signs: Signs) => landmarks !== undefined && looksSignedIn(landmarks, signs)
+    const { failure, steps, session, signs, url, learned } = await this.play(test, noSession, (it) => isAsserted || isFamiliar(it))
     if (failure) {
       const { step, message, expected, seen, url: at } = failure
       const title = this.setting.redactor.mask(steps[step]?.title ?? "")
@@ -134,11 +138,11 @@ export class RoleVisitor {
         wasTried: step > 0 || !/^(navigation|request|crash)$/.test(failure.kind) || /\b4\d\d\b/.test(problem)
       }
     }
-    if (signs.includes("password") && test.steps.at(-1)?.action !== "expect")
+    if (signs.includes("password") && !isAsserted)
       return { problem: "The page still asks for a password after the last step.", wasTried: true }
     if (session.cookies.length + session.origins.length === 0)
       return { problem: "The steps passed, but left no cookie and nothing in storage.", wasTried: true }
-    return { session, landing: url, learned }
+    return { session, landing: url, learned, isFamiliar: isFamiliar(signs) }
   }
 
   private async look(url: string, session: Session, isConclusive?: (signs: Signs) => boolean) {
@@ -159,7 +163,7 @@ export class RoleVisitor {
     if (!baseUrl) return { verdict: "unknown", session }
     const ended = revisitable(landing, baseUrl, redactor)
     for (const url of new Set([wanted ?? [], ended ?? [], baseUrl].flat().map((it) => new URL(it, baseUrl).href))) {
-      const [own, stranger] = [await this.look(url, session), await this.look(url, noSession)]
+      const [own, stranger] = [await this.look(url, session), await this.look(url, noSession, (it) => it.includes("password"))]
       session = own.session
       if (!own.signs || !stranger.signs || own.signs.some((sign) => sign.startsWith("status:5"))) continue
       const landmarks = toLandmarks(url, own.signs, stranger.signs)
@@ -172,7 +176,7 @@ export class RoleVisitor {
 
   async check({ verify, landmarks }: Role, session: Session): Promise<Check> {
     if (verify) {
-      const { failure, session: left } = await this.play(verify, session, { settles: false })
+      const { failure, session: left } = await this.play(verify, session)
       const isBroken =
         failure &&
         (isOutage(failure) || failure.failedRequests.some((it) => /^(5|\D)/.test(it.outcome) && it.url === failure.url))

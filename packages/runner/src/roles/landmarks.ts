@@ -16,7 +16,7 @@ const wording = (test: StepTest) =>
   JSON.stringify(walkSteps(test).filter(({ step }) => /^(click|tap|press|goto|http|use|script)$/.test(step.action)))
 
 /** Whether a test's own words say that it may end the session that it shares with others. */
-export const mayLogOut = (test: StepTest): boolean => /(log|sign)[ _-]?(out|off)/i.test(wording(test))
+export const mayLogOut = (test: StepTest): boolean => /(log|sign)[ _-]?(out|off)(?![a-z])/i.test(wording(test))
 /** Whether a test's own words say that it may end as someone else. */
 export const mayLogIn = (test: StepTest): boolean => /(log|sign)[ _-]?(in|on|up)\b|impersonat/i.test(wording(test))
 

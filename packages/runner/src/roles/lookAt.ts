@@ -5,7 +5,7 @@ import { atBest } from "../evidence/atBest.ts"
 /** What a page shows, as short facts: `at:<url>`, `status:401`, `denied:<path>`, `password` and `text:<line>`. */
 export type Signs = ReadonlyArray<string>
 
-const quietMs = 500
+const quietMs = 300
 const patienceMs = 5_000
 const pollMs = 25
 

@@ -63,25 +63,26 @@ export const logInRole = async (
   const { signal, environment } = visitor.setting
   // An identity provider refuses a code that it has seen, and the last login may have sent this very one.
   const isSamePeriod = Math.floor(Date.now() / totpPeriodMs) === Math.floor(capturedAtMs / totpPeriodMs)
-  let result = await visitor.logIn(login)
+  let result = await visitor.logIn(login, role.landmarks)
   if ("problem" in result && isSamePeriod && /\{\{\s*totp\./.test(JSON.stringify(login))) {
     await pause(Math.max(0, capturedAtMs - (capturedAtMs % totpPeriodMs) + totpPeriodMs - Date.now()), undefined, {
       signal
     })
-    result = await visitor.logIn(login)
+    result = await visitor.logIn(login, role.landmarks)
   }
   if ("problem" in result) return result
-  const { session, learned, landing } = result
+  const { session, learned, landing, isFamiliar } = result
   const fresh: LiveRole = {
     ...role,
     session,
     learned,
     verify: role.verify ?? (needsBrowser(login) ? undefined : closingChecks(login)),
-    landmarks: undefined,
+    landmarks: isFamiliar ? role.landmarks : undefined,
     origin: environment.baseUrl && new URL(environment.baseUrl).origin,
     inputs: inputsOf(login, visitor.setting),
     capturedAtMs: Date.now()
   }
+  if (isFamiliar) return fresh
   const checked = await checkRole(fresh, visitor, { landing, wanted: wanted ?? role.landmarks?.url })
   return checked.verdict === "expired" && fresh.verify
     ? { problem: "Its steps passed, but its verify steps then failed.", wasTried: true }

@@ -75,14 +75,17 @@ export const openSurvey = ({ secretElements, frameElements, frameIds }: SurveyOp
       lanes.set(element, lane)
       return lane
     }
-    const textBox = (node: Text): Box | undefined => {
-      range.selectNodeContents(node)
-      const [own, parent] = [range.getBoundingClientRect(), parentOf(node)]
+    /** The lines that some content takes up in its parent, from one side of their lane to the other. */
+    const linesOf = (own: DOMRect, parent: Element | null): Box | undefined => {
       if (!parent || !toBox(own)) return undefined
       const [lane, around] = [laneOf(parent), parent.getBoundingClientRect()]
-      const { top, bottom } =
-        around.top <= own.top && around.bottom >= own.bottom && around.height < own.height + 40 ? around : own
+      const isSnug = around.top <= own.top && around.bottom >= own.bottom && around.height < own.height + 40
+      const { top, bottom } = isSnug ? around : own
       return [Math.min(lane.left, own.left), top, Math.max(lane.right, own.right), bottom]
+    }
+    const textBox = (node: Text) => {
+      range.selectNodeContents(node)
+      return linesOf(range.getBoundingClientRect(), parentOf(node))
     }
 
     const visit = (node: Node, isInSecret: boolean) => {
@@ -117,7 +120,7 @@ export const openSurvey = ({ secretElements, frameElements, frameIds }: SurveyOp
           pieces.push({ text: "", box, isSecret: true })
         for (const pseudo of box ? ["::before", "::after"] : []) {
           const { content } = getComputedStyle(node, pseudo)
-          if (content.includes('"') && content.length > 3) pieces.push({ text: content, box })
+          if (content.includes('"') && content.length > 3) pieces.push({ text: content, box: linesOf(rect, node) })
         }
         if (node.shadowRoot) visit(node.shadowRoot, isInSecret || isSecret(node))
       }

@@ -17,6 +17,18 @@ export const headersAt = (event: TraceEvent, path: string): ReadonlyArray<Header
 export const bodyEntry = (event: TraceEvent, path: string): string =>
   `${fieldAt(event, `${path}._file`) ?? `resources/${fieldAt(event, `${path}._sha1`)}`}`
 
+const learnRandomWords = (secrets: Secrets, text: string) => {
+  for (const [word] of text.matchAll(/[\w.~+-]{16,}/g)) if (looksRandom(word)) secrets.add(word)
+}
+
+/** Playwright's traces do not show what a page stored, so any token-like word that it displays or logs may be a token. */
+export const learnUnexplained = ({ logs }: Trace, secrets: Secrets): void => {
+  for (const event of [...logs.values()].flat()) {
+    if (event.type === "console") learnRandomWords(secrets, `${event.text}`)
+    for (const { text } of snapshotTexts(fieldAt(event, "snapshot.html"))) learnRandomWords(secrets, text)
+  }
+}
+
 /** Teaches `secrets` the cookies, tokens and passwords that a trace of any version holds. */
 export const learnTrace = ({ logs, files }: Trace, secrets: Secrets): void => {
   const events = [...logs.values()].flat()
@@ -62,6 +74,6 @@ export const learnTrace = ({ logs, files }: Trace, secrets: Secrets): void => {
     const script = ["params.expression", "params.source", "params.arg.value", "result.value"].map((it) =>
       fieldAt(event, it)
     )
-    for (const [word] of JSON.stringify(script).matchAll(/[\w.~+/-]{16,}/g)) if (looksRandom(word)) secrets.add(word)
+    learnRandomWords(secrets, JSON.stringify(script))
   }
 }
