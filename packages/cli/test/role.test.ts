@@ -24,7 +24,9 @@ const project = (files) => {
     new Promise((resume) => {
       const args = [resolve(import.meta.dirname, "../bin/vera-agent.js"), ...line.split(" ")]
       const env = { ...process.env, VERA_HOME: home, WORD: password, ...more }
-      execFile(process.execPath, args, { cwd, env }, (error, stdout, stderr) => resume({ code: error?.code ?? 0, stdout, stderr }))
+      execFile(process.execPath, args, { cwd, env }, (error, stdout, stderr) =>
+        resume({ code: error?.code ?? 0, stdout, stderr })
+      )
     })
   return { cwd, home, vera }
 }
@@ -35,13 +37,19 @@ describe("vera-agent role", () => {
   it("captures a role by steps, runs a test as it, lists it and removes it", async () => {
     const { cwd, home, vera } = project({ "login.json": login, "orders.json": orders })
     const captured = await vera("role capture member --steps login.json --json")
-    expect(JSON.parse(captured.stdout)).toMatchObject({ name: "member", environment: "local", canLogIn: true, canVerify: true })
+    expect(JSON.parse(captured.stdout)).toMatchObject({
+      name: "member",
+      environment: "local",
+      canLogIn: true,
+      canVerify: true
+    })
     const wrong = await vera("role capture member --steps login.json", { WORD: "not-the-password" })
     expect(wrong).toMatchObject({ code: 2, stderr: expect.stringContaining("still asks for a password") })
 
     const verified = await vera("verify --steps orders.json --role member --json", { WORD: "" })
     expect([verified.code, site.state.logins]).toEqual([0, 1])
-    for (const folder of [cwd, home]) expect(leaks([password, ...site.state.issued], [captured, verified], folder)).toEqual([])
+    for (const folder of [cwd, home])
+      expect(leaks([password, ...site.state.issued], [captured, verified], folder)).toEqual([])
 
     expect((await vera("role list")).stdout).toMatch(/^member {2}captured .*, logs in by itself\n$/)
     expect((await vera("role remove membr")).stderr).toContain('Did you mean "member"?')
@@ -50,7 +58,11 @@ describe("vera-agent role", () => {
   })
 
   it("takes a storage state, refuses one that is wrong or logged out, and says when it has expired", async () => {
-    const response = await fetch(`${site.url}/login`, { method: "POST", body: new URLSearchParams({ password }), redirect: "manual" })
+    const response = await fetch(`${site.url}/login`, {
+      method: "POST",
+      body: new URLSearchParams({ password }),
+      redirect: "manual"
+    })
     const cookie = { name: "sid", value: /sid=(\w+)/.exec(response.headers.get("set-cookie"))[1], domain: "127.0.0.1" }
     const { vera } = project({
       "state.json": `\uFEFF${JSON.stringify({ cookies: [cookie], credentials: [] }, null, 2).replaceAll("\n", "\r\n")}`,

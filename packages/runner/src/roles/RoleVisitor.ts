@@ -29,9 +29,13 @@ export interface RoleSetting {
 }
 
 export type Login =
-  | { readonly session: Session; readonly landing: string | undefined; readonly learned: ReadonlyArray<string>
- /** It ended on a page that the role's landmarks still fit. */
- readonly isFamiliar: boolean }
+  | {
+      readonly session: Session
+      readonly landing: string | undefined
+      readonly learned: ReadonlyArray<string>
+      /** It ended on a page that the role's landmarks still fit. */
+      readonly isFamiliar: boolean
+    }
   /** `wasTried` unless the app could not even be reached. */
   | { readonly problem: string; readonly wasTried: boolean }
 
@@ -127,7 +131,11 @@ export class RoleVisitor {
   async logIn(test: StepTest, landmarks: Landmarks | undefined): Promise<Login> {
     const isAsserted = test.steps.at(-1)?.action === "expect"
     const isFamiliar = (signs: Signs) => landmarks !== undefined && looksSignedIn(landmarks, signs)
-    const { failure, steps, session, signs, url, learned } = await this.play(test, noSession, (it) => isAsserted || isFamiliar(it))
+    const { failure, steps, session, signs, url, learned } = await this.play(
+      test,
+      noSession,
+      (it) => isAsserted || isFamiliar(it)
+    )
     if (failure) {
       const { step, message, expected, seen, url: at } = failure
       const title = this.setting.redactor.mask(steps[step]?.title ?? "")
@@ -163,7 +171,10 @@ export class RoleVisitor {
     if (!baseUrl) return { verdict: "unknown", session }
     const ended = revisitable(landing, baseUrl, redactor)
     for (const url of new Set([wanted ?? [], ended ?? [], baseUrl].flat().map((it) => new URL(it, baseUrl).href))) {
-      const [own, stranger] = [await this.look(url, session), await this.look(url, noSession, (it) => it.includes("password"))]
+      const [own, stranger] = [
+        await this.look(url, session),
+        await this.look(url, noSession, (it) => it.includes("password"))
+      ]
       session = own.session
       if (!own.signs || !stranger.signs || own.signs.some((sign) => sign.startsWith("status:5"))) continue
       const landmarks = toLandmarks(url, own.signs, stranger.signs)
