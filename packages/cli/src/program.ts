@@ -184,6 +184,17 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     )
     .action(async (format, paths, flags) => (await import("./commands/import.ts")).importSuite(format, paths, flags))
 
+  program
+    .command("record")
+    .description("turn your clicks in a browser into a step test")
+    .argument("[url]", "where to start; by default, the environment's base URL")
+    .option("--name <title>", "the test's name", nonEmpty)
+    .option("--role <name>", "start signed in as this role", nonEmpty)
+    .addOption(envOption())
+    .addOption(jsonOption())
+    .addHelpText("after", example("record", 'record /cart --name "Member pays" --role member'))
+    .action(async (url, flags) => (await import("./commands/record.ts")).record(url, flags))
+
   const role = program.command("role").description("keep the logins that step tests run with")
   role
     .command("capture")

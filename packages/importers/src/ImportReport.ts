@@ -6,7 +6,7 @@ export type Change = "created" | "updated" | "unchanged" | "kept"
 
 /** What an import did, or in a dry run would do. Paths are from the repository's root. It holds no credential. */
 export interface ImportReport {
-  readonly format: FormatName
+  readonly format: FormatName | "record"
   readonly dryRun: boolean
   readonly tests: ReadonlyArray<{
     readonly name: string

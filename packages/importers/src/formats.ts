@@ -30,7 +30,9 @@ export const formats = {
   postman: {
     title: "Postman",
     files: /\.(json|postman_\w+)$/i,
-    signs: [/"_postman_id"|schema\.(get)?postman\.com|"item"\s*:\s*\[[\s\S]{0,20000}?"request"\s*:/]
+    signs: [
+      /"_postman_(id|variable_scope)"|"values"\s*:\s*\[\s*\{[^{}]*"key"[^{}]*"enabled"|schema\.(get)?postman\.com|"item"\s*:\s*\[[\s\S]{0,20000}?"request"\s*:/
+    ]
   },
   har: { title: "HAR", files: /\.har$/i, signs: [/^\s*\{\s*"log"\s*:\s*\{/] },
   openapi: {
@@ -45,6 +47,8 @@ export const formatNames = Object.keys(formats) as ReadonlyArray<FormatName>
 
 /** Each loads when it is first asked for. */
 export const converters: Partial<Record<FormatName, () => Promise<Converter>>> = {
+  side: async () => (await import("./side/convertSide.ts")).convertSide,
+  postman: async () => (await import("./postman/convertPostman.ts")).convertPostman,
   har: async () => (await import("./har/convertHar.ts")).convertHar,
   openapi: async () => (await import("./openapi/convertOpenApi.ts")).convertOpenApi
 }

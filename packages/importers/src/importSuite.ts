@@ -2,7 +2,6 @@ import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import { isOwnPath, repositoryPath } from "@vera/catalog"
 import { runToPromise, VeraError } from "@vera/core"
-import { readSettings } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import type { Conversion } from "./Conversion.ts"
 import { converters, type FormatName, formatNames, formats } from "./formats.ts"
@@ -10,7 +9,7 @@ import type { ImportReport } from "./ImportReport.ts"
 import { applyRules, type RuleOptions } from "./rules/applyRules.ts"
 import { wrongFormat } from "./source/convertEach.ts"
 import { findFiles, formatsOf } from "./source/findFiles.ts"
-import { findRoot } from "./source/findRoot.ts"
+import { findRoot, settingsAt } from "./source/findRoot.ts"
 import { writeImport } from "./write/writeImport.ts"
 
 export interface ConvertOptions extends Pick<RuleOptions, "onSecret"> {
@@ -101,7 +100,7 @@ export const convertSuiteEffect = (options: ConvertOptions): Effect.Effect<Conve
 export const importSuiteEffect = (options: ImportOptions): Effect.Effect<ImportReport, VeraError> =>
   Effect.gen(function* () {
     const { cwd, conversion, ...suite } = yield* readSuite(options)
-    const settings = yield* readSettings(suite.root, cwd)
+    const settings = yield* settingsAt(suite.root, cwd)
     return yield* writeImport(conversion, { ...options, ...suite, settings })
   })
 

@@ -11,6 +11,7 @@ import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
+import type { RecordOptions } from "./record/recordTest.ts"
 import type { CapturedRole, CaptureOptions, RoleReport } from "./role/roleUseCases.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
 import { LocalExecutor } from "./run/LocalExecutor.ts"
@@ -46,6 +47,8 @@ export class Vera extends Context.Tag("vera/Vera")<
       /** Of a role whose login is in the repository, only the session goes. */
       readonly remove: (name: string) => Effect.Effect<RoleReport, VeraError>
     }
+    /** Opens a browser, and when it is closed writes what was done in it as a step test. */
+    readonly record: (options?: RecordOptions) => Effect.Effect<ImportReport, VeraError>
     readonly map: {
       readonly export: (file: string) => Effect.Effect<MapSummary, VeraError>
       /** Each source is a path or a URL. */
@@ -98,6 +101,11 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
         )
       ),
     import: (given) => Effect.flatMap(importers, (it) => it.importSuiteEffect({ ...given, cwd: options.cwd })),
+    record: (given = {}) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./record/recordTest.ts")),
+        ({ recordTest }) => recordTest(given, options)
+      ),
     detectSuites: () => Effect.flatMap(importers, (it) => it.detectSuitesEffect(options)),
     role: {
       capture: (given) => Effect.flatMap(roles, (it) => it.capture(options, given)),

@@ -25,6 +25,7 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),
     auditMap: promised(vera.auditMap),
     import: promised(vera.import),
+    record: promised(vera.record),
     detectSuites: promised(vera.detectSuites),
     role: { capture: promised(vera.role.capture), list: promised(vera.role.list), remove: promised(vera.role.remove) },
     map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }

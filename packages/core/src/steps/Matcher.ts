@@ -25,6 +25,8 @@ export interface Conditions {
   readonly length?: Matcher | undefined
   readonly schema?: unknown
   readonly not?: Matcher | undefined
+  readonly all?: ReadonlyArray<Matcher> | undefined
+  readonly each?: Readonly<Record<string, Matcher>> | undefined
 }
 
 /** What a value must be. A plain value must equal it, and a list matches item by item. */
@@ -55,6 +57,11 @@ export const Matcher: Schema.Schema<Matcher> = Schema.Union(
     truthy: field(Schema.Boolean, "True, or false, as a JavaScript condition"),
     length: field(Nested, "Text or a list whose length matches"),
     schema: field(Json, "Valid against this JSON Schema"),
+    all: field(Schema.Array(Nested), "What each of these matches"),
+    each: field(
+      Schema.Record({ key: Schema.String, value: Nested }),
+      "A list whose every item matches, by path in the item"
+    ),
     not: field(Nested, "Anything that this does not match")
   })
 ).annotations({ identifier: "Matcher" })

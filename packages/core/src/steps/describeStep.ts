@@ -49,7 +49,9 @@ export const describeMatcher = (matcher: Matcher): string => {
     ...Object.entries(others).map(([name, value]) => value !== undefined && `${name} ${JSON.stringify(value)}`),
     length !== undefined && `length ${describeMatcher(length)}`,
     schema !== undefined && "valid against the schema",
-    not !== undefined && `not ${describeMatcher(not)}`
+    not !== undefined && `not ${describeMatcher(not)}`,
+    ...(matcher.all ?? []).map(describeMatcher),
+    ...Object.entries(matcher.each ?? {}).map(([path, it]) => `in each item, ${path} ${describeMatcher(it)}`)
   ]
   return words(conditions.filter(Boolean).join(" and "), ignoreCase && "in any case")
 }

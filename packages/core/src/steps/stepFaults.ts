@@ -60,7 +60,7 @@ const matcherFaults = (matcher: Matcher | undefined): Faults => {
   return [
     ...when(isEmpty, `A matcher has no condition, so anything would pass. To compare with an object, use "equals".`),
     ...patternFaults(matcher.regex === undefined ? undefined : { regex: matcher.regex, flags }),
-    ...[matcher.length, matcher.not].flatMap(matcherFaults)
+    ...[matcher.length, matcher.not, matcher.all, ...Object.values(matcher.each ?? {})].flatMap(matcherFaults)
   ]
 }
 

@@ -93,8 +93,9 @@ const detached = (offer: Offer): Offer => JSON.parse(JSON.stringify(offer))
 export const toExchange = (entry: unknown, source: string): Exchange | undefined => {
   const { request: sent, response: got, startedDateTime, pageref, _resourceType } = fields(entry)
   const [request, response] = [fields(sent), fields(got)]
-  const url = URL.parse(text(request.url))
-  if (!url) return undefined
+  const headers = pairs(request.headers)
+  const url = URL.parse(text(request.url), `http://${headerOf({ headers }, "host") || "localhost"}`)
+  if (!url || !request.url) return undefined
   if (!url.search)
     for (const [name, value] of pairs(request.queryString)) if (name) url.searchParams.append(name, value)
   const content = fields(response.content)
@@ -111,7 +112,6 @@ export const toExchange = (entry: unknown, source: string): Exchange | undefined
         Array.from(value.matchAll(/^([^=\s]+)=([^;\n]*)/gm), (it) => [`${it[1]}`, `${it[2]}`] as const)
       )
   ])
-  const headers = pairs(request.headers)
   const sentCookies = pairs(request.cookies).map((pair) => ["cookie", pair.join("=")] as const)
   return {
     source,

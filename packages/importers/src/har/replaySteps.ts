@@ -8,7 +8,7 @@ import { recordedBody } from "./recordedBody.ts"
 
 /** What the browser or a tracer added, which a replay must not repeat. */
 const incidental =
-  /^(:|sec-|proxy-|x-(b3|datadog|newrelic)-|if-(none-match|modified-since|range)$|(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|accept-charset|user-agent|cookie|referer|origin|cache-control|pragma|priority|dnt|te|upgrade-insecure-requests|traceparent|tracestate|sentry-trace|baggage|newrelic|range)$)/i
+  /^(:|sec-|proxy-|x-(b3|datadog|newrelic)-|if-(none-match|modified-since|range)$|(host|connection|keep-alive|content-length|transfer-encoding|accept-encoding|accept-charset|user-agent|cookie|referer|origin|cache-control|pragma|priority|dnt|te|upgrade-insecure-requests|traceparent|tracestate|sentry-trace|baggage|newrelic|postman-token|range)$)/i
 const trackingCookie =
   /^(_g(a|id|at|cl)|__ut|_fb|_hj|_pk_|ajs_|amp_|mp_|ph_|_cl[cs]k|__cf|intercom-|__stripe|s_(cc|sq))/i
 

@@ -10,9 +10,9 @@ export type Credential =
 const credentialOf = (title: string, scheme: unknown): Credential | undefined => {
   const { type, name, in: place, scheme: kind } = fields(scheme)
   const stem = constantCase(title).replace(/^(?![A-Z])/, "API_")
-  const secret = (suffix: string) => `{{secret.${stem.endsWith(suffix) ? stem : `${stem}_${suffix}`}}}`
+  const secret = (suffix: string) => `{{secret.${stem.includes(suffix) ? stem : `${stem}_${suffix}`}}}`
   if (type === "apiKey")
-    return { in: text(place), name: text(name), value: secret(/TOKEN$/.test(stem) ? "TOKEN" : "KEY") }
+    return { in: text(place), name: text(name), value: secret(/TOKEN/.test(stem) ? "TOKEN" : "KEY") }
   if (type === "basic" || /^basic$/i.test(text(kind)))
     return { in: "auth", auth: { username: secret("USERNAME"), password: secret("PASSWORD") } }
   const isBearer = type === "oauth2" || type === "openIdConnect" || /^bearer$/i.test(text(kind))

@@ -42,8 +42,8 @@ export class Variables {
   readonly defaults = new Map<string, unknown>()
   /** Why a text that was filled in is not whole. */
   readonly problems: Array<string> = []
-  /** Those that a URL takes its host from. */
-  readonly hosts = new Set<string>()
+  /** How URLs start, with the origin that each start comes to. */
+  readonly hosts = new Map<string, string>()
   readonly credentials: Array<Credential> = []
   /** Some request read what an earlier one set. */
   isChained = false
@@ -51,8 +51,8 @@ export class Variables {
 
   constructor(
     readonly given: ReadonlyMap<string, string>,
-    /** The origin that the environment's base URL stands for. */
-    private readonly base: () => string | undefined
+    /** The first origin that any collection of an import asks becomes the base URL. */
+    private readonly place: { baseUrl: string | undefined }
   ) {}
 
   startRequest(): void {
@@ -70,7 +70,7 @@ export class Variables {
     if (this.written.has(name)) this.isChained ||= !this.own.has(name)
     else if (!this.defaults.has(as)) {
       const value = this.given.get(name)
-      const base = this.base()
+      const base = this.place.baseUrl
       const secret = constantCase(name.replace(/^vault:/, ""))
       // Its own variables get their defaults first, and one that names itself finds it empty.
       this.defaults.set(as, "")
@@ -85,6 +85,14 @@ export class Variables {
       else if (value === "") this.defaults.set(as, "")
     }
     return as
+  }
+
+  /** The defaults that these steps read, directly or through another. */
+  defaultsOf(steps: unknown): Record<string, unknown> {
+    const words = (value: unknown) => JSON.stringify(value ?? "").match(/\w+/g) ?? []
+    const read = new Set(words(steps))
+    for (const name of read) for (const next of words(this.defaults.get(name))) read.add(next)
+    return Object.fromEntries([...this.defaults].filter(([name]) => read.has(name)))
   }
 
   /** A text that is a credential, whatever it is called. */
@@ -118,7 +126,6 @@ export class Variables {
         const value = this.written.has(name) ? this.written.get(name)?.value : this.given.get(name)
         const isPath = typeof value === "string" && value.includes("/") && !url.slice(0, at).includes("?")
         if (!(at < hostEnd || isPath) || !value || isCredentialName(name)) return all
-        if (at < hostEnd) this.hosts.add(name)
         return text(value)
       })
       if (url === before) break
@@ -129,6 +136,9 @@ export class Variables {
   /** A URL whose host nobody gave goes to the environment's base URL. */
   url(source: string): string {
     const url = this.resolve(source)
+    const origin = URL.parse(/^https?:\/\/[^/?#{]+(?=[/?#]|$)/i.exec(url)?.[0] ?? "")?.origin
+    this.place.baseUrl ??= origin
+    if (origin) this.hosts.set(/^(?:[^/?#]*:\/\/)?[^/?#]*/.exec(source.trim())?.[0] ?? "", origin)
     const [head, name] =
       /^(?:(?:https?|\{\{\w+\}\}):\/\/)?\{\{([^{}$]+)\}\}(?::(?:\d+|\{\{\w+\}\}))?(?=$|[/?{])/.exec(url) ?? []
     if (!head || !name || this.written.has(name) || this.given.get(name)) return this.fill(url)

@@ -9,6 +9,10 @@ export interface RequestSetting {
   /** Its own, or that of the nearest folder above it. */
   readonly auth: Fields
   readonly behaviour: Fields
+  /** Headers that a script added, as a step's texts. */
+  readonly added?: ReadonlyMap<string, string>
+  /** A script made the request, so its texts are a step's already. */
+  readonly isFilled?: boolean
   /** The content of a file that the collection names, or undefined. */
   readonly readFile: (path: string) => Buffer | undefined
 }
@@ -48,12 +52,18 @@ export const urlOf = (url: unknown): string => {
   )
 }
 
+const filler =
+  ({ variables, isFilled }: RequestSetting) =>
+  (value: unknown) =>
+    isFilled ? text(value) : variables.fill(text(value))
+
 const rawTypes: Readonly<Record<string, string>> = {
   ...{ json: "application/json", xml: "application/xml", html: "text/html", javascript: "application/javascript" }
 }
 
-const bodyOf = (given: Fields, { variables, readFile }: RequestSetting): { body: Body; type?: string } => {
-  const fill = (value: unknown) => variables.fill(text(value))
+const bodyOf = (given: Fields, setting: RequestSetting): { body: Body; type?: string } => {
+  const { variables, readFile } = setting
+  const fill = filler(setting)
   const fileAt = (src: unknown) => {
     const path = text([src].flat()[0])
     const content = path && isOwnPath(path) ? readFile(path) : undefined
@@ -100,14 +110,15 @@ const bodyOf = (given: Fields, { variables, readFile }: RequestSetting): { body:
   return { body: json === undefined ? { body: body || undefined } : { json }, type }
 }
 
-const authOf = ({ auth, variables }: RequestSetting): Pick<HttpStep, "auth" | "headers" | "query"> => {
+const authOf = (setting: RequestSetting): Pick<HttpStep, "auth" | "headers" | "query"> => {
+  const { auth, variables } = setting
   const type = text(auth.type)
   const given = auth[type]
   // Version 2.1 lists what 2.0 keeps in an object.
   const values = Array.isArray(given)
     ? Object.fromEntries(given.map(fields).map((it) => [it.key, it.value]))
     : fields(given)
-  const get = (key: string) => variables.fill(text(values[key]))
+  const get = (key: string) => filler(setting)(values[key])
   if (type === "basic") return { auth: { username: get("username"), password: get("password") } }
   if (type === "bearer") return { headers: get("token") ? { Authorization: `Bearer ${get("token")}` } : {} }
   if (type === "apikey") {
@@ -131,12 +142,15 @@ export const requestStep = (request: Fields, setting: RequestSetting): HttpStep 
   const listed =
     typeof request.header === "string"
       ? Array.from(request.header.matchAll(/^([^:/\s]+):\s*(.*)/gm), ([, key, value]) => ({ key, value }))
-      : enabled(request.header)
-  const { headers: added = {}, ...auth } = authOf(setting)
+      : Array.isArray(request.header)
+        ? enabled(request.header)
+        : Object.entries(fields(request.header)).map(([key, value]) => ({ key, value }))
+  const { headers, ...auth } = authOf(setting)
+  const added = { ...Object.fromEntries(setting.added ?? []), ...headers }
   const replaced = new Set(Object.keys(added).map((name) => name.toLowerCase()))
   const own = listed
     .filter(({ key }) => key && !replaced.has(text(key).toLowerCase()) && !/^content-length$/i.test(text(key)))
-    .map(({ key, value }) => [variables.fill(text(key)), variables.fill(text(value))] as const)
+    .map(({ key, value }) => [filler(setting)(key), filler(setting)(value)] as const)
   const isPruned = /^(GET|HEAD|COPY|PURGE|UNLOCK)$/.test(method) && !behaviour.disableBodyPruning
   const { body, type = "" } = bodyOf(isPruned || fields(request.body).disabled ? {} : fields(request.body), setting)
   return {

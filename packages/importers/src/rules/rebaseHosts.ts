@@ -12,6 +12,10 @@ const split = (url: string) => {
   return origin === undefined ? undefined : { origin, user, rest: tail + rest }
 }
 
+/** The variable that stands for an origin other than the base URL's. */
+export const hostVariable = (origin: string): string =>
+  `${constantCase(new URL(origin).host).replace(/^(?=\d)/, "HOST_")}_URL`
+
 const requested = (step: Step) =>
   step.action === "goto" || step.action === "http" || step.action === "openTab" || step.action === "setCookie"
     ? step.url
@@ -55,7 +59,7 @@ export const rebaseHosts = (given: Conversion): Conversion => {
   const origins = new Set(given.environment.origins)
   const names = new Map<string, string>()
   const nameOf = (origin: string) => {
-    const stem = `${constantCase(new URL(origin).host).replace(/^(?=\d)/, "HOST_")}_URL`
+    const stem = hostVariable(origin)
     let name = names.get(origin) ?? stem
     for (let count = 2; (variables[name] ?? origin) !== origin; count++) name = `${stem}_${count}`
     names.set(origin, name)

@@ -24,7 +24,6 @@ export interface Project {
 const dialogAnswer = /^(accept|dismiss)(Alert|Confirmation|Prompt)$|^answerPrompt$|^webdriver(Choose|Answer)/
 const dialogPlan = /^(choose(Ok|Cancel)|answer)OnNext/
 const withoutEffect = /^(\/\/|(echo|debugger|setSpeed|)$)/
-const maxRounds = 1000
 const maxNesting = 20
 
 /** A test's commands as steps. It follows the frame and the windows that Selenium would be in. */
@@ -104,9 +103,9 @@ export const convertCommands = (commands: ReadonlyArray<Command>, project: Proje
   })
   const evaluate = (expression: string, as = "condition"): Step => ({ ...toScript(`return (${expression})`), as })
   const condition = { variable: { condition: { truthy: true } } }
-  const loop = (test: string, body: ReadonlyArray<Step>, limit: number): Array<Step> => [
+  const loop = (test: string, body: ReadonlyArray<Step>): Array<Step> => [
     evaluate(test),
-    { action: "if", condition, steps: [...body, evaluate(test)], note: `${limit}` }
+    { action: "repeat", while: condition, steps: [...body, evaluate(test)] }
   ]
 
   const control = (command: Command, depth: number): Array<Step> => {
@@ -120,12 +119,12 @@ export const convertCommands = (commands: ReadonlyArray<Command>, project: Proje
     }
     if (!end || !isClosed) return [stuck(command, "it has no end"), ...steps]
     if (name === "else") return steps
-    if (name === "do") return [...steps, ...loop(end.target, steps, Number(end.value) || maxRounds)]
-    if (name === "while") return loop(target, steps, Number(value) || maxRounds)
-    const item = name === "forEach" ? [evaluate(`\${${target}}[\${${counter}}]`, variableName(value))] : []
-    const rounds = name === "forEach" ? `\${${target}}.length` : target
-    const body = [...item, ...steps, evaluate(`\${${counter}} + 1`, counter)]
-    return [{ action: "set", variables: { [counter]: 0 } }, ...loop(`\${${counter}} < ${rounds}`, body, maxRounds)]
+    if (name === "do") return [...steps, ...loop(end.target, steps)]
+    if (name === "while") return loop(target, steps)
+    if (name === "times")
+      return [{ action: "repeat", times: /^\d+$/.test(target) ? Number(target) : template(target), steps }]
+    const item = evaluate(`\${${target}}[\${${counter}}]`, variableName(value))
+    return [{ action: "repeat", times: `{{${variableName(target)}.length}}`, as: counter, steps: [item, ...steps] }]
   }
 
   const block = (depth: number): { steps: Array<Step>; end?: Command } => {

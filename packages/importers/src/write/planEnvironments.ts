@@ -9,7 +9,7 @@ export interface ConfigEdit {
   readonly value: unknown
 }
 
-const isLoopback = (address: string) => {
+export const isLoopback = (address: string): boolean => {
   const host = (URL.parse(address.includes("://") ? address : `http://${address}`) ?? { hostname: "" }).hostname
   return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(host)
 }

@@ -8,7 +8,6 @@ import { globSync } from "tinyglobby"
 import writeFileAtomic from "write-file-atomic"
 import { stringify } from "yaml"
 import type { Conversion } from "../Conversion.ts"
-import type { FormatName } from "../formats.ts"
 import type { ImportReport } from "../ImportReport.ts"
 import { applyRules, type RuleOptions } from "../rules/applyRules.ts"
 import { editConfig } from "./editConfig.ts"
@@ -18,8 +17,8 @@ import { readExisting } from "./readExisting.ts"
 
 export interface Destination extends Pick<RuleOptions, "onSecret"> {
   readonly root: string
-  readonly settings: Settings
-  readonly format: FormatName
+  readonly settings: Settings & { readonly home: string }
+  readonly format: ImportReport["format"]
   /** Whether this import answers for the tests that came from a file. */
   readonly covers: (file: string) => boolean
   readonly dryRun?: boolean | undefined
@@ -37,7 +36,7 @@ const hasPlaywright = (root: string) =>
 export const writeImport = (given: Conversion, destination: Destination): Effect.Effect<ImportReport, VeraError> =>
   Effect.gen(function* () {
     const { root, settings, format, covers, dryRun = false } = destination
-    const inVera = (...parts: Array<string>) => posix.join(settings.folder, ".vera", ...parts)
+    const inVera = (...parts: Array<string>) => posix.join(settings.home, ".vera", ...parts)
     const existing = {
       tests: readExisting(join(root, inVera("tests"))),
       groups: readExisting(join(root, inVera("groups")))
@@ -45,7 +44,7 @@ export const writeImport = (given: Conversion, destination: Destination): Effect
     // Two suites that each have a TOKEN must not be given the same one.
     const secretsOf = (isOurs: boolean) =>
       existing.tests
-        .filter(({ from }) => from && (from.format === format && covers(from.file)) === isOurs)
+        .filter(({ from }) => from && format !== "record" && (from.format === format && covers(from.file)) === isOurs)
         .flatMap((test) => [test, ...existing.groups.filter((group) => test.groups.includes(group.stem))])
         .flatMap((it) => it.secrets)
     const ours = new Set(secretsOf(true))
@@ -68,7 +67,11 @@ export const writeImport = (given: Conversion, destination: Destination): Effect
     if (!dryRun)
       yield* Effect.try({
         try: () => {
-          const config = join(root, inVera("config.json"))
+          const config = join(
+            root,
+            Object.keys(settings.config).length > 0 ? settings.folder : settings.home,
+            ".vera/config.json"
+          )
           if (edits.length > 0) write(config, editConfig(config, edits))
           for (const { file, change, content } of files)
             if (change === "created" || change === "updated")

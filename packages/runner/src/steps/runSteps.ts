@@ -92,9 +92,11 @@ const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutco
   const { passedOver, results } = interpreter
   const soft = await Promise.all(passedOver.slice(0, maxSoftTold).map(explained))
   const [first, ...others] = [...soft, last].filter((it): it is Failure => it !== undefined && "step" in it)
-  const also = others.map(({ step, message }) => `\nAlso failed: ${results[step]?.title}. ${message}`)
+  const noteOf = (step: number) => setting.redactor.mask(passedOver.find((it) => it.index === step)?.step.note ?? "")
+  const also = others.map(({ step, message }) => `\nAlso failed: ${noteOf(step) || results[step]?.title}. ${message}`)
+  const lead = first && noteOf(first.step) ? `${noteOf(first.step)}: ` : ""
   if (passedOver.length > maxSoftTold) also.push(`\nAnd ${passedOver.length - maxSoftTold} more.`)
-  const failure = first && { ...first, message: first.message + also.join("") }
+  const failure = first && { ...first, message: lead + first.message + also.join("") }
   return {
     steps: interpreter.results,
     ...(failure && { failure }),

@@ -67,7 +67,8 @@ const contains = (value: unknown, lookup: Lookup) =>
     : json(value, lookup)
 const conditions = fields({
   ...{ equals: json, contains, oneOf: json, schema: kept },
-  ...{ regex: text(inRegex), length: matcher, not: matcher }
+  ...{ regex: text(inRegex), length: matcher, not: matcher, all: matcher },
+  each: (value: Readonly<Record<string, Matcher>>, lookup: Lookup) => matchers(value, lookup)
 })
 
 /** An app may write a value into its URL encoded or as it is. */

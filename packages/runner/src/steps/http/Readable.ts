@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http"
 import { keysOf, type Matcher, type ResponseCheck, valueAt } from "@vera/core/steps"
 import { firstMismatch, mismatch } from "../match/matches.ts"
 import { StepFailed } from "../StepFailed.ts"
@@ -90,7 +91,7 @@ export class Readable {
   /** A body that is not JSON leaves `json` out. */
   private get whole() {
     const { status, url, durationMs, headers } = this.message
-    const parts = { status, url, durationMs, headers, text: this.text }
+    const parts = { status, statusText: STATUS_CODES[status ?? 0], url, durationMs, headers, text: this.text }
     try {
       return { ...parts, json: this.json }
     } catch {

@@ -1,5 +1,5 @@
 import { type Schema as JsonSchema, Validator } from "@cfworker/json-schema"
-import { asText, type Conditions, describeMatcher, isMatcherList, Matcher, valueAt } from "@vera/core/steps"
+import { asText, type Conditions, describeMatcher, isMatcherList, keysOf, Matcher, valueAt } from "@vera/core/steps"
 import * as Schema from "effect/Schema"
 import { StepFailed } from "../StepFailed.ts"
 import { bounded, search } from "./bounded.ts"
@@ -72,7 +72,7 @@ const schemaFault = (schema: unknown, value: unknown): string | undefined => {
 
 const holds = (conditions: Conditions, seen: unknown, comparison: Comparison): boolean => {
   const { equals, contains, regex, flags = "", ignoreCase, oneOf, gt, gte, lt, lte } = conditions
-  const { type, exists, truthy, length, schema, not } = conditions
+  const { type, exists, truthy, length, schema, not, all = [], each } = conditions
   const compare = comparer(comparison, ignoreCase)
   const isNumeric =
     typeof seen === "number" || (comparison !== "json" && typeof seen === "string" && seen.trim() !== "")
@@ -92,9 +92,14 @@ const holds = (conditions: Conditions, seen: unknown, comparison: Comparison): b
     (truthy === undefined || Boolean(seen) === truthy) &&
     (length === undefined || hasLength(length, seen, comparison)) &&
     (schema === undefined || schemaFault(schema, seen) === undefined) &&
+    all.every((matcher) => matches(matcher, seen, comparison, ignoreCase)) &&
+    (each === undefined || (Array.isArray(seen) && seen.every((item) => fitsByPath(each, item, comparison)))) &&
     (not === undefined || !matches(not, seen, comparison, ignoreCase))
   )
 }
+
+const fitsByPath = (checks: Readonly<Record<string, Matcher>>, seen: unknown, comparison: Comparison) =>
+  Object.entries(checks).every(([path, matcher]) => matches(matcher, valueAt(seen, keysOf(path)), comparison))
 
 const hasLength = (length: Matcher, seen: unknown, comparison: Comparison) => {
   const measured = typeof seen === "string" && comparison === "prose" ? collapse(seen) : seen

@@ -1,0 +1,75 @@
+import type { Matcher, Step } from "@vera/core/steps"
+import { fields } from "../../source/loose.ts"
+import type { Truth } from "./conditions.ts"
+import { Condition, type Later, lose, pathIn, toJson, variable } from "./Value.ts"
+
+const passesWhenAbsent = (matcher: Matcher) => {
+  const { not, exists, truthy } = fields(matcher)
+  return exists === false || truthy === false || (not !== undefined && !exists)
+}
+
+/** The steps that scripts come to. */
+export class Output {
+  steps: Array<Step> = []
+  /** The name of the test that is being read. */
+  title: string | undefined
+  /** How many conditions that vary the code is under. */
+  doubt = 0
+  private names = 0
+
+  fresh(stem: string): string {
+    return `${stem}_${++this.names}`
+  }
+
+  capture(work: () => void): Array<Step> {
+    const outer = this.steps
+    const inner: Array<Step> = []
+    this.steps = inner
+    try {
+      work()
+    } finally {
+      this.steps = outer
+    }
+    return inner
+  }
+
+  /** The value as a variable, which a step can check. */
+  hold(value: unknown): Later {
+    const path = pathIn(value)
+    return path ? variable(path) : this.keep(value)
+  }
+
+  keep(value: unknown): Later {
+    const name = this.fresh("value")
+    this.steps.push({ action: "set", variables: { [name]: value === undefined ? {} : toJson(value) } })
+    return variable(value === undefined ? `${name}.none` : name)
+  }
+
+  /** Postman reports a failed test and goes on. */
+  assert(truth: Truth): void {
+    const checks = truth instanceof Condition ? { ...truth.checks } : { [`${pathIn(this.keep(truth))}`]: true }
+    // A script throws when it reads a part of nothing.
+    for (const [path, matcher] of Object.entries(checks)) {
+      const parent = /^(.+\.json\b.*)(\.[^.[\]"']+|\[[^[]*\])$/.exec(path)?.[1]
+      if (parent && passesWhenAbsent(matcher)) checks[parent] ??= { exists: true }
+    }
+    this.steps.push({ action: "expect", note: this.title, soft: true, variable: checks })
+  }
+
+  /** What some work asserts of an item, asserted of every item of a list. */
+  forEach(list: unknown, work: (item: Later) => void): void {
+    const path = pathIn(list) ?? lose("A loop runs over a computed value")
+    const item = this.fresh("item")
+    for (const step of this.capture(() => work(variable(item)))) {
+      const checks = Object.entries((step.action === "expect" && step.variable) || {})
+      const isOfItem = checks.length > 0 && checks.every(([key]) => key.startsWith(item))
+      if (step.action === "unconverted") this.steps.push(step)
+      else if (!isOfItem || JSON.stringify(step).includes(`{{${item}`))
+        lose("A loop over a response does more than check each item")
+      else {
+        const each = Object.fromEntries(checks.map(([key, matcher]) => [`$${key.slice(item.length)}`, matcher]))
+        this.steps.push({ action: "expect", note: step.note, soft: true, variable: { [path]: { each } } })
+      }
+    }
+  }
+}

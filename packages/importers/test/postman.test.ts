@@ -1,0 +1,60 @@
+import { expect, it } from "vitest"
+import { collection, project } from "./project.ts"
+
+const request = (name, url, script = "", more = {}) => ({
+  name,
+  request: { method: "GET", url, ...more },
+  event: [{ listen: "test", script: { exec: script.split("\n") } }]
+})
+const environment = (name, values) => ({
+  name,
+  _postman_variable_scope: "environment",
+  values: Object.entries(values).map(([key, value]) => ({ key, value, type: key === "magic" ? "secret" : "default" }))
+})
+
+it("makes a test of each request that needs no other, with inherited auth", async () => {
+  const folder = {
+    name: "Admin",
+    auth: { type: "basic", basic: { username: "root", password: "hunter-22" } },
+    item: [
+      request("Users", "localhost:3000/users"),
+      request("Open", "localhost:3000/", "", { auth: { type: "noauth" } })
+    ]
+  }
+  const report = await project({ "a.json": collection([folder]) }).import("postman")
+  expect(report.tests.map((test) => test.name)).toEqual(["Admin › Users", "Admin › Open"])
+  expect(report.step(0)).toMatchObject({ url: "/users", auth: { username: "root", password: "{{secret.PASSWORD}}" } })
+  expect(report.step(1).auth).toBeUndefined()
+})
+
+it("gives each environment its host and values, and none its secrets", async () => {
+  const it = project({
+    "a.json": collection([request("Me", "{{host}}/me?team={{team}}&m={{magic}}")]),
+    "live.json": environment("Live", { host: "https://example.com/v1", team: "red", magic: "abracadabra" }),
+    "mine.json": environment("Mine", { host: "http://localhost:3000/v1", team: "blue", magic: "alakazam" })
+  })
+  const report = await it.import("postman")
+  expect(report.step().url).toBe("/v1/me?team={{team}}&m={{magic}}")
+  expect(it.json(report.tests[0].file).variables).toEqual({ team: "blue", magic: "{{secret.MAGIC}}" })
+  expect(it.json(".vera/config.json").environments).toMatchObject({
+    local: { baseUrl: "http://localhost:3000" },
+    live: { default: false, baseUrl: "https://example.com", variables: { team: "red" } }
+  })
+  expect(it.written()).not.toMatch(/abracadabra|alakazam/)
+})
+
+it("leaves an unconverted step, with its line, for what it cannot follow, and runs none of it", async () => {
+  const script = `pm.test("ok", () => pm.response.to.be.ok)
+    require("fs").writeFileSync("ran", "")
+    pm.test("sum", () => pm.expect(pm.response.json().items.reduce(add)).to.eql(3))
+    for (let i = 0; i < 1; i += 0) {}`
+  const it = project({ "a.json": collection([request("A", "localhost/a", script)]) })
+  const { tests, losses } = await it.import("postman")
+  expect(tests[0].complete).toBe(false)
+  const lines = losses.map((loss) => it.read("a.json").split("\n")[Number(loss.source.split(":")[1]) - 1])
+  expect(lines).toEqual(["require", "reduce", "for"].map((word) => expect.stringContaining(word)))
+})
+
+it("tells how to export a version 1 collection", async () => {
+  await expect(project({ "a.json": { requests: [] } }).import("postman", "a.json")).rejects.toThrow(/version 1.*2\.1/)
+})
