@@ -41,7 +41,7 @@ export const stepSelectors = (path: string, content: string): Selector[] => {
     [
       ...readTarget(childOf(step, "target")),
       ...readTarget(childOf(step, "to")),
-      ...readTarget(childOf(childOf(step, "condition"), "target")),
+      ...["condition", "while"].flatMap((key) => readTarget(childOf(childOf(step, key), "target"))),
       ...readPattern("route", childOf(step, "url"), "exact")
     ].map((found) => ({ ...found, line: lineOf(step.offset ?? 0) }))
   )

@@ -11,7 +11,7 @@ const ariaRoles =
   rowgroup rowheader scrollbar search searchbox separator slider spinbutton status strong subscript superscript switch tab
   table tablist tabpanel term textbox time timer toolbar tooltip tree treegrid treeitem`.split(/\s+/)
 
-const holdsTarget = ["target", "to", "condition", "within", "frame", "has", "hasNot", "and", "or"]
+const holdsTarget = ["target", "to", "condition", "while", "within", "frame", "has", "hasNot", "and", "or"]
 
 const unknownAriaRoles = (value: unknown, path: StepPath): Array<TestProblem> => {
   if (!Predicate.isRecord(value)) return []

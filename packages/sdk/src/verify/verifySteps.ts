@@ -96,6 +96,7 @@ export const verifySteps = (
     const prepared = yield* prepareSteps(place, new Map([[id, input]]), {
       role: given.role,
       retries,
+      workers: 1,
       evidence: "always"
     })
     const loaded = prepared.loaded.get(id)
