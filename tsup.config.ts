@@ -45,8 +45,13 @@ export default defineConfig([
   },
   preload("runner", { supervise: "job/supervise.ts" }),
   library("importers"),
-  library("sdk", { api: "api/index.ts", report: "report/index.ts", worker: "worker/index.ts" }),
   library("server", { main: "main.ts", mergeThread: "map/mergeThread.ts" }),
+  library("sdk", {
+    api: "api/index.ts",
+    report: "report/index.ts",
+    github: "github/index.ts",
+    worker: "worker/index.ts"
+  }),
   // One bundle, split where code loads on demand, starts several times faster than its modules would.
   {
     ...build("cli", { main: "main.ts" }),

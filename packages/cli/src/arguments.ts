@@ -43,3 +43,15 @@ export const retriesOption = () =>
   new Option("--retries <n>", "further attempts for a step test that fails").argParser(wholeNumber(0, 5))
 export const junitOption = () => new Option("--junit <file>", "write JUnit XML").argParser(nonEmpty)
 export const htmlOption = () => new Option("--html <file>", "write a report as one HTML file").argParser(nonEmpty)
+
+export const shardOption = () =>
+  new Option("--shard <i/n>", "run one of n parts, split by recorded duration").argParser((text) => {
+    const [index = 0, total = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? []
+    if (index >= 1 && index <= total && total <= 1000) return { index, total }
+    throw new InvalidArgumentError("Give it as 2/4, counting from 1, with at most 1000 parts.")
+  })
+
+export const word = (text: string) => {
+  if (/^[\w-]{1,60}$/.test(text)) return text
+  throw new InvalidArgumentError("Use letters, digits, _ and -.")
+}

@@ -10,8 +10,10 @@ import {
   nonEmpty,
   onlyOption,
   retriesOption,
+  shardOption,
   timeoutOption,
   wholeNumber,
+  word,
   workersOption
 } from "./arguments.ts"
 
@@ -42,6 +44,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .addOption(onlyOption())
     .addOption(workersOption())
     .addOption(retriesOption())
+    .addOption(shardOption())
     .addOption(timeoutOption())
     .addOption(junitOption())
     .addOption(htmlOption())
@@ -59,6 +62,11 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
         .argParser(list)
         .conflicts("base")
     )
+    .addOption(
+      new Option("--selection <file>", 'use the selection that "check --json" printed for this commit')
+        .argParser(nonEmpty)
+        .conflicts(["base", "files", "strict", "withAlwaysRun"])
+    )
     .option("--run", "run the selected tests, likeliest failure first")
     .option("--local", "run on this machine, as Playwright specs always do")
     .option("--shadow", "with --run: run every test, and report failures that selection would have missed")
@@ -73,6 +81,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .addOption(onlyOption())
     .addOption(workersOption())
     .addOption(retriesOption())
+    .addOption(shardOption())
     .addOption(timeoutOption())
     .addOption(junitOption())
     .addOption(htmlOption())
@@ -82,7 +91,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
       `${example("check", "check --run --base origin/main --strict", "check --files src/cart.ts --json")}\n${exitCodes}`
     )
     .action(async (flags, command: Command) => {
-      if (flags.shadow && !flags.run) command.error("--shadow needs --run.")
+      for (const flag of ["shadow", "shard"]) if (flags[flag] && !flags.run) command.error(`--${flag} needs --run.`)
       if ((flags.junit || flags.html) && !flags.run) command.error("--junit and --html need --run.")
       return (await import("./commands/check.ts")).check({ ...flags, playwrightArgs })
     })
@@ -229,6 +238,40 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .addOption(envOption())
     .addOption(jsonOption())
     .action(async (name, flags) => (await import("./commands/role.ts")).remove(name, flags))
+  program
+    .command("report")
+    .description("merge the JSON of check or test, and publish it as a pull request comment or as Markdown")
+    .argument("<file...>", "what --json printed, or folders of such files")
+    .option("--markdown", "print Markdown in GitHub Actions too, and publish nothing")
+    .option("--no-comment", "write the job summary and annotations, and no comment")
+    .option("--pr <number>", "the pull request, when the workflow's event has none", wholeNumber(1))
+    .option("--key <name>", "reports with different keys keep separate comments", word, "check")
+    .option("--source-url <url>", "in Markdown, link files under this URL", nonEmpty)
+    .addOption(junitOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("report check.json", "report shards/ --junit junit.xml", "report check.json --markdown > note.md")}\n${exitCodes}`
+    )
+    .action(async (files, flags) => (await import("./commands/report.ts")).report(files, flags))
+
+  program
+    .command("release-check")
+    .description("say whether this commit can ship, and why")
+    .usage("--base <tag> [options] [-- <Playwright arguments>]")
+    .requiredOption("--base <tag>", "the last release", nonEmpty)
+    .option("--run", "run the whole suite first")
+    .option("--results <a,b>", 'files or folders of what "test --json" printed in other jobs', list)
+    .addOption(envOption())
+    .addOption(workersOption())
+    .addOption(retriesOption())
+    .addOption(timeoutOption())
+    .addOption(jsonOption())
+    .addHelpText(
+      "after",
+      `${example("release-check --base v1.4.0 --run", "release-check --base v1.4.0 --results shards/")}\n\nExit codes: 0 ship, 1 usage or config, 2 missing evidence, 3 failing tests, 4 another criterion.`
+    )
+    .action(async (flags) => (await import("./commands/release.ts")).releaseCheck({ ...flags, playwrightArgs }))
 
   const map = program.command("map").description("carry footprints between machines")
   map

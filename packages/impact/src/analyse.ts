@@ -15,6 +15,7 @@ import {
 import * as Effect from "effect/Effect"
 import { projectFilter } from "./config/playwrightArgs.ts"
 import { changesSince } from "./git/changesSince.ts"
+import { headOf } from "./git/headOf.ts"
 import { resolveBase } from "./git/resolveBase.ts"
 import { impactFinder } from "./reach/impactOf.ts"
 import { Project } from "./reach/Project.ts"
@@ -174,9 +175,13 @@ export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.
       const rules = await judgeRules(project, judged, tests, selection)
       const gaps = rules.filter((rule) => options.strict && rule.status === "uncovered").map((rule) => rule.id)
       const unusedTags = pinned.filter((tag) => ![...tests.values()].some(({ test }) => test.tags.includes(tag)))
+      const selected = new Set(selection.tests.map((test) => test.id))
+      const left = [...tests.keys()].filter((id) => !selected.has(id))
       return {
         base,
+        head: headOf(snapshot),
         totalTests: tests.size,
+        savedMs: Math.round(left.reduce((sum, id) => sum + (evidence.durationsMs().get(id) ?? 0), 0)),
         footprints: selection.footprints,
         changes: describeChanges(judged),
         tests: selection.tests,

@@ -12,6 +12,8 @@ import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
 import type { RecordOptions } from "./record/recordTest.ts"
+import type { ReleaseOptions } from "./release/checkRelease.ts"
+import type { ReleaseVerdict } from "./release/ReleaseVerdict.ts"
 import type { CapturedRole, CaptureOptions, RoleReport } from "./role/roleUseCases.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
 import { LocalExecutor } from "./run/LocalExecutor.ts"
@@ -32,6 +34,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
     /** Runs one step test, saved or not, and keeps its evidence. It needs no git repository and no settings. */
     readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
+    /** Ship or no ship, for the commit that is checked out. */
+    readonly releaseCheck: (options: ReleaseOptions) => Effect.Effect<ReleaseVerdict, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
     readonly watch: (options?: WatchOptions) => Stream.Stream<WatchEvent, VeraError>
     /** Plants faults in a scratch copy, and measures which failing tests selection misses. */
@@ -87,6 +91,14 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
       Effect.flatMap(
         Effect.promise(() => import("./verify/verifySteps.ts")),
         ({ verifySteps }) => verifySteps(options, given, (checkout) => ports(checkout, options))
+      ),
+    releaseCheck: (given) =>
+      inCheckout((checkout) =>
+        Effect.gen(function* () {
+          const { checkRelease } = yield* Effect.promise(() => import("./release/checkRelease.ts"))
+          const issues = checkout.settings.config.url ? new Error("this client does not ask a server") : null
+          return yield* checkRelease(yield* loadWorkspace(checkout), given, Effect.succeed(issues))
+        })
       ),
     watch: (given = {}) =>
       Stream.unwrap(

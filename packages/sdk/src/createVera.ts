@@ -21,6 +21,7 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     check: promised(vera.check),
     affected: promised(vera.affected),
     verify: promised(vera.verify),
+    releaseCheck: promised(vera.releaseCheck),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),
     auditMap: promised(vera.auditMap),

@@ -1,20 +1,23 @@
 import type { Report } from "@vera/core"
-import type { ReportFiles, Summary } from "@vera/sdk/report"
+import { summarise } from "@vera/sdk"
+import type { ReportFiles } from "@vera/sdk/report"
 import { renderFootprints, renderSelection, renderTests, renderUnreached } from "../render/renderSelection.ts"
 import { renderVerdict } from "../render/renderVerdict.ts"
 import { count, print, printJson, progress, warn } from "../render/terminal.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 import { withReports } from "./withReports.ts"
 
-interface RunFlags extends Flags, ReportFiles {
+export interface RunFlags extends Flags, ReportFiles {
   readonly workers?: number
   readonly retries?: number
+  readonly shard?: { readonly index: number; readonly total: number }
   readonly timeout: number
 }
 
 interface CheckFlags extends RunFlags {
   readonly base?: string
   readonly files?: ReadonlyArray<string>
+  readonly selection?: string
   readonly run?: boolean
   readonly shadow?: boolean
   readonly strict?: boolean
@@ -22,16 +25,12 @@ interface CheckFlags extends RunFlags {
   readonly alwaysRunTag?: ReadonlyArray<string>
 }
 
-const runOptions = ({ timeout, workers, retries }: RunFlags) => ({
+export const runOptions = ({ shard, timeout, workers, retries }: RunFlags) => ({
+  shard,
   workers,
   retries,
   timeoutMs: timeout * 1000,
   onOutput: (text: string) => void process.stderr.write(text)
-})
-
-const summarise = (report: Report): Summary => ({
-  ...report,
-  status: report.exitCode === 0 ? "passed" : report.exitCode >= 3 ? "failed" : "error"
 })
 
 const conclude = ({ json }: Flags, report: Report, lines: () => Array<string>) => {
@@ -49,7 +48,7 @@ export const test = (filters: ReadonlyArray<string>, flags: RunFlags) =>
   )
 
 export const check = (flags: CheckFlags) => {
-  const { base, files, run, shadow, strict } = flags
+  const { base, files, selection, run, shadow, strict } = flags
   const alwaysRunTags = flags.withAlwaysRun ? (flags.alwaysRunTag ?? ["smoke"]) : []
   const onSelected = (report: Report) => {
     if (!flags.json) print(renderSelection(report))
@@ -59,7 +58,7 @@ export const check = (flags: CheckFlags) => {
     flags,
     (vera) =>
       withReports(
-        vera.check({ base, files, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
+        vera.check({ base, files, selection, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
         flags,
         summarise
       ),

@@ -13,7 +13,7 @@ export const words = {
 } as const
 
 const renderResult = (status: keyof typeof colours, result: TestResult, isBrief: boolean) => {
-  const { id, name, file, message, variants } = result
+  const { id, name, file, message, variants, quarantine } = result
   const projects =
     variants.length > 1 ? ` [${variants.flatMap((it) => (it.status === status ? it.project : [])).join(", ")}]` : ""
   // Playwright's own reporter has told of its failures in full.
@@ -21,7 +21,8 @@ const renderResult = (status: keyof typeof colours, result: TestResult, isBrief:
     id.startsWith("steps:") && !isBrief
       ? [...renderFailure(result), ...renderEvidence(result)]
       : (message?.trim().split("\n", 1) ?? []).map((line) => paint("dim", plain(line)))
-  const heading = `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}`)}`
+  const quarantined = quarantine ? ` (in quarantine until ${quarantine.expires}: ${quarantine.reason})` : ""
+  const heading = `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}${quarantined}`)}`
   return [heading, ...why].join(`\n${" ".repeat(13)}`)
 }
 

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { TestResult } from "../run/TestResult.ts"
 import { ErrorCode } from "../VeraError.ts"
+import { Head } from "./Head.ts"
 
 export const Reason = Schema.Struct({
   kind: Schema.Literal(
@@ -31,7 +32,9 @@ export const SelectedTest = Schema.Struct({
   file: Schema.String,
   line: Schema.Number,
   titlePath: Schema.Array(Schema.String),
-  reasons: Schema.Array(Reason)
+  reasons: Schema.Array(Reason),
+  /** How long it took when it was recorded. */
+  durationMs: Schema.optional(Schema.Number)
 })
 export type SelectedTest = typeof SelectedTest.Type
 
@@ -65,7 +68,18 @@ export type AppReport = typeof AppReport.Type
 export const Report = Schema.Struct({
   /** Null when no diff was read. */
   base: Schema.NullOr(Schema.Struct({ ref: Schema.String, commit: Schema.String })),
+  head: Schema.optional(Head),
   totalTests: Schema.Number,
+  /** The recorded time of the tests that were not selected. */
+  savedMs: Schema.optional(Schema.Number),
+  /** `planned` has the ids of the tests of all shards. */
+  shard: Schema.optional(
+    Schema.Struct({
+      index: Schema.Int,
+      total: Schema.Int.pipe(Schema.between(1, 1000)),
+      planned: Schema.Array(Schema.String)
+    })
+  ),
   /** Tests by the state of their footprint. No change since it was recorded touches a `fresh` one. */
   footprints: Schema.optional(Schema.Struct({ fresh: Schema.Number, stale: Schema.Number, missing: Schema.Number })),
   changes: Schema.Array(ChangeReport),
@@ -75,6 +89,9 @@ export const Report = Schema.Struct({
   lostSelectors: Schema.Array(LostSelector),
   /** Empty unless tests were run. */
   results: Schema.Array(TestResult),
+  startedAtMs: Schema.optional(Schema.Number),
+  /** Why the passes prove nothing: the build was stale, or something went wrong outside the tests. */
+  doubt: Schema.optional(Schema.String),
   app: Schema.optional(AppReport),
   /** How many tests got a new footprint. */
   recorded: Schema.optional(Schema.Number),

@@ -19,6 +19,9 @@ export const Run = Schema.Struct({
   startedAtMs: Schema.Number,
   /** Absent outside a git repository. */
   commit: Schema.optional(Schema.String),
+  /** As in `Head` and `Report`. */
+  edits: Schema.optional(Schema.String),
+  doubt: Schema.optional(Schema.String),
   results: Schema.Array(TestResult),
   verification: Schema.optional(Verification)
 })

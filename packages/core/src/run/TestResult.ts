@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { Triage } from "../report/Triage.ts"
 import { Artifact, StepRun } from "../steps/StepRun.ts"
 import { Variant } from "../test/TestCase.ts"
 import { Outcome } from "./Outcome.ts"
@@ -14,6 +15,11 @@ export const TestResult = Schema.Struct({
   run: Schema.optional(StepRun),
   /** Redacted copies of what the failed attempts of a Playwright test attached. */
   artifacts: Schema.optional(Schema.Array(Artifact)),
+  /** While a test is in quarantine, its failure is a warning. */
+  quarantine: Schema.optional(Schema.Struct({ reason: Schema.String, expires: Schema.String })),
+  triage: Schema.optional(Triage),
+  /** The run's page on a server. */
+  url: Schema.optional(Schema.String),
   /** `file:line:column` of the step that failed. */
   failedAt: Schema.optional(Schema.String)
 })

@@ -23,6 +23,15 @@ export const Config = Schema.Struct({
       global: Strings
     })
   ),
+  release: Schema.optional(
+    Schema.Struct({
+      maxUncoveredRules: Schema.optional(Schema.NonNegativeInt),
+      maxUnreachedFiles: Schema.optional(Schema.NonNegativeInt),
+      maxCriticalIssues: Schema.optional(Schema.NonNegativeInt),
+      /** The share of the suite that may be flaky or in quarantine. */
+      flakeBudgetPercent: Schema.optional(Schema.JsonNumber.pipe(Schema.between(0, 100)))
+    })
+  ),
   playwright: Schema.optional(
     Schema.Struct({
       /** The configs to use, in place of every `playwright.config.*`. */
@@ -43,9 +52,21 @@ export const Rule = Schema.Struct({
 })
 export type Rule = typeof Rule.Type
 
+const isDay = (text: string) => new Date(text).toJSON()?.slice(0, 10) === text
+
+/** A test whose failure is a warning for a time. `.vera/quarantine.json` is a list of these. */
+export const QuarantineEntry = Schema.Struct({
+  /** Its id, its file and title as a report shows them, or its title alone. */
+  test: Schema.NonEmptyString,
+  reason: Schema.String.pipe(Schema.filter((text) => text.trim() !== "" || "must say why")),
+  expires: Schema.String.pipe(Schema.filter((text) => isDay(text) || "must be a day, such as 2030-01-31"))
+})
+export type QuarantineEntry = typeof QuarantineEntry.Type
+
 export interface Settings {
   /** The repository-relative folder that holds `.vera`; empty for the root. */
   readonly folder: string
   readonly config: Config
   readonly rules: ReadonlyArray<Rule>
+  readonly quarantine: ReadonlyArray<QuarantineEntry>
 }

@@ -5,7 +5,7 @@ import { type Environment, suggestNames, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import picomatch from "picomatch"
-import { Config, Rule, type Settings } from "./Settings.ts"
+import { Config, QuarantineEntry, Rule, type Settings } from "./Settings.ts"
 
 const Rules = Schema.Array(Rule).pipe(
   Schema.filter((rules) => {
@@ -27,14 +27,15 @@ const readJson = <A, I>(root: string, path: string, schema: Schema.Schema<A, I>,
 export const readSettings = (root: string, cwd: string): Effect.Effect<Settings, VeraError> =>
   Effect.gen(function* () {
     const hasSettings = (folder: string) =>
-      ["config", "rules"].some((name) => existsSync(join(root, folder, `.vera/${name}.json`)))
+      ["config", "rules", "quarantine"].some((name) => existsSync(join(root, folder, `.vera/${name}.json`)))
     const parts = repositoryPath(root, realpathSync.native(cwd)).split("/")
     while (parts.length > 0 && !hasSettings(parts.join("/"))) parts.pop()
     const folder = parts.join("/")
     return {
       folder,
       config: yield* readJson(root, posix.join(folder, ".vera/config.json"), Config, {}),
-      rules: yield* readJson(root, posix.join(folder, ".vera/rules.json"), Rules, [])
+      rules: yield* readJson(root, posix.join(folder, ".vera/rules.json"), Rules, []),
+      quarantine: yield* readJson(root, posix.join(folder, ".vera/quarantine.json"), Schema.Array(QuarantineEntry), [])
     }
   })
 

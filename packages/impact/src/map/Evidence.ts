@@ -1,4 +1,12 @@
-import type { FootprintHead, FootprintMap, LayerName, StoredMaps, Tree } from "@vera/core"
+import {
+  type FootprintHead,
+  type FootprintMap,
+  type LayerName,
+  type StoredMaps,
+  type Tree,
+  variantKey
+} from "@vera/core"
+import { once } from "../once.ts"
 import { decodeEntry, decodeSet } from "./encoding.ts"
 import { type Rows, rowsOf, union } from "./Rows.ts"
 
@@ -44,6 +52,17 @@ export class Evidence {
     this.rows = rows
     this.all = (1n << BigInt(rows.length)) - 1n
   }
+
+  /** By test, how long the newest run of each of its variants took, together. */
+  readonly durationsMs = once((): ReadonlyMap<string, number> => {
+    const oldestFirst = this.rows.toSorted((a, b) => a.recordedAtMs - b.recordedAtMs)
+    const totals = new Map<string, number>()
+    for (const { test, durationMs } of new Map(
+      oldestFirst.map((row) => [`${row.test}\n${variantKey(row)}`, row])
+    ).values())
+      totals.set(test, (totals.get(test) ?? 0) + durationMs)
+    return totals
+  })
 
   /** The footprints that hold a member of a subject; by default, the subject itself. */
   used(channel: string, subject: string, member = ""): Rows {

@@ -162,17 +162,14 @@ export const selectTests = ({ tests, evidence, impacts, since, extra, isWanted }
     if (distinct.size === 0) return []
     const reasons = [...distinct.values()].sort((a, b) => rank(a) - rank(b)).slice(0, mostReasons)
     const { id, file, line, titlePath } = test
-    return {
-      durationMs: rowsOf.get(id)?.[0]?.durationMs ?? 0,
-      test: { id, name: testName(test), file, line, titlePath, reasons }
-    }
+    return { id, name: testName(test), file, line, titlePath, reasons, durationMs: evidence.durationsMs().get(id) }
   })
   // Of tests with like reasons, one that more changes reach goes first; then the quicker.
   ranked.sort(
     (a, b) =>
-      rank(a.test.reasons[0]) - rank(b.test.reasons[0]) ||
-      b.test.reasons.length - a.test.reasons.length ||
-      a.durationMs - b.durationMs
+      rank(a.reasons[0]) - rank(b.reasons[0]) ||
+      b.reasons.length - a.reasons.length ||
+      (a.durationMs ?? 0) - (b.durationMs ?? 0)
   )
-  return { tests: ranked.map((it) => it.test), footprints, rowsOf }
+  return { tests: ranked, footprints, rowsOf }
 }

@@ -1,10 +1,14 @@
-import { ExitCode, gravest, type Report, RunStore, type SelectedTest } from "@vera/core"
-import { type AnalysisOptions, analyse, listTests, type Workspace } from "@vera/impact"
+import { resolve } from "node:path"
+import { ExitCode, gravest, isSameHead, type Report, RunStore, type SelectedTest, VeraError } from "@vera/core"
+import { type AnalysisOptions, analyse, headOf, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import { count } from "../run/judgeResults.ts"
 import { type RunOptions, runTests } from "../run/runTests.ts"
+import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
 
-export interface CheckRunOptions extends AnalysisOptions, RunOptions {
+export interface CheckRunOptions extends AnalysisOptions, RunOptions, ShardOptions {
+  /** A file of what `check --json` printed for this same code. Its selection is used, and none is worked out. */
+  readonly selection?: string | undefined
   /** Runs the selected tests. */
   readonly run?: boolean | undefined
   /** Runs every test, and reports the failures that selection would have missed. */
@@ -25,15 +29,24 @@ const likeliestFirst = (tests: ReadonlyArray<SelectedTest>) =>
 export const runSelection = (workspace: Workspace, selection: Report, options: CheckRunOptions) =>
   Effect.gen(function* () {
     const selected = yield* likeliestFirst(selection.tests)
-    const tests = options.shadow ? [...new Set([...selected, ...listTests(workspace.suites).keys()])] : selected
+    const all = options.shadow ? [...new Set([...selected, ...listTests(workspace.suites).keys()])] : selected
+    const { base, files, shadow, alwaysRunTags } = options
+    const question = options.selection ? selection.tests : [selection.base ?? base, files, shadow, alwaysRunTags]
+    const durations = new Map(
+      selection.tests.flatMap((it) => (it.durationMs === undefined ? [] : [[it.id, it.durationMs]]))
+    )
+    const { tests, shard } = planShard(workspace, options, question, all, durations)
     const unreached = selection.changes.filter(
       (change) => change.effect === "unreached" || change.unreached.length > 0
     ).length
     const caveat = unreached > 0 ? ` No test reaches changes in ${count(unreached, "file")}.` : ""
     if (tests.length === 0) {
-      const exitReason =
-        unreached > 0 ? `No test was run.${caveat}` : "No test was run: nothing changed that a test depends on."
-      return { ...selection, ...gravest({ exitCode: ExitCode.clean, exitReason }, selection) }
+      const exitReason = shard?.planned.length
+        ? emptyShard
+        : unreached > 0
+          ? `No test was run.${caveat}`
+          : "No test was run: nothing changed that a test depends on."
+      return { ...selection, shard, ...gravest({ exitCode: ExitCode.clean, exitReason }, selection) }
     }
     const inApp = new Set(
       selection.tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
@@ -45,6 +58,7 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     const report: Report = {
       ...selection,
       ...run,
+      shard,
       ...(options.shadow && { missed }),
       warnings: [...selection.warnings, ...run.warnings],
       ...gravest(
@@ -55,9 +69,27 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     return report
   })
 
+const frozenSelection = ({ cwd, snapshot }: Workspace, file: string) =>
+  Effect.gen(function* () {
+    const { readReports } = yield* Effect.promise(() => import("../report/readReports.ts"))
+    const {
+      reports: [report],
+      faults: [fault]
+    } = readReports([resolve(cwd, file)])
+    const refuse = (message: string) => new VeraError({ code: "run_failed", message })
+    if (!report) return yield* refuse(`There is no selection to run. ${fault?.exitReason}`)
+    if (!report.footprints || report.results.length > 0 || report.shard)
+      return yield* refuse(`${file} is no selection. Make one with "check --json", without --run.`)
+    if (!isSameHead(report.head, headOf(snapshot)))
+      return yield* refuse(`${file} is the selection for other code than this. Make it again at this commit.`)
+    return report
+  })
+
 export const checkChanges = (workspace: Workspace, options: CheckRunOptions) =>
   Effect.gen(function* () {
-    const selection = yield* analyse(workspace, options)
+    const selection = yield* options.selection
+      ? frozenSelection(workspace, options.selection)
+      : analyse(workspace, options)
     options.onSelected?.(selection)
     return options.run || options.shadow ? yield* runSelection(workspace, selection, options) : selection
   })

@@ -1,11 +1,12 @@
 import { posix } from "node:path"
 import { repositoryPath } from "@vera/catalog"
 import { type Report, type TestCase, VeraError } from "@vera/core"
-import { addNeeded, listTests, type Workspace } from "@vera/impact"
+import { addNeeded, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { type RunOptions, runTests } from "../run/runTests.ts"
+import { type RunOptions, type RunReport, runTests } from "../run/runTests.ts"
+import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
 
-export interface TestOptions extends RunOptions {
+export interface TestOptions extends RunOptions, ShardOptions {
   /** Each is part of a test's path or title, a `@tag`, or `file:line`. A test runs if any of them fits. */
   readonly filters?: ReadonlyArray<string> | undefined
 }
@@ -41,11 +42,16 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
           : `No test has "${unmatched.join('" or "')}" in its path, title or tags.`
       })
     const chosen = addNeeded(all, new Map(named.map(({ test }) => [test.id, []])))
-    const run = yield* runTests(
-      workspace,
-      { tests: filters.length > 0 ? [...chosen.keys()] : undefined, changed: [] },
-      options
+    const isWanted = projectFilter(workspace.playwrightArgs)
+    const whole = [...all.values()].filter(
+      ({ test, variants }) => test.kind === "steps" || variants.some((it) => isWanted(it.project))
     )
+    const asked = filters.length > 0 ? [...chosen.keys()] : whole.map((it) => it.test.id)
+    const { tests, shard } = planShard(workspace, options, filters, asked, workspace.evidence.durationsMs())
+    const run: RunReport =
+      tests.length === 0 && shard?.planned.length
+        ? { head: headOf(workspace.snapshot), results: [], warnings: [], exitCode: 0, exitReason: emptyShard }
+        : yield* runTests(workspace, { tests: filters.length > 0 || shard ? tests : undefined, changed: [] }, options)
     const report: Report = {
       base: null,
       totalTests: all.size,
@@ -54,6 +60,7 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
       rules: [],
       lostSelectors: [],
       ...run,
+      shard,
       warnings: [...run.warnings, ...(workspace.copies.length > 0 && filters.length === 0 ? [copiesNote] : [])]
     }
     return report

@@ -1,6 +1,7 @@
 import type { Status, TestResult } from "@vera/core"
 import type { Artifact, StepRun } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
+import { isExcused } from "../run/quarantine.ts"
 import { describeAttempt, describeFailure, mainEvidence, tellingAttempt } from "./describeFailure.ts"
 import { oneLine, printable } from "./printable.ts"
 import { titleOf } from "./titleOf.ts"
@@ -123,7 +124,7 @@ export const stepsAsSuite = (run: StepRun, link?: Linker): JUnitSuite => {
 }
 
 type Result = Pick<TestResult, "name" | "file" | "status" | "durationMs" | "message"> &
-  Partial<Pick<TestResult, "id" | "variants" | "run" | "artifacts" | "failedAt">>
+  Partial<Pick<TestResult, "id" | "variants" | "run" | "artifacts" | "failedAt" | "quarantine">>
 
 /** The results of many tests, as a suite for each file and a case for each test in each of its projects. */
 export const resultsAsSuites = (results: ReadonlyArray<Result>, link?: Linker): Array<JUnitSuite> => {
@@ -136,7 +137,18 @@ export const resultsAsSuites = (results: ReadonlyArray<Result>, link?: Linker): 
       variants.length > 1
         ? variants.map((it) => ({ ...shared, ...it, name: `${title} [${it.project || it.suite}]` }))
         : [{ ...result, ...shared, name: title, message: describeFailure(result) }]
-    if (!byFile.get(file)?.push(...cases)) byFile.set(file, cases)
+    // JUnit knows no warning, and a failure would turn the build red.
+    const told = cases.map(
+      (it): JUnitCase =>
+        isExcused({ ...result, status: it.status })
+          ? {
+              ...it,
+              status: "skipped",
+              message: `Failed in quarantine: ${result.quarantine?.reason}\n${it.message ?? ""}`
+            }
+          : it
+    )
+    if (!byFile.get(file)?.push(...told)) byFile.set(file, told)
   }
   return Array.from(byFile, ([name, cases]) => ({ name, cases }))
 }

@@ -9,6 +9,7 @@ import {
   VeraError,
   type Verdict
 } from "@vera/core"
+import { isExcused } from "./quarantine.ts"
 
 export const gravestFirst: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
 
@@ -35,15 +36,16 @@ export const judgeResults = (results: ReadonlyArray<TestResult>, problems: Reado
   const [passed, skipped, failed, missing] = [
     having("passed", "flaky"),
     having("skipped"),
-    having("failed"),
+    having("failed").filter((result) => !isExcused(result)),
     having("error", "cancelled")
   ]
+  const excused = results.filter(isExcused).length
   const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
   const [first] = [...having("error"), ...missing]
   return gravest(
     {
       exitCode: ExitCode.clean,
-      exitReason: `${count(passed.length, "test")} passed${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}.`
+      exitReason: `${count(passed.length, "test")} passed${skipped.length > 0 ? `, ${skipped.length} skipped` : ""}${excused > 0 ? `, ${excused} failed in quarantine` : ""}.`
     },
     ...(failed.length > 0
       ? [{ exitCode: ExitCode.failed, exitReason: `${count(failed.length, "test")} failed.` }]

@@ -1,9 +1,7 @@
 import { folderOfSuite, trimCache } from "@vera/catalog"
 import {
   Executor,
-  ExitCode,
   FootprintStore,
-  gravest,
   type Report,
   type RunEvent,
   RunStore,
@@ -14,7 +12,7 @@ import {
   type Verdict,
   type Verification
 } from "@vera/core"
-import { focusVerdicts, type Home, prepareChecks, type Workspace } from "@vera/impact"
+import { focusVerdicts, type Home, headOf, prepareChecks, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
@@ -23,6 +21,7 @@ import { failedAt } from "../steps/failedAt.ts"
 import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
 import { evidenceFolder } from "./evidenceFolder.ts"
 import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
+import { readQuarantine } from "./quarantine.ts"
 import { RunLog } from "./RunLog.ts"
 import { runWarnings } from "./runWarnings.ts"
 import { takeTurn } from "./takeTurn.ts"
@@ -49,7 +48,8 @@ export interface RunPlan {
   }
 }
 
-export type RunReport = Pick<Report, "results" | "app" | "recorded" | "warnings"> & Verdict
+export type RunReport = Pick<Report, "results" | "app" | "recorded" | "warnings" | "head" | "startedAtMs" | "doubt"> &
+  Verdict
 
 export const defaultTimeoutMs = 1_800_000
 
@@ -191,6 +191,9 @@ export const runTests = (
       ? [`The run did not finish within ${timeoutMs / 1000} s. Raise --timeout.`]
       : []
     const variants = log.variants(timedOut[0] ?? "The run ended before it.")
+    const listed = Array.from(log.tests.values(), (it) => it.test)
+    // `verify` is asked whether one test passes, and answers that.
+    const quarantine = readQuarantine(verification ? [] : workspace.settings.quarantine, listed, startedAtMs)
     const results = [...new Set([...(plan.tests ?? []), ...variants.keys()])].flatMap((id) => {
       const test = log.tests.get(id)?.test
       if (!test)
@@ -198,7 +201,13 @@ export const runTests = (
           `Playwright ran a test that it had not listed, so its tests differ from one start to the next: ${id}`
         )
       const whyNotRun = timedOut[0] ?? "Playwright left it out: check its arguments, and for a stray .only."
-      return test ? { ...toResult(test, variants.get(id) ?? [], whyNotRun), ...details.get(id) } : []
+      return test
+        ? {
+            ...toResult(test, variants.get(id) ?? [], whyNotRun),
+            ...details.get(id),
+            quarantine: quarantine.entries.get(id)
+          }
+        : []
     })
     const [{ app, recorded }, warnings] = yield* Effect.all(
       [Effect.uninterruptible(store), isRecorded ? runWarnings(workspace, log, results) : Effect.succeed([])],
@@ -206,12 +215,20 @@ export const runTests = (
     )
     // The steps of a thousand passes would crowd the failures out of the history.
     const kept = results.map((it) => (it.status === "passed" && !verification ? { ...it, run: undefined } : it))
-    yield* runs.add({ version: 1, startedAtMs, commit: snapshot.tree.commit, results: kept, verification })
-    const stale = app.build === "stale" ? [{ exitCode: ExitCode.incomplete, exitReason: app.detail }] : []
-    const verdict = judgeResults(results, [
-      ...focusVerdicts(workspace).map((it) => it.exitReason),
-      ...timedOut,
-      ...log.problems
-    ])
-    return { results, app, recorded, warnings, ...gravest(verdict, ...stale) }
+    const head = headOf(snapshot)
+    const stale = app.build === "stale" ? [app.detail] : []
+    const focused = focusVerdicts(workspace).map((it) => it.exitReason)
+    const [doubt] = [...stale, ...log.problems]
+    yield* runs.add({ version: 1, startedAtMs, ...head, doubt, results: kept, verification })
+    const verdict = judgeResults(results, [...focused, ...timedOut, ...log.problems, ...stale])
+    return {
+      head,
+      startedAtMs,
+      doubt,
+      results,
+      app,
+      recorded,
+      warnings: [...warnings, ...quarantine.warnings],
+      ...verdict
+    }
   }).pipe(Effect.scoped)

@@ -1,0 +1,3 @@
+export * from "./annotations.ts"
+export * from "./publishReport.ts"
+export * from "./readWorkflow.ts"

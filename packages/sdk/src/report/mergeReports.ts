@@ -1,0 +1,86 @@
+import { type AppReport, ExitCode, gravest, isSameHead, type Report, type TestResult, type Verdict } from "@vera/core"
+import { count, gravestFirst, judgeResults } from "../run/judgeResults.ts"
+import type { ReadReports } from "./readReports.ts"
+
+const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
+
+const distinct = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string = (item) => JSON.stringify(item)) => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values()
+]
+
+/** A test that several reports hold, as a set-up test is, keeps its gravest result. */
+const gravestResults = (results: ReadonlyArray<TestResult>) => {
+  const kept = new Map<string, TestResult>()
+  for (const result of results) {
+    const other = kept.get(result.id)
+    if (!other || gravestFirst.indexOf(result.status) < gravestFirst.indexOf(other.status)) kept.set(result.id, result)
+  }
+  return [...kept.values()]
+}
+
+const missingShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
+  const shards = reports.flatMap((report) => report.shard ?? [])
+  return distinct(shards.map((shard) => shard.total)).flatMap((total) => {
+    const present = new Set(shards.flatMap((shard) => (shard.total === total ? shard.index : [])))
+    const absent = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !present.has(index))
+    return absent.length > 0 ? incomplete(`There is no report of shard ${absent.join(", ")} of ${total}.`) : []
+  })
+}
+
+const mergeApps = (apps: ReadonlyArray<AppReport>) => {
+  const [worst] = ["stale", "unverified", "verified"].flatMap((build) => apps.filter((app) => app.build === build))
+  return worst && { ...worst, urls: distinct(apps.flatMap((app) => app.urls)) }
+}
+
+const empty: Report = {
+  ...{ base: null, totalTests: 0, changes: [], tests: [], rules: [], lostSelectors: [], results: [], warnings: [] },
+  ...incomplete("There is no report.")
+}
+
+/** One report from those of shards. It is clean only if they are of one commit and together ran all that was planned. */
+export const mergeReports = ({ reports, faults }: ReadReports): Report => {
+  const [first] = reports
+  if (!first) return { ...empty, ...gravest(faults[0] ?? empty, ...faults) }
+  const all = <A>(pick: (report: Report) => ReadonlyArray<A> | A | undefined) => reports.flatMap((it) => pick(it) ?? [])
+  const results = gravestResults(all((it) => it.results))
+  const ran = new Set(results.map((result) => result.id))
+  const planned = new Set(all((it) => it.shard?.planned ?? (ran.size > 0 ? it.tests.map((test) => test.id) : [])))
+  const unrun = [...planned].filter((id) => !ran.has(id)).length
+  const isWhole = reports.length === 1 && !first.shard
+  const { exitCode, exitReason } = gravest(
+    isWhole || (results.length === 0 && !first.shard) || planned.size + results.length === 0
+      ? first
+      : results.length > 0
+        ? judgeResults(results, [])
+        : { exitCode: ExitCode.clean, exitReason: "" },
+    ...faults,
+    ...(reports.every((it) => isSameHead(it.head, first.head))
+      ? []
+      : [incomplete("The reports are of different code.")]),
+    ...missingShards(reports),
+    ...reports,
+    ...(unrun > 0
+      ? [
+          incomplete(
+            `No shard ran ${count(unrun, "selected test")}. Give every shard the same map, or one --selection.`
+          )
+        ]
+      : [])
+  )
+  const missed = reports.some((it) => it.missed) ? distinct(all((it) => it.missed)) : undefined
+  return {
+    ...first,
+    tests: distinct(
+      all((it) => it.tests),
+      (test) => test.id
+    ),
+    results,
+    shard: undefined,
+    app: mergeApps(all((it) => it.app)),
+    recorded: reports.reduce((sum, it) => sum + (it.recorded ?? 0), 0),
+    missed,
+    warnings: distinct(all((it) => it.warnings)),
+    exitCode,
+    exitReason
+  }
+}

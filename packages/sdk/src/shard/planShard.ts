@@ -1,0 +1,47 @@
+import { hash } from "node:crypto"
+import { cacheFile, trimCache } from "@vera/catalog"
+import type { Report } from "@vera/core"
+import { addNeeded, headOf, listTests, type Workspace } from "@vera/impact"
+import * as Schema from "effect/Schema"
+import { splitTests } from "./splitTests.ts"
+
+export interface ShardOptions {
+  /** Runs one part of the tests. `index` counts from 1. */
+  readonly shard?: { readonly index: number; readonly total: number } | undefined
+}
+
+export const emptyShard = "No test was run: the other shards have them all."
+
+const Frozen = Schema.Struct({ parts: Schema.Array(Schema.Array(Schema.String)), taken: Schema.Array(Schema.Number) })
+
+/**
+ * The tests of one shard, with those that they need. Each shard's run changes the footprints, so shards that follow one
+ * another in a checkout keep to the split that the first made; a shard that runs a second time starts a new one.
+ */
+export const planShard = (
+  workspace: Workspace,
+  { shard }: ShardOptions,
+  /** What was asked for, such as the base. Shards of different questions share nothing. */
+  question: unknown,
+  ids: ReadonlyArray<string>,
+  durations: ReadonlyMap<string, number>
+): { readonly tests: ReadonlyArray<string>; readonly shard?: Report["shard"] } => {
+  if (!shard) return { tests: ids }
+  const { index, total } = shard
+  const all = listTests(workspace.suites)
+  const { root, snapshot, playwrightArgs, environment } = workspace
+  const key = JSON.stringify([headOf(snapshot), total, question, playwrightArgs, environment, [...all.keys()]])
+  const file = cacheFile(root, `shards/${hash("sha1", key)}.json`)
+  const split = () => {
+    const asked = ids.flatMap((id) => all.get(id) ?? [])
+    const around = new Set(asked.flatMap(({ variants }) => variants.flatMap((it) => [...it.setup, ...it.teardown])))
+    const own = asked.flatMap(({ test }) => (around.has(test) ? [] : test))
+    return { parts: splitTests(own.length > 0 ? own : asked.map((it) => it.test), durations, total), taken: [] }
+  }
+  const earlier = file.read(Frozen)
+  const { parts, taken } = earlier && !earlier.taken.includes(index) ? earlier : split()
+  file.write({ parts, taken: [...taken, index] })
+  trimCache(root, "shards", { files: 20, bytes: 20 * 2 ** 20 })
+  const withNeeded = (part: ReadonlyArray<string>) => [...addNeeded(all, new Map(part.map((id) => [id, []]))).keys()]
+  return { tests: withNeeded(parts[index - 1] ?? []), shard: { index, total, planned: withNeeded(parts.flat()) } }
+}
