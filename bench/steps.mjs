@@ -5,8 +5,7 @@ import { chromium, expect } from "@playwright/test"
 import { createRunner, findChromium } from "@vera/runner"
 import { median } from "./lib/statistics.mjs"
 
-const rounds = Number(process.argv[2] ?? 5)
-const repeats = 10
+const rounds = Number(process.argv[2] ?? 3)
 const rows = Array.from({ length: 50 }, (_, n) => `<li><a href="#${n}">Product ${n}</a> <b>$${n}.00</b></li>`).join("")
 const html = `<!doctype html><label>Coupon <input></label><button>Pay</button><p data-testid="total">$42.00</p>
   <button onclick="later()">Load</button><div id="slot"></div><ul>${rows}</ul>
@@ -48,7 +47,7 @@ const cases = {
   "click, then click what comes 165 ms later": [click("Load"), click("Ready")]
 }
 
-const measure = async (work) => {
+const measure = async (work, repeats) => {
   await page.goto(baseUrl)
   await page.getByRole("button", { name: "Pay" }).waitFor()
   const [startMs, startCpu] = [performance.now(), process.cpuUsage()]
@@ -61,6 +60,7 @@ console.log(
   "| Steps | Playwright | Vera | Playwright, CPU in Node | Vera, CPU in Node |\n| --- | --- | --- | --- | --- |"
 )
 for (const [name, once] of Object.entries(cases)) {
+  const repeats = once.length === 1 ? 30 : 10
   const pairs = Array.from({ length: repeats }, () => once).flat()
   const playwright = async () => {
     for (const [, act] of pairs) await act()
@@ -70,7 +70,7 @@ for (const [name, once] of Object.entries(cases)) {
     if (run.status !== "passed") throw new Error(JSON.stringify(run))
   }
   const samples = []
-  for (let round = 0; round <= rounds; round++) samples.push([await measure(playwright), await measure(vera)])
+  for (let round = 0; round <= rounds; round++) samples.push([await measure(playwright, repeats), await measure(vera, repeats)])
   // The first round warms both up.
   const cell = (key) => [0, 1].map((side) => `${median(samples.slice(1).map((pair) => pair[side][key])).toFixed(1)} ms`)
   console.log(`| ${[name, ...cell("ms"), ...cell("cpuMs")].join(" | ")} |`)

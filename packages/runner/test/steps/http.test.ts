@@ -236,6 +236,18 @@ describe("variables and groups", () => {
     expect((await run({ steps: [http("/echo")], cleanup: [http("/gone")] })).failure).toMatchObject({ step: 1 })
   })
 
+  it("steps can be repeated, retried and tried", async () => {
+    let calls = 0
+    const third = site.serve((response) => response.writeHead(++calls < 3 ? 503 : 200).end())
+    const { failure, values } = await run([
+      { action: "repeat", times: 3, as: "pass", steps: [set({ last: "{{pass}}" })] },
+      { action: "retry", steps: [http(third)] },
+      { action: "try", steps: [http("/gone")], else: [set({ caught: true })] },
+      { action: "fail", message: "Enough" }
+    ])
+    expect([failure.message, values, calls]).toEqual(["Enough", { pass: 2, last: 2, caught: true }, 3])
+  })
+
   it("soft steps let the test go on, and still fail it in few words", async () => {
     const soft = Array.from({ length: 8 }, () => http("/gone", { soft: true }))
     const { failure, values } = await run([...soft, set({ reached: true })])

@@ -69,7 +69,6 @@ describe("actions", () => {
       start,
       { action: "drag", target: css("#from"), to: { text: "Bins" }, timeoutMs: 1500 }
     ])
-    await page.mouse.up()
     expect(failure).toMatchObject({ kind: "target-missing", nearMisses: [{ target: { text: "Bin" } }] })
   })
 

@@ -10,7 +10,11 @@ const pollMs = 20
 /** While a page changes over, the old and the new may both match for a moment that Playwright would rarely see. */
 const ambiguityGraceMs = 100
 
-const source = `(injected, watch) => (${watchInPage})(injected, watch, ${readElements})`
+/** A document is sent the code once, with the first call. */
+const taught = new WeakSet<InjectedHandle>()
+const firstCall = `(injected, watch) =>
+  (injected.veraWatch = (watch) => (${watchInPage})(injected, watch, ${readElements}))(watch)`
+const laterCall = "(injected, watch) => injected.veraWatch(watch)"
 
 const publicStates: Record<State, (locator: Locator) => Promise<boolean>> = {
   visible: (locator) => locator.isVisible(),
@@ -94,7 +98,9 @@ export class ElementWatch {
         lastMark: last?.mark,
         waitMs: isMain ? waitMs : Math.min(waitMs, 50)
       }
+      const source = taught.has(injected) ? laterCall : firstCall
       const watched = await injected.internalEvaluateExpression<Watched>(source, { isFunction: true }, watch)
+      taught.add(injected)
       return { ...watched, begunIn: { engine, injected } }
     } catch (error) {
       if (error instanceof TypeError || main.isNonRetriableError(error) || this.locator.page().isClosed()) throw error

@@ -57,7 +57,14 @@ export const setChecked = async ({ action, target, force }: StepOf<"check" | "un
 
 export const drag = async ({ target, to, force }: StepOf<"drag">, context: StepContext): Promise<void> => {
   await awaitElement(context, target, { states: force ? [] : ["visible"] })
-  await context.locate(target).dragTo(context.locate(to), { ...context.wait.options, force })
+  const { page, teardown } = context.tabs
+  try {
+    await context.locate(target).dragTo(context.locate(to), { ...context.wait.options, force })
+  } catch (error) {
+    // The button is still down, and the page may serve another test.
+    teardown.add(() => page.mouse.up())
+    throw error
+  }
 }
 
 export const scroll = async ({ target, to }: StepOf<"scroll">, context: StepContext): Promise<void> => {
