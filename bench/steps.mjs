@@ -70,7 +70,8 @@ for (const [name, once] of Object.entries(cases)) {
     if (run.status !== "passed") throw new Error(JSON.stringify(run))
   }
   const samples = []
-  for (let round = 0; round <= rounds; round++) samples.push([await measure(playwright, repeats), await measure(vera, repeats)])
+  for (let round = 0; round <= rounds; round++)
+    samples.push([await measure(playwright, repeats), await measure(vera, repeats)])
   // The first round warms both up.
   const cell = (key) => [0, 1].map((side) => `${median(samples.slice(1).map((pair) => pair[side][key])).toFixed(1)} ms`)
   console.log(`| ${[name, ...cell("ms"), ...cell("cpuMs")].join(" | ")} |`)
