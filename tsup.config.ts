@@ -37,7 +37,7 @@ export default defineConfig([
     ...preload("catalog", { preload: "listing/preload.ts" }),
     footer: { js: "module.exports = module.exports.default" }
   },
-  library("impact", { faults: "faults/index.ts", maps: "map/index.ts" }),
+  library("impact", { faults: "faults/index.ts", source: "source/index.ts", maps: "map/index.ts" }),
   library("runner"),
   {
     ...preload("runner", { preload: "inside/preload.ts" }),

@@ -49,6 +49,11 @@ export const formatNames = Object.keys(formats) as ReadonlyArray<FormatName>
 export const converters: Partial<Record<FormatName, () => Promise<Converter>>> = {
   side: async () => (await import("./side/convertSide.ts")).convertSide,
   postman: async () => (await import("./postman/convertPostman.ts")).convertPostman,
+  playwright: async () => (await import("./playwright/convertPlaywright.ts")).convertPlaywright,
+  cypress: async () => (await import("./cypress/convertCypress.ts")).convertCypress,
+  webdriverio: async () => (await import("./webdriverio/convertWebdriverIo.ts")).convertWebdriverIo,
+  testcafe: async () => (await import("./testcafe/convertTestCafe.ts")).convertTestCafe,
+  selenium: async () => (await import("./selenium/convertSelenium.ts")).convertSelenium,
   har: async () => (await import("./har/convertHar.ts")).convertHar,
   openapi: async () => (await import("./openapi/convertOpenApi.ts")).convertOpenApi
 }

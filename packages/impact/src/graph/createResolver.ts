@@ -6,19 +6,8 @@ import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import type { Snapshot } from "../git/Snapshot.ts"
 import type { ManifestOutline } from "../packages/changedManifest.ts"
 import type { Import } from "../source/ModuleOutline.ts"
+import { resolverOptions } from "./resolverOptions.ts"
 import { generated, packageTarget, rivalsOf, stemOf, withoutQuery } from "./targets.ts"
-
-const options = {
-  extensions: [".ts", ".tsx", ".js", ".jsx", ".mjs", ".mts", ".cjs", ".cts", ".json", ".vue", ".svelte"],
-  extensionAlias: {
-    ".js": [".ts", ".tsx", ".js"],
-    ".jsx": [".tsx", ".jsx"],
-    ".mjs": [".mts", ".mjs"],
-    ".cjs": [".cts", ".cjs"]
-  },
-  conditionNames: ["source", "development", "svelte", "import", "require", "module", "node", "browser"],
-  mainFields: ["source", "module", "main"]
-}
 
 const withoutEnding = (path: string) =>
   path
@@ -36,8 +25,8 @@ const withoutAlias = (specifier: string) => specifier.replace(/^((\.\.?|[@~#$][^
 export const createResolver = ({ root, files }: Snapshot, manifests: ReadonlyMap<string, ManifestOutline>) => {
   const workspaces = new Map(Array.from(manifests, ([folder, { name }]) => [name, folder]))
   const declared = new Set([...manifests.values()].flatMap((it) => Object.keys(it.dependencies)))
-  const plain = new ResolverFactory(options)
-  const typed = new ResolverFactory({ ...options, tsconfig: "auto" })
+  const plain = new ResolverFactory(resolverOptions)
+  const typed = new ResolverFactory({ ...resolverOptions, tsconfig: "auto" })
   let byStem: Map<string, Array<string>> | undefined
 
   const endingIn = (suffix: string) => {

@@ -6,7 +6,7 @@ import { allowSecret, resolveUrl } from "../origins.ts"
 import type { StepContext } from "../StepContext.ts"
 import { reasonOf, StepFailed } from "../StepFailed.ts"
 
-export const navigating = (work: Promise<unknown>): Promise<unknown> =>
+export const navigating = <Result>(work: Promise<Result>): Promise<Result> =>
   work.catch((error) => {
     const advice = /ERR_CONNECTION_REFUSED/.test(String(error)) ? " Is the app running?" : ""
     throw new StepFailed("navigation", `The page did not load: ${reasonOf(error).replace(/\.?$/, ".")}${advice}`)
@@ -19,8 +19,11 @@ const allowed = (url: string, { setting, sendsSecret }: StepContext) => {
   return href
 }
 
-export const goto = ({ url, waitUntil }: StepOf<"goto">, context: StepContext): Promise<unknown> =>
-  navigating(context.tabs.page.goto(allowed(url, context), { ...context.wait.options, waitUntil }))
+export const goto = async ({ url, waitUntil, failOnStatus }: StepOf<"goto">, context: StepContext): Promise<void> => {
+  const response = await navigating(context.tabs.page.goto(allowed(url, context), { ...context.wait.options, waitUntil }))
+  if (failOnStatus && response && response.status() >= 400)
+    throw new StepFailed("navigation", `The page answered with the status ${response.status()}.`)
+}
 
 export const openTab = async ({ url }: StepOf<"openTab">, context: StepContext): Promise<void> => {
   const { tabs, wait } = context

@@ -1,0 +1,138 @@
+import { isDeepStrictEqual } from "node:util"
+import type { Conditions, Expectation, Matcher } from "@vera/core/steps"
+import { choose, isPresent, not, truth } from "../language/control.ts"
+import { binary } from "../language/operators.ts"
+import type { Run } from "../Run.ts"
+import { codeOf, dataOf, flag, isStatic, js, plainOf, regexIn } from "../value/residual.ts"
+import { Choice, Dynamic, isPrimitive, refuse, Unknown, type Value } from "../value/Value.ts"
+
+export const negatedIf = <M extends Matcher>(isNegated: boolean, matcher: M): M | Conditions => (isNegated ? { not: matcher } : matcher)
+
+export const expectPage = (run: Run, expectation: Expectation, timeoutMs?: number): undefined =>
+  void run.emit({ action: "expect", ...expectation, timeoutMs })
+
+/** The opposite of an expectation of one state. */
+const opposite = (holds: Expectation): Expectation | undefined => {
+  const [state, ...more] = Object.entries(holds).filter(([key]) => key !== "target")
+  return state && more.length === 0 && typeof state[1] === "boolean" ? { ...holds, [state[0]]: !state[1] } : undefined
+}
+
+/** Asserts, without waiting, that a value matches. */
+export const expectValue = (run: Run, given: Value, matcher: Conditions): undefined => {
+  const value = dataOf(given)
+  let name = value instanceof Dynamic ? value.facts.path : undefined
+  if (name === undefined && (value instanceof Dynamic || !isStatic(value) || value === undefined))
+    name = run.hold(new Dynamic(codeOf(value)))
+  if (name === undefined) {
+    name = run.fresh()
+    run.emitPure({ action: "set", variables: { [name]: run.json(value) } })
+  }
+  // A secret is no variable, so it is copied to one.
+  if (name.startsWith("secret.")) name = run.hold(new Dynamic(codeOf(value)))
+  const strict = "truthy" in matcher || "regex" in matcher ? undefined : true
+  return expectPage(run, { variable: { [name]: { ...matcher, strict } } }, 0)
+}
+
+export const expectTrue = (run: Run, value: Value, isNegated = false): undefined => {
+  const holds = truth(run, value)
+  if (holds instanceof Unknown) return refuse(holds, "")
+  if (typeof holds === "boolean") return holds === isNegated ? run.fail("An assertion on fixed values fails") : undefined
+  const { state } = holds.facts
+  if (state && run.steps.at(-1) === state.step) {
+    const expectation = state.isNegated === isNegated ? state.holds : opposite(state.holds)
+    if (expectation && !state.step.timeoutMs) return expectPage(run, expectation, 0)
+  }
+  return expectValue(run, holds, { truthy: !isNegated })
+}
+
+/** Text that is equal to a value, or in which a regular expression finds a match. */
+export const textMatcher = (run: Run, expected: Value, isPart = false, ignoreCase?: boolean): Matcher => {
+  const pattern = run.pattern(expected)
+  if (typeof pattern === "string") return isPart ? { contains: pattern, ignoreCase } : ignoreCase ? { equals: pattern, ignoreCase } : pattern
+  const flags = ignoreCase === undefined ? pattern.flags : (pattern.flags ?? "").replace("i", "") + (ignoreCase ? "i" : "")
+  return { regex: pattern.regex, flags: flags || undefined }
+}
+
+const isFresh = (run: Run, { facts }: Dynamic) => {
+  const last = run.steps.at(-1)
+  return last?.action === "script" && last.as === facts.path
+}
+
+/** Asks something of an object in the page itself, since a copy holds no function or element. */
+export const ask = (run: Run, value: Value, question: (code: string) => string): Value =>
+  value instanceof Dynamic && value.facts.remote && isFresh(run, value)
+    ? run.compute({ ...value.facts.remote, code: question(value.facts.remote.code) }, { type: "boolean" })
+    : flag(question(codeOf(value)))
+
+export type Check = (run: Run, actual: Value, expected: Value, isNegated: boolean) => undefined
+
+const matching =
+  (matcher: (run: Run, expected: Value) => Conditions): Check =>
+  (run, actual, expected, isNegated) =>
+    expectValue(run, actual, negatedIf(isNegated, matcher(run, expected)))
+const holding =
+  (test: (run: Run, actual: Value, expected: Value) => Value): Check =>
+  (run, actual, expected, isNegated) =>
+    expectTrue(run, test(run, actual, expected), isNegated)
+const comparing = (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check => (run, actual, expected, isNegated) =>
+  typeof expected === "number" && actual instanceof Dynamic && actual.facts.type === "number"
+    ? expectValue(run, actual, negatedIf(isNegated, { [key]: expected }))
+    : expectTrue(run, binary(run, operator, actual, expected), isNegated)
+
+const equal: Check = (run, actual, expected, isNegated) => {
+  if (actual instanceof Choice)
+    return void choose(run, actual.when, () => equal(run, actual.yes, expected, isNegated), () => equal(run, actual.no, expected, isNegated))
+  const isFlag = actual instanceof Dynamic && actual.facts.type === "boolean" && typeof expected === "boolean"
+  if (expected === undefined && actual instanceof Dynamic) return expectTrue(run, ask(run, actual, (it) => `${it} === undefined`), isNegated)
+  if (isFlag || expected === undefined || (expected === null && !(actual instanceof Dynamic)))
+    return expectTrue(run, binary(run, "===", actual, expected), isNegated)
+  if (isStatic(actual) && isStatic(expected) && isDeepStrictEqual(plainOf(actual), plainOf(expected)))
+    return expectTrue(run, true, isNegated)
+  return expectValue(run, actual, negatedIf(isNegated, { equals: run.json(expected), exists: expected === null || undefined }))
+}
+
+/** The assertions on values that every assertion library has under some name. */
+export const checks = {
+  equal,
+  same: (run, actual, expected, isNegated) =>
+    isPrimitive(expected) || expected instanceof Dynamic
+      ? equal(run, actual, expected, isNegated)
+      : expectTrue(run, binary(run, "===", actual, expected), isNegated),
+  loose: holding((run, actual, expected) => binary(run, "==", actual, expected)),
+  truthy: holding((_, actual) => actual),
+  present: holding((run, actual) =>
+    actual instanceof Dynamic && actual.facts.remote ? ask(run, actual, (it) => `${it} != null`) : isPresent(run, actual)
+  ),
+  absent: (run, actual, _, isNegated): undefined => checks.present(run, actual, undefined, !isNegated),
+  falsy: holding((run, actual) => not(run, actual)),
+  contain: (run, actual, expected, isNegated) => {
+    // Every library refuses to look in nothing, also for what must not be there.
+    if (isNegated) checks.present(run, actual, undefined, false)
+    const isText = typeof actual === "string" || (actual instanceof Dynamic && actual.facts.type === "string")
+    return expectValue(run, actual, negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) }))
+  },
+  match: (run, actual, expected, isNegated): undefined => {
+    const regex = regexIn(expected)
+    if (!regex) return checks.contain(run, actual, expected, isNegated)
+    if (expected instanceof Dynamic) return expectTrue(run, flag(js`${expected}.test(${actual})`), isNegated)
+    return expectValue(run, actual, negatedIf(isNegated, { regex: run.text(regex.source), flags: regex.flags.replace(/[gyd]/g, "") || undefined }))
+  },
+  oneOf: matching((run, list) => ({ oneOf: Array.isArray(list) ? list.map((it) => run.json(it)) : refuse(list, "A list") })),
+  gt: comparing(">", "gt"),
+  gte: comparing(">=", "gte"),
+  lt: comparing("<", "lt"),
+  lte: comparing("<=", "lte"),
+  type: holding((run, actual, type) => {
+    const name = typeof type === "string" ? type.toLowerCase() : refuse(type, "A type's name")
+    if (isStatic(actual)) return Object.prototype.toString.call(plainOf(actual)).slice(8, -1).toLowerCase() === name
+    return ask(run, actual, (it) => `Object.prototype.toString.call(${it}).slice(8, -1).toLowerCase() === ${codeOf(name)}`)
+  }),
+  empty: holding((_, actual) =>
+    isStatic(actual) && (typeof actual === "string" || Array.isArray(actual))
+      ? actual.length === 0
+      : flag(js`Object.keys(${actual}).length === 0`)
+  )
+} as const satisfies Record<string, Check>
+
+export const expectNear = (run: Run, actual: Value, expected: Value, bound: string, isNegated: boolean): undefined =>
+  expectTrue(run, flag(js`Math.abs(${actual} - ${expected})` + bound), isNegated)

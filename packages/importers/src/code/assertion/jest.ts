@@ -1,0 +1,66 @@
+import { awaited } from "../language/calls.ts"
+import { itemsOf, member } from "../language/members.ts"
+import { atPath } from "../library/lodash.ts"
+import type { Run } from "../Run.ts"
+import { js } from "../value/residual.ts"
+import { api, fn, Host, ignored, lookUp, type Methods, type Value } from "../value/Value.ts"
+import { type Check, checks, expectNear } from "./check.ts"
+
+export type Matchers = (isNegated: boolean) => Methods
+
+const partial: Record<string, (run: Run, actual: Value, sample: Value, isNegated: boolean) => unknown> = {
+  objectContaining: checks.contain,
+  stringContaining: checks.contain,
+  stringMatching: checks.match,
+  arrayContaining: (run, actual, sample) => itemsOf(run, sample).map((it) => checks.contain(run, actual, it, false)),
+  any: (run, actual, type, isNegated) => checks.type(run, actual, type instanceof Host ? type.name : type, isNegated)
+}
+
+/** The matchers on values that Jest, Playwright, WebdriverIO and Jasmine share. */
+export const valueMatchers =
+  (run: Run, actual: Value): Matchers =>
+  (isNegated) => {
+    const of = (check: Check) => (expected: Value) => check(run, actual, expected, isNegated)
+    const is = (expected: Value) => () => checks.equal(run, actual, expected, isNegated)
+    const equal = (expected: Value) => {
+      const check = expected instanceof Host && !(isNegated && expected.name === "arrayContaining") && lookUp(partial, expected.name)
+      return check ? void check(run, actual, member(run, expected, "sample"), isNegated) : of(checks.equal)(expected)
+    }
+    return {
+      toBe: of(checks.same),
+      toEqual: equal,
+      toStrictEqual: equal,
+      toBeTruthy: of(checks.truthy),
+      toBeFalsy: of(checks.falsy),
+      toBeTrue: is(true),
+      toBeFalse: is(false),
+      toBeNull: is(null),
+      toBeUndefined: is(undefined),
+      toBeDefined: () => checks.equal(run, actual, undefined, !isNegated),
+      toContain: of(checks.contain),
+      toContainEqual: of(checks.contain),
+      toMatchObject: of(checks.contain),
+      toMatch: of(checks.match),
+      toBeGreaterThan: of(checks.gt),
+      toBeGreaterThanOrEqual: of(checks.gte),
+      toBeLessThan: of(checks.lt),
+      toBeLessThanOrEqual: of(checks.lte),
+      toBeCloseTo: (expected, digits = 2) => expectNear(run, actual, expected, js` < 10 ** -${digits} / 2`, isNegated),
+      toHaveLength: (length) => checks.equal(run, member(run, actual, "length"), length, isNegated),
+      toHaveProperty: (path, ...[...rest]) =>
+        checks.equal(run, atPath(run, actual, path), rest[0], rest.length > 0 ? isNegated : !isNegated)
+    }
+  }
+
+export const withNot = (matchers: Matchers): Host => {
+  const self: Host = api("expect", matchers(false), { fields: { not: () => api("expect", matchers(true)), resolves: () => self } })
+  return self
+}
+
+/** An `expect` in Jest's style. `matchersFor` knows the framework's own subjects. */
+export const jestExpect = (run: Run, matchersFor: (actual: Value) => Matchers | undefined = () => undefined): Host => {
+  const expect = (actual: Value) => withNot(matchersFor(actual) ?? valueMatchers(run, awaited(actual)))
+  const self = api("expect", { ...ignored("assertions hasAssertions"), soft: expect }, { call: ([actual]) => expect(actual) })
+  for (const name of Object.keys(partial)) self.define(name, fn((sample) => new Host(name).define("sample", sample)))
+  return self
+}

@@ -1,0 +1,206 @@
+import { codeConverter } from "../code/codeConverter.ts"
+import { awaited, call } from "../code/language/calls.ts"
+import { explore, returning, truth } from "../code/language/control.ts"
+import { guarded } from "../code/language/expressions.ts"
+import { fieldsOf, itemsOf, member, milliseconds, option } from "../code/language/members.ts"
+import type { Dialect, Spec, Stage } from "../code/suite/Framework.ts"
+import { type Block, type HookKind, hooksOf, lineage, settingOf } from "../code/suite/Suite.ts"
+import { api, each, fn, type Host, ignored, isCallable, isPrimitive, isRecord, lookUp, record, sink, Unknown, unsupported, type Value } from "../code/value/Value.ts"
+import { expectOf } from "./expect.ts"
+import { type Fixture, fixturesIn, type Need, needOf, wantedBy } from "./fixtures.ts"
+import { applyOptions, contextOptions, devices } from "./options.ts"
+import { Pages } from "./pages.ts"
+import { newRequestContext, requestContextOf } from "./requests.ts"
+
+const usePrefix = "use."
+
+const open = (spec: Spec): Dialect => {
+  const { run, suite, files } = spec
+  const fixturesOf = new WeakMap<object, ReadonlyArray<Fixture>>()
+  let configs: Array<Value> = []
+  let running: { test: Block; stage: Stage; pages?: Pages; info: Host } | undefined
+  const expect = expectOf(run, () => running?.pages)
+  const setting = (read: (config: Value) => Value) => configs.map(read).findLast((it) => it !== undefined)
+  const urlIn = (value: Value) => {
+    const url = run.fixed(value)
+    return typeof url === "string" && URL.canParse(url) ? url : undefined
+  }
+  const configUrl = () => urlIn(setting((it) => option(run, option(run, it, "use"), "baseURL")))
+
+  /** `test.skip(condition)`, in a test or beside it. */
+  const skip = (mode: string, args: Array<Value>) => {
+    const [given = true] = args.length === 0 ? [] : [args[0] ?? false]
+    const holds = truth(run, isCallable(given) ? call(run, given, [record({ browserName: "chromium", isMobile: false })]) : run.fixed(given))
+    if (holds === false) return
+    const reason = `Marked ${mode} in ${run.source}`
+    if (holds !== true || run.nesting > 0) unsupported("A test is skipped under a condition that varies")
+    else if (running) running.stage.fields.skip = reason
+    else suite.current.skip = reason
+  }
+  const setLimit = (time: Value) => {
+    if (running) running.stage.fields.timeoutMs = milliseconds(run, time) || 3_600_000
+    else suite.current.settings.push(["timeout", time])
+  }
+  const modifiers = {
+    ...each("skip fixme", (mode) => (...args: Array<Value>) => skip(mode, args)),
+    fail: () => unsupported("A test is expected to fail"),
+    setTimeout: setLimit,
+    slow: () => setLimit(3 * (running?.stage.fields.timeoutMs ?? 60_000))
+  }
+
+  const testOf = (fixtures: ReadonlyArray<Fixture>): Host => {
+    const split = ([title, ...rest]: Array<Value>) => ({
+      title,
+      work: rest.at(-1),
+      settings: fieldsOf(run, rest.length > 1 ? rest[0] : undefined)
+    })
+    const declare = (mode?: string) => (...args: Array<Value>) => {
+      const { title, work, settings } = split(args)
+      fixturesOf.set(suite.test(title, work, mode, settings), fixtures)
+    }
+    const describer = (mode?: string): Host =>
+      api("test.describe", { configure: (options) => void suite.current.settings.push(...fieldsOf(run, options)) }, {
+        call: (args) => {
+          const { title, work, settings } = split(args.length === 1 ? [undefined, ...args] : args)
+          return suite.describe(title, work, mode, settings)
+        },
+        fields: { ...each("only skip fixme", (name) => () => describer(name)), ...each("serial parallel", () => () => describer(mode)) }
+      })
+    const hook = (kind: HookKind) => (...args: Array<Value>) => suite.hook(kind, args.at(-1))
+    const declareOr = (mode: "skip" | "fixme" | "fail") => (...args: Array<Value>) => {
+      if (args.length < 2 || !isCallable(args.at(-1))) return mode === "fail" ? modifiers.fail() : skip(mode, args)
+      declare(mode === "fail" ? undefined : mode)(...args)
+      return mode === "fail" ? suite.lose("A test is expected to fail", suite.tests.at(-1)) : undefined
+    }
+    const test = api(
+      "test",
+      {
+        ...modifiers,
+        ...{ only: declare("only"), skip: declareOr("skip"), fixme: declareOr("fixme"), fail: declareOr("fail") },
+        ...{ beforeAll: hook("beforeAll"), beforeEach: hook("beforeEach"), afterEach: hook("afterEach"), afterAll: hook("afterAll") },
+        use: (options) => void suite.current.settings.push(...fieldsOf(run, options).map(([key, it]) => [usePrefix + key, it] as const)),
+        extend: (more) => testOf([...fixtures, ...fixturesIn(run, fieldsOf(run, more))]),
+        step: (_, work) => awaited(call(run, work, [sink("a step")])),
+        info: () => running?.info
+      },
+      { call: (args) => void declare()(...args), fields: { describe: () => describer(), expect: () => expect } }
+    )
+    fixturesOf.set(test, fixtures)
+    return test
+  }
+
+  const test = testOf([])
+  const library = record({
+    default: test,
+    test,
+    expect,
+    devices,
+    defineConfig: fn((...parts) => record(Object.fromEntries(parts.flatMap((it) => fieldsOf(run, it))))),
+    mergeTests: fn((...tests) => testOf([...new Set(tests.flatMap((it) => (!isPrimitive(it) && fixturesOf.get(it)) || unsupported("A test that is merged is not known")))])),
+    mergeExpects: fn(() => expect),
+    request: api("request", { newContext: (options) => newRequestContext(run, configUrl(), options) })
+  })
+
+  const perform = (block: Block, stage: Stage) => {
+    const titlePath = [files.nameOf(spec.path), ...lineage(block).flatMap((it) => it.title ?? [])]
+    const given = { title: block.title, titlePath, retry: 0, workerIndex: 0, parallelIndex: 0, repeatEachIndex: 0, status: "passed", expectedStatus: "passed" }
+    const project = record({ name: setting((it) => option(run, it, "name")) ?? "", use: setting((it) => option(run, it, "use")) })
+    const info = api("testInfo", { ...modifiers, ...ignored("attach") })
+    for (const [key, value] of Object.entries({ ...given, project, annotations: [], attachments: [], timeout: 30_000 })) info.define(key, value)
+    const state: NonNullable<typeof running> = { test: block, stage, info }
+    running = state
+    const tags = lineage(block).flatMap((it) => [...(it.title?.match(/@[\w:-]+/g) ?? []), ...it.settings.flatMap(([key, tag]) => (key === "tag" ? [tag].flat() : []))])
+    const names = [...new Set(tags.map((it) => `${it}`.replace(/^@/, "")))]
+    Object.assign(stage.fields, {
+      tags: names.filter((it) => !it.startsWith("rule:")),
+      rules: names.some((it) => it.startsWith("rule:")) ? names.flatMap((it) => /^rule:(.+)/.exec(it)?.[1] ?? []) : undefined,
+      timeoutMs: milliseconds(run, settingOf(block, "timeout") ?? setting((it) => option(run, it, "timeout"))) || undefined,
+      expectTimeoutMs: milliseconds(run, setting((it) => option(run, option(run, it, "expect"), "timeout")))
+    })
+
+    const declared = fixturesOf.get(block) ?? []
+    const overrides = lineage(block).flatMap((it) => it.settings.flatMap(([key, value]) => (key.startsWith(usePrefix) ? [[key.slice(usePrefix.length), value] as const] : [])))
+    const ofConfig = fixturesIn(run, configs.flatMap((it) => fieldsOf(run, option(run, it, "use"))))
+    // The config sets options, and gives way to a fixture of the same name.
+    const isOption = ({ name }: Fixture) => !declared.some((it) => it.name === name && isCallable(it.value))
+    const fixtures = [...ofConfig, ...declared, ...ofConfig.filter(isOption), ...fixturesIn(run, overrides)]
+    const contextOf = (need: Need, more: Value, use: (pages: Pages) => void) =>
+      need(contextOptions, (options) => {
+        if (state.pages) unsupported("A test has one browser context, and this opens another")
+        guarded(run, () => void applyOptions(spec, stage, { ...options, ...Object.fromEntries(fieldsOf(run, more)) }))
+        state.pages = new Pages(spec, urlIn(options.baseURL))
+        use(state.pages)
+      })
+    const builtIn = (name: string, need: Need, use: (value: Value) => void) => {
+      const another = (options: Value, pick: (pages: Pages) => Value) => {
+        let made: Value
+        contextOf(need, options, (pages) => void (made = pick(pages)))
+        return made
+      }
+      const plain: Record<string, () => Value> = {
+        browserName: () => "chromium",
+        isMobile: () => false,
+        playwright: () => library,
+        browser: () => api("browser", { newContext: (it) => another(it, (pages) => pages.context), newPage: (it) => another(it, (pages) => pages.newPage()), ...ignored("close") })
+      }
+      if (name === "context") contextOf(need, undefined, (pages) => use(pages.context))
+      else if (name === "page") need(["context"], () => use(state.pages?.opened[0] ?? state.pages?.newPage()))
+      else if (name === "request") need(["baseURL", "extraHTTPHeaders"], (it) => use(requestContextOf(run, urlIn(it.baseURL), it.extraHTTPHeaders)))
+      else use(lookUp(plain, name)?.() ?? (contextOptions.includes(name) ? undefined : new Unknown(`The fixture "${name}" is not defined in the suite`)))
+    }
+    const need = needOf(fixtures, {
+      builtIn,
+      run: ({ name, value }, values, use) => {
+        if (name === "storageState") {
+          // How the session is made is the role's affair. Only its file's name is wanted.
+          let path: Value = new Unknown("The path of a saved session is not known")
+          explore(run, () => returning(call(run, value, [record(values), fn((it) => void (path = it)), info])))
+          return use(path)
+        }
+        let isUsed = false
+        const give = fn((it) => {
+          if (isUsed) unsupported(`The fixture "${name}" is handed over in more than one place`)
+          isUsed = true
+          run.frame = undefined
+          use(awaited(it))
+        })
+        stage.call(value, [record(values), give, info])
+        return isUsed ? undefined : use(run.lose(`The fixture "${name}" could not be followed to its value`))
+      }
+    })
+    const [before, after] = [hooksOf(block, "before"), hooksOf(block, "after")]
+    const wanted = [...fixtures.filter((it) => it.isAuto).map((it) => it.name), ...[...before, block.body, ...after].flatMap(wantedBy)]
+    need([...new Set(wanted)], (values) => {
+      const args = () => [record(values), info]
+      for (const hook of before) stage.call(hook, args())
+      stage.body(() => stage.call(block.body, args()))
+      for (const hook of after) stage.call(hook, args())
+    })
+  }
+
+  return {
+    globals: {},
+    packageOf: (name) => (/^(@playwright\/test|playwright\/test)$/.test(name) ? library : undefined),
+    perform,
+    prepare: () => {
+      const path = files.nearest(spec.path, /^playwright[\w.-]*\.config\.[cm]?[jt]s$/)
+      const config = path && spec.load(path)
+      if (config instanceof Unknown) spec.note(`The config is not followed: ${config.reason}`)
+      if (!isRecord(config)) return undefined
+      const projects = member(run, config, "projects")
+      // A project that others depend on only sets things up.
+      const listed = Array.isArray(projects) ? itemsOf(run, projects).filter(isRecord) : []
+      const helpers = listed.flatMap((it) => [member(run, it, "dependencies") ?? [], member(run, it, "teardown") ?? []].flat())
+      const isSetup = /\.(setup|teardown)\.\w+$/.test(spec.path)
+      configs = [config, listed.find((it) => helpers.includes(member(run, it, "name")) === isSetup)]
+      if (member(run, config, "globalSetup")) spec.note("The global set-up is not imported", `${files.nameOf(`${path}`)}:1`)
+      return configUrl()
+    }
+  }
+}
+
+export const convertPlaywright = codeConverter({
+  name: "playwright",
+  sign: /["'](@playwright\/test|playwright\/test)["']|async\s*\(\s*\{[^}]*\bpage\b[^}]*\}\s*(,\s*\w+\s*)?\)\s*=>/,
+  open
+})
