@@ -38,7 +38,7 @@ const runAll = async (tests, { variables, secrets: names }, secrets, baseUrl) =>
   const runner = createRunner({
     environment: { baseUrl, variables, secrets: names },
     secrets,
-    evidence: "none",
+    evidence: "never",
     workers: Number(values.workers),
     proxy: `http://127.0.0.1:${proxy.address().port}`
   })
@@ -47,7 +47,9 @@ const runAll = async (tests, { variables, secrets: names }, secrets, baseUrl) =>
   proxy.close().closeAllConnections()
   for (const [index, { status, failure, error, steps }] of runs.entries())
     if (status !== "passed")
-      console.log(`  ${status}: ${tests[index].name}: ${steps[failure?.step]?.title ?? ""}: ${(failure ?? error)?.message}`)
+      console.log(
+        `  ${status}: ${tests[index].name}: ${steps[failure?.step]?.title ?? ""}: ${(failure ?? error)?.message}`
+      )
   return runs.filter((it) => it.status === "passed").length
 }
 
@@ -64,13 +66,19 @@ const measure = async (format, folder, url) => {
       reasons.set(reason, { source, count: (reasons.get(reason)?.count ?? 0) + 1 })
     return lost.length === 0 && test.name.includes(values.grep ?? "") ? { ...test, groups } : []
   })
-  console.log(`${folder}: ${share(complete.length, tests.length)} complete, ${Object.keys(groups).length} groups, ${seconds} s`)
-  for (const [reason, { source, count }] of [...reasons].sort((a, b) => b[1].count - a[1].count).slice(0, values.losses))
+  console.log(
+    `${folder}: ${share(complete.length, tests.length)} complete, ${Object.keys(groups).length} groups, ${seconds} s`
+  )
+  for (const [reason, { source, count }] of [...reasons]
+    .sort((a, b) => b[1].count - a[1].count)
+    .slice(0, values.losses))
     console.log(`  ${count} tests: ${reason} (${source})`)
   if (!url) return
   // A suite that falls back on a literal password has only the variable's name left of it.
   for (const name of environment.secrets) secrets[name] = process.env[name] ?? secrets[name] ?? "unset"
-  console.log(`${folder}: ${share(await runAll(complete, environment, secrets, url), tests.length)} complete and passing`)
+  console.log(
+    `${folder}: ${share(await runAll(complete, environment, secrets, url), tests.length)} complete and passing`
+  )
 }
 
 const scale = async (count) => {

@@ -32,7 +32,11 @@ const Choice = Schema.Union(
 
 /** The steps that act on a page. */
 export const pageSteps = [
-  action("goto", "Opens a URL, which may be relative to the base URL", { url: Schema.String, waitUntil, failOnStatus: field(Schema.Boolean, "Fails if the page answers 400 or above") }),
+  action("goto", "Opens a URL, which may be relative to the base URL", {
+    url: Schema.String,
+    waitUntil,
+    failOnStatus: field(Schema.Boolean, "Fails if the page answers 400 or above")
+  }),
   action("reload", "Reloads the page", { waitUntil }),
   action("back", "Goes back in history", {}),
   action("forward", "Goes forward in history", {}),

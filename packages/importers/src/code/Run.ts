@@ -235,7 +235,9 @@ export class Run {
   }
 
   fields(value: Value): Record<string, unknown> {
-    return isRecord(value) ? Object.fromEntries(entriesOf(value).map(([key, it]) => [key, this.json(it)])) : refuse(value, "An object")
+    return isRecord(value)
+      ? Object.fromEntries(entriesOf(value).map(([key, it]) => [key, this.json(it)]))
+      : refuse(value, "An object")
   }
 
   /** An object of texts, such as headers. */

@@ -31,12 +31,20 @@ const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: s
       const exported = modules.load(other)
       return modules.defaultOf(exported) ?? exported
     } catch (error) {
-      run.source === "" ? suite.current.losses.push({ action: "unconverted", source: `${files.nameOf(other)}:1`, reason: reasonOf(error) }) : suite.lose(reasonOf(error))
+      run.source === ""
+        ? suite.current.losses.push({
+            action: "unconverted",
+            source: `${files.nameOf(other)}:1`,
+            reason: reasonOf(error)
+          })
+        : suite.lose(reasonOf(error))
       return undefined
     }
   }
   const dialect = framework.open({ path, run, files, suite, load, note })
-  const globals = new Host("the global scope", { get: (name) => ({ value: new Unknown(`"${name}" is not defined in the suite`) }) })
+  const globals = new Host("the global scope", {
+    get: (name) => ({ value: new Unknown(`"${name}" is not defined in the suite`) })
+  })
   const names = { ...globalsOf(run), ...dialect.globals, global: globals, globalThis: globals }
   for (const [name, value] of Object.entries(names)) globals.define(name, value)
   const packages = new Map<string, Value>()
@@ -53,18 +61,33 @@ const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: s
   const baseUrl = dialect.prepare()
   load(path)
   const prelude = run.steps.filter((step) => !run.hasEffect([step]))
-  if (run.steps.some((step) => step.action !== "fail" && run.hasEffect([step]))) suite.lose("The file uses the browser outside any test or hook")
+  if (run.steps.some((step) => step.action !== "fail" && run.hasEffect([step])))
+    suite.lose("The file uses the browser outside any test or hook")
   const hasOnly = suite.tests.some((test) => lineage(test).some((it) => it.isOnly))
   const tests = suite.tests.map((test, index): DraftTest => {
     const blocks = lineage(test)
     const isLeftOut = hasOnly && !blocks.some((it) => it.isOnly)
-    const skip = blocks.find((it) => it.skip)?.skip ?? (isLeftOut ? `Another test of ${file} is marked only` : undefined)
-    const { fields, lists } = performTest(run, dialect, test.body === undefined ? { ...test, body: sinkBody } : test, prelude, index === 0)
+    const skip =
+      blocks.find((it) => it.skip)?.skip ?? (isLeftOut ? `Another test of ${file} is marked only` : undefined)
+    const { fields, lists } = performTest(
+      run,
+      dialect,
+      test.body === undefined ? { ...test, body: sinkBody } : test,
+      prelude,
+      index === 0
+    )
     const frames = new Map(lists.flat().map((step) => [step, run.frames.get(step)]))
     const titlePath = blocks.flatMap((it) => it.title ?? [])
-    return { origin: { file, titlePath }, source: test.source, fields: { ...fields, skip: skip ?? fields.skip }, lists, frames }
+    return {
+      origin: { file, titlePath },
+      source: test.source,
+      fields: { ...fields, skip: skip ?? fields.skip },
+      lists,
+      frames
+    }
   })
-  if (tests.length === 0) for (const step of suite.current.losses) if (step.action === "unconverted") note(step.reason, step.source)
+  if (tests.length === 0)
+    for (const step of suite.current.losses) if (step.action === "unconverted") note(step.reason, step.source)
   return { tests, baseUrl }
 }
 
@@ -108,12 +131,20 @@ export const codeConverter =
     }
     const reached = new Set(drafts.map((it) => it.source))
     for (const { file, source, title } of seen)
-      if (!reached.has(source)) drafts.push(lostTest(file, source, title, "The code that declares this test could not be followed to it"))
+      if (!reached.has(source))
+        drafts.push(lostTest(file, source, title, "The code that declares this test could not be followed to it"))
 
     const groups = shareGroups(framework.name, drafts)
     const tests = drafts.map(({ origin, fields, lists: [setup, steps = [], cleanup] }): ConvertedTest => {
-      const lists: Pick<StepTest, "setup" | "cleanup"> & { steps: ReadonlyArray<Step> } = { setup: orNothing(setup), steps, cleanup: orNothing(cleanup) }
-      return { origin, test: { name: origin.titlePath.at(-1) ?? "Untitled", ...fields, tags: orNothing(fields.tags), ...lists } }
+      const lists: Pick<StepTest, "setup" | "cleanup"> & { steps: ReadonlyArray<Step> } = {
+        setup: orNothing(setup),
+        steps,
+        cleanup: orNothing(cleanup)
+      }
+      return {
+        origin,
+        test: { name: origin.titlePath.at(-1) ?? "Untitled", ...fields, tags: orNothing(fields.tags), ...lists }
+      }
     })
     return { tests, groups, losses, environment: { baseUrl, variables: {}, secrets: [] } }
   }

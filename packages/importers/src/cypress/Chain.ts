@@ -13,7 +13,20 @@ import type { Run } from "../code/Run.ts"
 import type { Spec } from "../code/suite/Framework.ts"
 import { Cell } from "../code/value/Journal.ts"
 import { quoted, regexIn, regexOf } from "../code/value/residual.ts"
-import { Choice, Dynamic, each, Host, isCallable, isRecord, lookUp, type Methods, Obj, refuse, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  Choice,
+  Dynamic,
+  each,
+  Host,
+  isCallable,
+  isRecord,
+  lookUp,
+  type Methods,
+  Obj,
+  refuse,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { elementCommands } from "./elementCommands.ts"
 import { changesElements, jQueryOf, jQueryPlugin, matchesOf, traversals } from "./jquery.ts"
 import { sizzle } from "./sizzle.ts"
@@ -48,11 +61,16 @@ export interface Cy extends Spec {
   /** The folder of the config. */
   folder: string
   /** The suite's own commands, and those that start a chain. */
-  readonly command: (name: string, subject: Subject | undefined, builtIn: Methods[string] | undefined) => Methods[string] | undefined
+  readonly command: (
+    name: string,
+    subject: Subject | undefined,
+    builtIn: Methods[string] | undefined
+  ) => Methods[string] | undefined
 }
 
 const subjects = new WeakMap<object, Subject>()
-export const subjectOf = (value: Value): Subject | undefined => (value instanceof Host ? subjects.get(value) : undefined)
+export const subjectOf = (value: Value): Subject | undefined =>
+  value instanceof Host ? subjects.get(value) : undefined
 export const fixed = (value: Value): Subject => ({ read: () => value })
 
 /** Calls back, and gives what Cypress would yield from the callback. */
@@ -82,10 +100,21 @@ export const containing = (run: Run, root: Root, args: Array<Value>): Target => 
   const flags = optionsOf(run, args.find(isRecord), "matchCase includeShadowDom").flag("matchCase") === false ? "i" : ""
   const regex = regexIn(text)
   // Cypress matches against text whose white space is collapsed.
-  const loosened = typeof regex?.source === "string" ? regex.source.replace(/^\^/, "^\\s*").replace(/(?<!\\)\$$/, "\\s*$") : regex?.source
-  const pattern = run.pattern(regex ? regexOf(loosened, regex.flags.includes("i") ? regex.flags : regex.flags + flags) : regexOf(quoted(text, true), flags))
+  const loosened =
+    typeof regex?.source === "string"
+      ? regex.source.replace(/^\^/, "^\\s*").replace(/(?<!\\)\$$/, "\\s*$")
+      : regex?.source
+  const pattern = run.pattern(
+    regex
+      ? regexOf(loosened, regex.flags.includes("i") ? regex.flags : regex.flags + flags)
+      : regexOf(quoted(text, true), flags)
+  )
   if (selector === undefined)
-    return { within: { text: pattern, ...root, nth: 0 }, xpath: "(ancestor::*[self::button or self::a or self::label][1] | self::*)[1]", nth: 0 }
+    return {
+      within: { text: pattern, ...root, nth: 0 },
+      xpath: "(ancestor::*[self::button or self::a or self::label][1] | self::*)[1]",
+      nth: 0
+    }
   const holding = (from: Root, isSelf = false) => refine(sizzle(run, selector, from, isSelf), { hasText: pattern })
   const deepest = (from: Root, isSelf = false) => refine(holding(from, isSelf), { hasNot: holding({}) })
   return firstOf(root.within ? refine(deepest(root), { or: deepest(root, true) }) : deepest(root))
@@ -94,15 +123,29 @@ export const containing = (run: Run, root: Root, args: Array<Value>): Target => 
 /** Testing Library's queries, which match whole texts. */
 export const libraryQueries = (cy: Cy, root: () => Root): Methods => {
   const { run } = cy
-  const ways = { Role: "role", Text: "text", LabelText: "label", PlaceholderText: "placeholder", AltText: "altText", Title: "title", TestId: "testId" }
+  const ways = {
+    Role: "role",
+    Text: "text",
+    LabelText: "label",
+    PlaceholderText: "placeholder",
+    AltText: "altText",
+    Title: "title",
+    TestId: "testId"
+  }
   const query = (way: string) => (text: Value, options: Value) => {
     const { get, flag } = optionsOf(run, options, way === "role" ? "name hidden level" : "exact")
     const name = get("name") === undefined ? undefined : run.pattern(get("name"))
     const level = typeof get("level") === "number" ? Number(get("level")) : undefined
-    const own = way === "role" ? { role: fixedText(run, text, "A role"), name, level, includeHidden: flag("hidden") } : { [way]: run.pattern(text) }
+    const own =
+      way === "role"
+        ? { role: fixedText(run, text, "A role"), name, level, includeHidden: flag("hidden") }
+        : { [way]: run.pattern(text) }
     return elementsAt(cy, { target: { ...own, exact: flag("exact") ?? true, ...root() } }, options)
   }
-  return Object.assign({}, ...Object.entries(ways).map(([name, way]) => each(`findBy${name} findAllBy${name}`, () => query(way))))
+  return Object.assign(
+    {},
+    ...Object.entries(ways).map(([name, way]) => each(`findBy${name} findAllBy${name}`, () => query(way)))
+  )
 }
 
 const childCommands = (cy: Cy, subject: Subject): Methods => {
@@ -115,8 +158,13 @@ const childCommands = (cy: Cy, subject: Subject): Methods => {
     return matchesOf(run, value) ?? refuse(value, "The subject of a command on elements")
   }
   /** The next step waits for these elements anyway. */
-  const handOver = (options?: Value) => (timeoutMs === undefined || option(run, options, "timeout")) && run.retract(subject.implied)
-  const back = (work: Value, args: Array<Value>) => chainOf(cy, yieldOf(cy, () => call(run, work, args, state.context), subject))
+  const handOver = (options?: Value) =>
+    (timeoutMs === undefined || option(run, options, "timeout")) && run.retract(subject.implied)
+  const back = (work: Value, args: Array<Value>) =>
+    chainOf(
+      cy,
+      yieldOf(cy, () => call(run, work, args, state.context), subject)
+    )
   const should = (first: Value, ...args: Array<Value>) => {
     if (isCallable(first)) {
       waiting(() => call(run, first, [read()], state.context))
@@ -126,7 +174,8 @@ const childCommands = (cy: Cy, subject: Subject): Methods => {
     const isCounting = /^exists?$|^length/.test(made.name) || made.flags.has("length")
     const isOfElements = subject.implied?.action === "expect" && subject.implied.target !== undefined
     const needsOne = isOfElements && !isCounting && (made.flags.has("not") || /^(text|html|hidden)$/.test(made.name))
-    if (!needsOne && run.retract(subject.implied) && subject.parent && isCounting) expectPage(run, { target: firstOf(subject.parent), attached: true })
+    if (!needsOne && run.retract(subject.implied) && subject.parent && isCounting)
+      expectPage(run, { target: firstOf(subject.parent), attached: true })
     const next = (value: Value) => claim(run, value, made, jQueryPlugin(run))
     const isSame = waiting(() => {
       const value = read()
@@ -135,24 +184,39 @@ const childCommands = (cy: Cy, subject: Subject): Methods => {
     return isSame ? same() : chainOf(cy, { ...subject, implied: undefined, read: () => next(read()) })
   }
   const derived = (get: () => Value, options?: Value, mustExist = false) => {
-    const next = { read: get, isLive: subject.isLive, timeoutMs: milliseconds(run, option(run, options, "timeout")) ?? timeoutMs }
+    const next = {
+      read: get,
+      isLive: subject.isLive,
+      timeoutMs: milliseconds(run, option(run, options, "timeout")) ?? timeoutMs
+    }
     const check = () => checks.present(run, get(), undefined, false)
-    const [implied, ...more] = mustExist ? run.capture(() => (subject.isLive ? retrying(run, next.timeoutMs, check) : check())) : []
+    const [implied, ...more] = mustExist
+      ? run.capture(() => (subject.isLive ? retrying(run, next.timeoutMs, check) : check()))
+      : []
     if (implied) run.steps.push(implied, ...more)
     return chainOf(cy, { ...next, implied: more.length === 0 ? implied : undefined })
   }
-  const traversal = (name: string) => (...args: Array<Value>) => {
-    const from = elements()
-    const options = args.find(isRecord)
-    handOver(options)
-    return elementsAt(cy, traversals(run, from)[name]?.(args.find((it) => it !== options)) ?? from, options, /^(first|last|eq)$/.test(name) ? subject.parent : from.target)
-  }
-  const act = (name: string) => (...args: Array<Value>) => {
-    const { target } = elements()
-    handOver(args.find(isRecord))
-    elementCommands(cy, target, cy.folder)[name]?.(...args)
-    return same()
-  }
+  const traversal =
+    (name: string) =>
+    (...args: Array<Value>) => {
+      const from = elements()
+      const options = args.find(isRecord)
+      handOver(options)
+      return elementsAt(
+        cy,
+        traversals(run, from)[name]?.(args.find((it) => it !== options)) ?? from,
+        options,
+        /^(first|last|eq)$/.test(name) ? subject.parent : from.target
+      )
+    }
+  const act =
+    (name: string) =>
+    (...args: Array<Value>) => {
+      const { target } = elements()
+      handOver(args.find(isRecord))
+      elementCommands(cy, target, cy.folder)[name]?.(...args)
+      return same()
+    }
   return {
     ...each(Object.keys(traversals(run, { target: {} })).join(" "), traversal),
     ...each(Object.keys(elementCommands(cy, {}, "")).join(" "), act),
@@ -177,7 +241,12 @@ const childCommands = (cy: Cy, subject: Subject): Methods => {
         const isLast = result instanceof Dynamic || result === false ? binary(run, "===", result, false) : false
         // What a pass yields goes nowhere.
         run.journal.write(state.latest, undefined)
-        return branch(run, isLast, () => ({ kind: "break", when: true }), () => undefined)
+        return branch(
+          run,
+          isLast,
+          () => ({ kind: "break", when: true }),
+          () => undefined
+        )
       })
       return same()
     },
@@ -197,7 +266,10 @@ const childCommands = (cy: Cy, subject: Subject): Methods => {
       const keys = fixedText(run, path, "A method's name").split(".")
       const name = keys.pop() ?? ""
       const get = () => invoke(run, keys.length > 0 ? atPath(run, read(), keys.join(".")) : read(), name, args)
-      const isQuery = subject.implied?.action === "expect" || read() instanceof Host ? !changesElements(name, args) : /^(get|has|to|trim|replace|split|match|slice|sub)/.test(name)
+      const isQuery =
+        subject.implied?.action === "expect" || read() instanceof Host
+          ? !changesElements(name, args)
+          : /^(get|has|to|trim|replace|split|match|slice|sub)/.test(name)
       return isQuery ? derived(get, options) : chainOf(cy, fixed(get()))
     },
     as: (alias) => {

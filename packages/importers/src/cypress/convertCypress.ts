@@ -14,14 +14,39 @@ import type { Dialect, Spec } from "../code/suite/Framework.ts"
 import { mochaContext, mochaGlobals, performMocha } from "../code/suite/mocha.ts"
 import { lineage } from "../code/suite/Suite.ts"
 import { fromPlain } from "../code/value/residual.ts"
-import { api, each, fn, Getter, Host, isPrimitive, isRecord, lookUp, type Methods, Obj, record, sink, Unknown, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  api,
+  each,
+  fn,
+  Getter,
+  Host,
+  isPrimitive,
+  isRecord,
+  lookUp,
+  type Methods,
+  Obj,
+  record,
+  sink,
+  Unknown,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { type Cy, chainOf, fixed, TestState, yieldOf } from "./Chain.ts"
 import { jQueryOf, jQueryPlugin, matchesOf } from "./jquery.ts"
 import { networkCommands } from "./networkCommands.ts"
 import { inWindow, pageCommands } from "./pageCommands.ts"
 import { sizzle } from "./sizzle.ts"
 
-const defaults = { baseUrl: null, viewportWidth: 1000, viewportHeight: 660, defaultCommandTimeout: 4000, requestTimeout: 5000, responseTimeout: 30_000, pageLoadTimeout: 60_000, fixturesFolder: "cypress/fixtures" }
+const defaults = {
+  baseUrl: null,
+  viewportWidth: 1000,
+  viewportHeight: 660,
+  defaultCommandTimeout: 4000,
+  requestTimeout: 5000,
+  responseTimeout: 30_000,
+  pageLoadTimeout: 60_000,
+  fixturesFolder: "cypress/fixtures"
+}
 const endings = ["", ".json", ".js", ".ts", ".txt", ".html", ".csv"]
 
 const open = (spec: Spec): Dialect => {
@@ -37,8 +62,14 @@ const open = (spec: Spec): Dialect => {
   }
   const command: Cy["command"] = (name, subject, child) => {
     const own = added.get(name)
-    const callOwn = (work: Value, args: Array<Value>) => chainOf(cy, yieldOf(cy, () => call(run, work, args, cy.state.context), fixed(undefined)))
-    const original: Methods[string] | undefined = own ? (...args) => callOwn(own.work, own.subject ? [subject?.read(), ...args] : args) : (child ?? lookUp(parents, name))
+    const callOwn = (work: Value, args: Array<Value>) =>
+      chainOf(
+        cy,
+        yieldOf(cy, () => call(run, work, args, cy.state.context), fixed(undefined))
+      )
+    const original: Methods[string] | undefined = own
+      ? (...args) => callOwn(own.work, own.subject ? [subject?.read(), ...args] : args)
+      : (child ?? lookUp(parents, name))
     const replacement = overwritten.get(name)
     if (!replacement || !original) return original
     const takesSubject = own ? Boolean(own.subject) : (child !== undefined && name !== "wait") || name === "contains"
@@ -50,9 +81,14 @@ const open = (spec: Spec): Dialect => {
   const fileAt = (folder: string, name: Value) => {
     const path = resolve(cy.folder, folder, fixedText(run, name, "A file's name"))
     const found = endings.map((it) => files.locate(path + it)).find(Boolean) ?? path
-    return found.endsWith(".json") ? fromPlain(files.json(found)) : /\.[jt]s$/.test(found) ? spec.load(found) : files.text(found)
+    return found.endsWith(".json")
+      ? fromPlain(files.json(found))
+      : /\.[jt]s$/.test(found)
+        ? spec.load(found)
+        : files.text(found)
   }
-  const fixture = (name: Value) => fileAt(fixedText(run, member(run, config, "fixturesFolder"), "The folder of fixtures"), name)
+  const fixture = (name: Value) =>
+    fileAt(fixedText(run, member(run, config, "fixturesFolder"), "The folder of fixtures"), name)
   const answerDialogs = (event: string, handler: Value) => {
     const result = listenToDialog(run, handler, (message) => message)
     if (!isPrimitive(result) && !(result instanceof Host)) unsupported("A handler answers dialogs by their message")
@@ -71,13 +107,23 @@ const open = (spec: Spec): Dialect => {
   const listeners = each("on once", () => (event: Value, handler: Value) => {
     if (!run.isDeclaring) return listen(event, handler)
     // Without a test to lose it in, a handler that is not understood must still make the file's tests incomplete.
-    return guarded(run, () => void listen(event, handler)) instanceof Unknown ? spec.suite.lose(`A handler of "${event}" has no counterpart in steps`) : undefined
+    return guarded(run, () => void listen(event, handler)) instanceof Unknown
+      ? spec.suite.lose(`A handler of "${event}" has no counterpart in steps`)
+      : undefined
   })
   const parents: Methods = {
     ...pageCommands(cy, baseUrl),
     ...networkCommands(cy, baseUrl, fixture),
     ...listeners,
-    fixture: (name, encoding) => chainOf(cy, fixed(encoding === undefined || /^utf-?8$/.test(`${encoding}`) ? fixture(name) : unsupported("A fixture is read as bytes"))),
+    fixture: (name, encoding) =>
+      chainOf(
+        cy,
+        fixed(
+          encoding === undefined || /^utf-?8$/.test(`${encoding}`)
+            ? fixture(name)
+            : unsupported("A fixture is read as bytes")
+        )
+      ),
     env: (names) => chainOf(cy, fixed(record(Object.fromEntries([names].flat().map((it) => [`${it}`, envValue(it)])))))
   }
 
@@ -89,22 +135,28 @@ const open = (spec: Spec): Dialect => {
     return typeof given === "string" && !written.has(name) ? logical(run, "||", run.env(name), () => given) : given
   }
   const written = new Set<string>()
-  const accessorOf = (store: Obj, read: (key: Value) => Value) => (...args: Array<Value>) => {
-    const [key, value] = args
-    if (args.length === 0) return store
-    if (args.length === 1 && !isRecord(key)) return read(key)
-    for (const [name, it] of isRecord(key) ? fieldsOf(run, key) : [[fixedText(run, key, "A name"), value] as const]) {
-      if (store === env) written.add(name)
-      setMember(run, store, name, it)
+  const accessorOf =
+    (store: Obj, read: (key: Value) => Value) =>
+    (...args: Array<Value>) => {
+      const [key, value] = args
+      if (args.length === 0) return store
+      if (args.length === 1 && !isRecord(key)) return read(key)
+      for (const [name, it] of isRecord(key) ? fieldsOf(run, key) : [[fixedText(run, key, "A name"), value] as const]) {
+        if (store === env) written.add(name)
+        setMember(run, store, name, it)
+      }
+      return undefined
     }
-    return undefined
-  }
   const jQuery = (given: Value) => jQueryOf(run, matchesOf(run, given) ?? { target: sizzle(run, given, {}) })
   const add = (name: Value, ...rest: Array<Value>) =>
-    void added.set(fixedText(run, name, "A command's name"), { work: named(rest.at(-1), name), subject: option(run, rest.length > 1 ? rest[0] : undefined, "prevSubject") })
+    void added.set(fixedText(run, name, "A command's name"), {
+      work: named(rest.at(-1), name),
+      subject: option(run, rest.length > 1 ? rest[0] : undefined, "prevSubject")
+    })
   const Commands = api("Cypress.Commands", {
     add,
-    addAll: (...args) => fieldsOf(run, args.at(-1)).forEach(([name, work]) => void add(name, ...args.slice(0, -1), work)),
+    addAll: (...args) =>
+      fieldsOf(run, args.at(-1)).forEach(([name, work]) => void add(name, ...args.slice(0, -1), work)),
     overwrite: (name, work) => void overwritten.set(fixedText(run, name, "A command's name"), work),
     overwriteQuery: (name) => void overwritten.set(`${name}`, new Unknown(`The query "${name}" is overwritten`))
   })
@@ -114,7 +166,10 @@ const open = (spec: Spec): Dialect => {
       ...listeners,
       ...each("env expose", () => accessorOf(env, envValue)),
       config: accessorOf(config, (key) => member(run, config, key)),
-      isBrowser: (name) => (typeof name === "string" ? /^(chrom\w+|!firefox|!webkit)$/i.test(name) : unsupported("A browser is asked for by its traits")),
+      isBrowser: (name) =>
+        typeof name === "string"
+          ? /^(chrom\w+|!firefox|!webkit)$/i.test(name)
+          : unsupported("A browser is asked for by its traits"),
       $: jQuery
     },
     {
@@ -141,8 +196,16 @@ const open = (spec: Spec): Dialect => {
   /** An error that the app does not catch fails a test, unless a handler returns false for it. */
   const expectNoErrors = () => {
     const forgives = (error: Value) =>
-      [member(run, handlers, "errors")].flat().reduce<Value>((all, it) => logical(run, "||", all, () => binary(run, "===", call(run, it, [error, sink("the test")]), false)), false)
-    const kept = invoke(run, consoleEvents(run, true), "filter", [fn((error) => binary(run, "===", forgives(error), false))])
+      [member(run, handlers, "errors")]
+        .flat()
+        .reduce<Value>(
+          (all, it) =>
+            logical(run, "||", all, () => binary(run, "===", call(run, it, [error, sink("the test")]), false)),
+          false
+        )
+    const kept = invoke(run, consoleEvents(run, true), "filter", [
+      fn((error) => binary(run, "===", forgives(error), false))
+    ])
     expectValue(run, invoke(run, kept, "map", [fn((error) => member(run, error, "message"))]), { equals: [] })
   }
 
@@ -155,7 +218,10 @@ const open = (spec: Spec): Dialect => {
       expect: fn((actual) => chaiExpect(run, actual, jQueryPlugin(run))),
       assert: chaiAssert(run),
       chai: api("chai", { use: () => undefined }, { fields: { config: () => sink("config") } }),
-      window: Object.entries(storages).reduce((all, [key, it]) => all.define(key, it), new Host("The spec's own window"))
+      window: Object.entries(storages).reduce(
+        (all, [key, it]) => all.define(key, it),
+        new Host("The spec's own window")
+      )
     },
     packageOf: (name) => (name === "cypress" ? record({ defineConfig: fn((it) => it) }) : undefined),
     prepare: () => {
@@ -166,10 +232,20 @@ const open = (spec: Spec): Dialect => {
       const layers = isRecord(given) ? [given, member(run, given, "e2e")].filter(isRecord) : []
       const ownEnv = files.locate(join(cy.folder, "cypress.env.json"))
       for (const [key, value] of layers.flatMap((it) => fieldsOf(run, it))) config.define(key, value)
-      for (const [key, value] of [...layers.map((it) => member(run, it, "env")), ownEnv && spec.load(ownEnv)].filter(isRecord).flatMap((it) => fieldsOf(run, it))) env.define(key, value)
+      for (const [key, value] of [...layers.map((it) => member(run, it, "env")), ownEnv && spec.load(ownEnv)]
+        .filter(isRecord)
+        .flatMap((it) => fieldsOf(run, it)))
+        env.define(key, value)
       const support = member(run, config, "supportFile")
-      const stems = support === false ? [] : typeof support === "string" ? [support] : ["cypress/support/e2e", "cypress/support/index"]
-      const found = stems.flatMap((stem) => ["", ".ts", ".js", ".tsx", ".jsx"].map((it) => files.locate(resolve(cy.folder, stem + it)))).find(Boolean)
+      const stems =
+        support === false
+          ? []
+          : typeof support === "string"
+            ? [support]
+            : ["cypress/support/e2e", "cypress/support/index"]
+      const found = stems
+        .flatMap((stem) => ["", ".ts", ".js", ".tsx", ".jsx"].map((it) => files.locate(resolve(cy.folder, stem + it))))
+        .find(Boolean)
       if (found) spec.load(found)
       return baseUrl()
     },
@@ -179,9 +255,15 @@ const open = (spec: Spec): Dialect => {
         if (key === "env") for (const [name, it] of fieldsOf(run, value)) setMember(run, env, name, it)
         else setMember(run, config, key, value)
       }
-      const [width, height] = ["viewportWidth", "viewportHeight"].map((key) => fixedNumber(run, member(run, config, key)))
+      const [width, height] = ["viewportWidth", "viewportHeight"].map((key) =>
+        fixedNumber(run, member(run, config, key))
+      )
       const waitMs = milliseconds(run, member(run, config, "defaultCommandTimeout"))
-      Object.assign(stage.fields, { emulate: { viewport: { width, height } }, expectTimeoutMs: waitMs, actionTimeoutMs: waitMs })
+      Object.assign(stage.fields, {
+        emulate: { viewport: { width, height } },
+        expectTimeoutMs: waitMs,
+        actionTimeoutMs: waitMs
+      })
       for (const it of [member(run, handlers, "dialogs")].flat())
         guarded(run, () => void answerDialogs(`${member(run, it, 0)}`, member(run, it, 1)))
       run.atEnd(() => cy.state.hasPage && expectNoErrors())
@@ -190,4 +272,9 @@ const open = (spec: Spec): Dialect => {
   }
 }
 
-export const convertCypress = codeConverter({ name: "cypress", sign: /\b(cy\s*\.\w+\(|Cypress\.\w)/, paths: /\.cy\.\w+$|(^|\/)cypress\/(e2e|integration)\//, open })
+export const convertCypress = codeConverter({
+  name: "cypress",
+  sign: /\b(cy\s*\.\w+\(|Cypress\.\w)/,
+  paths: /\.cy\.\w+$|(^|\/)cypress\/(e2e|integration)\//,
+  open
+})

@@ -5,7 +5,17 @@ import { appendedUrl } from "../code/page/network.ts"
 import { pageCode } from "../code/page/pageCode.ts"
 import { readPage } from "../code/page/targets.ts"
 import { concat, js, plainOf, regexIn } from "../code/value/residual.ts"
-import { Dynamic, each, isCallable, isRecord, lookUp, type Methods, record, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  Dynamic,
+  each,
+  isCallable,
+  isRecord,
+  lookUp,
+  type Methods,
+  record,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { type Cy, chainOf, containing, elementsAt, fixed, libraryQueries, subjectOf, yieldOf } from "./Chain.ts"
 import { scrollTo } from "./elementCommands.ts"
 import { matchesOf } from "./jquery.ts"
@@ -40,32 +50,51 @@ export const inWindow = (cy: Cy, code: string, baseUrl: string | undefined): Val
 export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods => {
   const { run } = cy
   const done = (_?: unknown) => chainOf(cy, fixed(undefined))
-  const live = (read: () => Value, options?: Value) => chainOf(cy, { read, isLive: true, timeoutMs: optionsOf(run, options, "decode domain").timeoutMs })
+  const live = (read: () => Value, options?: Value) =>
+    chainOf(cy, { read, isLive: true, timeoutMs: optionsOf(run, options, "decode domain").timeoutMs })
   const window = (code = "window", options?: Value) => live(() => inWindow(cy, code, baseUrl()), options)
   const root = () => ({ within: cy.state.within })
   const location = (key: Value) => member(run, new Dynamic(js`new URL(${readPage(run, "url")})`), key)
-  const storage = (name: string) => () => live(() => run.compute(`${name}.length > 0 ? { [location.origin]: { ...${name} } } : {}`))
+  const storage = (name: string) => () =>
+    live(() => run.compute(`${name}.length > 0 ? { [location.origin]: { ...${name} } } : {}`))
   const clear = (name: string) => (key: Value) => {
     const fits = key === undefined || isRecord(key) ? "true" : regexIn(key) ? js`${key}.test(key)` : js`key === ${key}`
-    return done(cy.state.hasPage && perform(run, `for (const key of Object.keys(${name})) if (${fits}) ${name}.removeItem(key)`))
+    return done(
+      cy.state.hasPage && perform(run, `for (const key of Object.keys(${name})) if (${fits}) ${name}.removeItem(key)`)
+    )
   }
-  const cookieNamed = (name: Value) => new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)
-  const picture = (name: Value) => done(run.emit({ action: "screenshot", name: typeof name === "string" ? run.text(name) : undefined }))
+  const cookieNamed = (name: Value) =>
+    new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)
+  const picture = (name: Value) =>
+    done(run.emit({ action: "screenshot", name: typeof name === "string" ? run.text(name) : undefined }))
   return {
     ...libraryQueries(cy, root),
     visit: (first, second) => {
-      const { get, timeoutMs = 60_000 } = optionsOf(run, isRecord(first) ? first : second, "url qs failOnStatusCode retryOnStatusCodeFailure retryOnNetworkFailure onBeforeLoad onLoad")
-      const query = fieldsOf(run, get("qs")).flatMap(([key, it], at) => [at > 0 ? "&" : "?", encodeURIComponent(key), "=", it instanceof Dynamic ? new Dynamic(js`encodeURIComponent(${it})`) : encodeURIComponent(`${plainOf(it)}`)])
+      const { get, timeoutMs = 60_000 } = optionsOf(
+        run,
+        isRecord(first) ? first : second,
+        "url qs failOnStatusCode retryOnStatusCodeFailure retryOnNetworkFailure onBeforeLoad onLoad"
+      )
+      const query = fieldsOf(run, get("qs")).flatMap(([key, it], at) => [
+        at > 0 ? "&" : "?",
+        encodeURIComponent(key),
+        "=",
+        it instanceof Dynamic ? new Dynamic(js`encodeURIComponent(${it})`) : encodeURIComponent(`${plainOf(it)}`)
+      ])
       const url = appendedUrl(run, baseUrl(), concat(get("url") ?? first, ...query))
       openPage(cy)
-      if (get("onBeforeLoad")) run.emit({ ...run.script({ code: `${pageCode(run, get("onBeforeLoad"))}(window)` }, true), onLoad: true })
+      if (get("onBeforeLoad"))
+        run.emit({ ...run.script({ code: `${pageCode(run, get("onBeforeLoad"))}(window)` }, true), onLoad: true })
       run.emit({ action: "goto", url, failOnStatus: get("failOnStatusCode") !== false || undefined, timeoutMs })
       if (get("onLoad")) call(run, get("onLoad"), [remoteValue(run, { code: "window" })])
       return window()
     },
     get: (selector, options) => {
       if (typeof selector !== "string" || !selector.startsWith("@")) {
-        const within = matchesOf(run, optionsOf(run, options, "includeShadowDom withinSubject").get("withinSubject"))?.target
+        const within = matchesOf(
+          run,
+          optionsOf(run, options, "includeShadowDom withinSubject").get("withinSubject")
+        )?.target
         const from = option(run, options, "withinSubject") === null ? {} : { within: within ?? cy.state.within }
         return elementsAt(cy, matchesOf(run, selector) ?? { target: sizzle(run, selector, from) }, options)
       }
@@ -82,7 +111,11 @@ export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods
       return matches ? elementsAt(cy, matches, options) : chainOf(cy, subjectOf(value) ?? fixed(value))
     },
     // biome-ignore lint/suspicious/noThenProperty: it is Cypress's command
-    then: (...args) => chainOf(cy, yieldOf(cy, () => call(run, args.at(-1), [], cy.state.context), fixed(undefined))),
+    then: (...args) =>
+      chainOf(
+        cy,
+        yieldOf(cy, () => call(run, args.at(-1), [], cy.state.context), fixed(undefined))
+      ),
     session: (_, setUp, options) => {
       run.emit({ action: "clearCookies" })
       for (const name of ["localStorage", "sessionStorage"]) clear(name)(undefined)
@@ -102,11 +135,15 @@ export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods
     reload: () => done(run.emit({ action: "reload", timeoutMs: 60_000 })),
     go: (way) => {
       const count = way === "back" ? -1 : way === "forward" ? 1 : fixedNumber(run, way)
-      for (let left = Math.abs(count); left > 0; left--) run.emit({ action: count < 0 ? "back" : "forward", timeoutMs: 60_000 })
+      for (let left = Math.abs(count); left > 0; left--)
+        run.emit({ action: count < 0 ? "back" : "forward", timeoutMs: 60_000 })
       return done()
     },
     viewport: (first, second) => {
-      const size = typeof first === "string" ? [...(lookUp(screens, first) ?? unsupported(`The screen "${first}" is not known`))] : [first, second]
+      const size =
+        typeof first === "string"
+          ? [...(lookUp(screens, first) ?? unsupported(`The screen "${first}" is not known`))]
+          : [first, second]
       const [width, height] = second === "landscape" ? size.reverse() : size
       return done(resize(run, width, height))
     },
@@ -117,7 +154,8 @@ export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods
       cy.note("Percy's snapshot is kept as a screenshot, and is not compared")
       return picture(name)
     },
-    getCookie: (name, options) => chainOf(cy, { ...fixed(cookieNamed(name)), timeoutMs: optionsOf(run, options, "").timeoutMs }),
+    getCookie: (name, options) =>
+      chainOf(cy, { ...fixed(cookieNamed(name)), timeoutMs: optionsOf(run, options, "").timeoutMs }),
     ...each("getCookies getAllCookies", () => () => chainOf(cy, fixed(readPage(run, "cookies")))),
     setCookie: (name, value, options) => {
       optionsOf(run, options, "path secure httpOnly sameSite expiry")

@@ -16,7 +16,7 @@ const shorthands: Record<string, string> = {
   ...Object.fromEntries(["checkbox", "radio", "password", "file", "image", "reset"].map((it) => [it, `[type=${it}]`]))
 }
 const token =
-  /\[\s*([\w:-]+)\s*([~|^$*!]?=)\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\]]*?)\s*(\s[is])?\]|:contains\(\s*("[^"]*"|'[^']*'|[^)]*)\s*\)|:(eq|nth|gt|lt)\((-?\d+)\)|:(\w+)(?![\w(-])|\\.|[^]/g
+  /\[\s*([\w:-]+)\s*([~|^$*!]?=)\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^\]]*?)\s*(\s[is])?\]|:contains\(\s*("[^"]*"|'[^']*'|[^)]*)\s*\)|:(eq|nth|gt|lt)\((-?\d+)\)|:(\w+)(?![\w(-])|\\.|./gs
 
 /** A jQuery selector as a target. Its positions and `:contains` are not CSS, so each becomes a filter on what precedes it. */
 export const sizzle = (run: Run, selector: Value, root: Root, isFilter = false): Target => {
@@ -28,7 +28,11 @@ export const sizzle = (run: Run, selector: Value, root: Root, isFilter = false):
   const close = (): Target => {
     const [, own = "", rest = ""] = /^((?:\[[^\]]*\]|\([^)]*\)|[^\s>+~])*)(.*)$/s.exec(css) ?? []
     if (target && isFilter && target === root.within) target = css ? matching(target, css) : target
-    else if (!target) target = { css: (root.within && /^[>+~]/.test(css) ? `:scope ${css}` : css.replace(/(^|[\s>+~])$/, "$1*")), ...root }
+    else if (!target)
+      target = {
+        css: root.within && /^[>+~]/.test(css) ? `:scope ${css}` : css.replace(/(^|[\s>+~])$/, "$1*"),
+        ...root
+      }
     else {
       if (own) target = matching(target, own)
       if (rest) target = { within: target, css: `:scope${rest.replace(/[\s>+~]$/, "$&*")}` }
@@ -36,13 +40,22 @@ export const sizzle = (run: Run, selector: Value, root: Root, isFilter = false):
     css = ""
     return target
   }
-  for (const [all, name, operator, value = "", flag = "", contained, position, index, pseudo = ""] of text.matchAll(token)) {
+  for (const [all, name, operator, value = "", flag = "", contained, position, index, pseudo = ""] of text.matchAll(
+    token
+  )) {
     const isPosition = position !== undefined || /^(first|last|even|odd)$/.test(pseudo)
     if (isPosition || contained !== undefined) {
-      if (depth > 0 || text.includes(",") && hasList || /^(gt|lt|even|odd)$/.test(position ?? pseudo)) unsupported(`${all} has no counterpart in this selector`)
+      if (depth > 0 || (text.includes(",") && hasList) || /^(gt|lt|even|odd)$/.test(position ?? pseudo))
+        unsupported(`${all} has no counterpart in this selector`)
       const inner = contained?.replace(/^(["'])(.*)\1$/s, "$2")
-      const regex = inner?.split(/(\{\{[^{}]+\}\})/).map((it, at) => (at % 2 ? it : quoted(it))).join("")
-      target = regex === undefined ? nthOf(run, close(), index ? Number(index) : pseudo === "first" ? 0 : -1) : refine(close(), { hasText: { regex } })
+      const regex = inner
+        ?.split(/(\{\{[^{}]+\}\})/)
+        .map((it, at) => (at % 2 ? it : quoted(it)))
+        .join("")
+      target =
+        regex === undefined
+          ? nthOf(run, close(), index ? Number(index) : pseudo === "first" ? 0 : -1)
+          : refine(close(), { hasText: { regex } })
     } else if (name) {
       const attribute = `[${name}${operator === "!=" ? "=" : operator}${/^(["']|[A-Za-z_][\w-]*$)/.test(value) ? value : `"${value}"`}${flag}]`
       css += operator === "!=" ? `:not(${attribute})` : attribute

@@ -5,7 +5,22 @@ import { guarded } from "../code/language/expressions.ts"
 import { fieldsOf, itemsOf, member, milliseconds, option } from "../code/language/members.ts"
 import type { Dialect, Spec, Stage } from "../code/suite/Framework.ts"
 import { type Block, type HookKind, hooksOf, lineage, settingOf } from "../code/suite/Suite.ts"
-import { api, each, fn, type Host, ignored, isCallable, isPrimitive, isRecord, lookUp, record, sink, Unknown, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  api,
+  each,
+  fn,
+  type Host,
+  ignored,
+  isCallable,
+  isPrimitive,
+  isRecord,
+  lookUp,
+  record,
+  sink,
+  Unknown,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { expectOf } from "./expect.ts"
 import { type Fixture, fixturesIn, type Need, needOf, wantedBy } from "./fixtures.ts"
 import { applyOptions, contextOptions, devices } from "./options.ts"
@@ -30,7 +45,10 @@ const open = (spec: Spec): Dialect => {
   /** `test.skip(condition)`, in a test or beside it. */
   const skip = (mode: string, args: Array<Value>) => {
     const [given = true] = args.length === 0 ? [] : [args[0] ?? false]
-    const holds = truth(run, isCallable(given) ? call(run, given, [record({ browserName: "chromium", isMobile: false })]) : run.fixed(given))
+    const holds = truth(
+      run,
+      isCallable(given) ? call(run, given, [record({ browserName: "chromium", isMobile: false })]) : run.fixed(given)
+    )
     if (holds === false) return
     const reason = `Marked ${mode} in ${run.source}`
     if (holds !== true || run.nesting > 0) unsupported("A test is skipped under a condition that varies")
@@ -42,7 +60,12 @@ const open = (spec: Spec): Dialect => {
     else suite.current.settings.push(["timeout", time])
   }
   const modifiers = {
-    ...each("skip fixme", (mode) => (...args: Array<Value>) => skip(mode, args)),
+    ...each(
+      "skip fixme",
+      (mode) =>
+        (...args: Array<Value>) =>
+          skip(mode, args)
+    ),
     fail: () => unsupported("A test is expected to fail"),
     setTimeout: setLimit,
     slow: () => setLimit(3 * (running?.stage.fields.timeoutMs ?? 60_000))
@@ -54,31 +77,53 @@ const open = (spec: Spec): Dialect => {
       work: rest.at(-1),
       settings: fieldsOf(run, rest.length > 1 ? rest[0] : undefined)
     })
-    const declare = (mode?: string) => (...args: Array<Value>) => {
-      const { title, work, settings } = split(args)
-      fixturesOf.set(suite.test(title, work, mode, settings), fixtures)
-    }
+    const declare =
+      (mode?: string) =>
+      (...args: Array<Value>) => {
+        const { title, work, settings } = split(args)
+        fixturesOf.set(suite.test(title, work, mode, settings), fixtures)
+      }
     const describer = (mode?: string): Host =>
-      api("test.describe", { configure: (options) => void suite.current.settings.push(...fieldsOf(run, options)) }, {
-        call: (args) => {
-          const { title, work, settings } = split(args.length === 1 ? [undefined, ...args] : args)
-          return suite.describe(title, work, mode, settings)
-        },
-        fields: { ...each("only skip fixme", (name) => () => describer(name)), ...each("serial parallel", () => () => describer(mode)) }
-      })
-    const hook = (kind: HookKind) => (...args: Array<Value>) => suite.hook(kind, args.at(-1))
-    const declareOr = (mode: "skip" | "fixme" | "fail") => (...args: Array<Value>) => {
-      if (args.length < 2 || !isCallable(args.at(-1))) return mode === "fail" ? modifiers.fail() : skip(mode, args)
-      declare(mode === "fail" ? undefined : mode)(...args)
-      return mode === "fail" ? suite.lose("A test is expected to fail", suite.tests.at(-1)) : undefined
-    }
+      api(
+        "test.describe",
+        { configure: (options) => void suite.current.settings.push(...fieldsOf(run, options)) },
+        {
+          call: (args) => {
+            const { title, work, settings } = split(args.length === 1 ? [undefined, ...args] : args)
+            return suite.describe(title, work, mode, settings)
+          },
+          fields: {
+            ...each("only skip fixme", (name) => () => describer(name)),
+            ...each("serial parallel", () => () => describer(mode))
+          }
+        }
+      )
+    const hook =
+      (kind: HookKind) =>
+      (...args: Array<Value>) =>
+        suite.hook(kind, args.at(-1))
+    const declareOr =
+      (mode: "skip" | "fixme" | "fail") =>
+      (...args: Array<Value>) => {
+        if (args.length < 2 || !isCallable(args.at(-1))) return mode === "fail" ? modifiers.fail() : skip(mode, args)
+        declare(mode === "fail" ? undefined : mode)(...args)
+        return mode === "fail" ? suite.lose("A test is expected to fail", suite.tests.at(-1)) : undefined
+      }
     const test = api(
       "test",
       {
         ...modifiers,
         ...{ only: declare("only"), skip: declareOr("skip"), fixme: declareOr("fixme"), fail: declareOr("fail") },
-        ...{ beforeAll: hook("beforeAll"), beforeEach: hook("beforeEach"), afterEach: hook("afterEach"), afterAll: hook("afterAll") },
-        use: (options) => void suite.current.settings.push(...fieldsOf(run, options).map(([key, it]) => [usePrefix + key, it] as const)),
+        ...{
+          beforeAll: hook("beforeAll"),
+          beforeEach: hook("beforeEach"),
+          afterEach: hook("afterEach"),
+          afterAll: hook("afterAll")
+        },
+        use: (options) =>
+          void suite.current.settings.push(
+            ...fieldsOf(run, options).map(([key, it]) => [usePrefix + key, it] as const)
+          ),
         extend: (more) => testOf([...fixtures, ...fixturesIn(run, fieldsOf(run, more))]),
         step: (_, work) => awaited(call(run, work, [sink("a step")])),
         info: () => running?.info
@@ -96,31 +141,68 @@ const open = (spec: Spec): Dialect => {
     expect,
     devices,
     defineConfig: fn((...parts) => record(Object.fromEntries(parts.flatMap((it) => fieldsOf(run, it))))),
-    mergeTests: fn((...tests) => testOf([...new Set(tests.flatMap((it) => (!isPrimitive(it) && fixturesOf.get(it)) || unsupported("A test that is merged is not known")))])),
+    mergeTests: fn((...tests) =>
+      testOf([
+        ...new Set(
+          tests.flatMap(
+            (it) => (!isPrimitive(it) && fixturesOf.get(it)) || unsupported("A test that is merged is not known")
+          )
+        )
+      ])
+    ),
     mergeExpects: fn(() => expect),
     request: api("request", { newContext: (options) => newRequestContext(run, configUrl(), options) })
   })
 
   const perform = (block: Block, stage: Stage) => {
     const titlePath = [files.nameOf(spec.path), ...lineage(block).flatMap((it) => it.title ?? [])]
-    const given = { title: block.title, titlePath, retry: 0, workerIndex: 0, parallelIndex: 0, repeatEachIndex: 0, status: "passed", expectedStatus: "passed" }
-    const project = record({ name: setting((it) => option(run, it, "name")) ?? "", use: setting((it) => option(run, it, "use")) })
+    const given = {
+      title: block.title,
+      titlePath,
+      retry: 0,
+      workerIndex: 0,
+      parallelIndex: 0,
+      repeatEachIndex: 0,
+      status: "passed",
+      expectedStatus: "passed"
+    }
+    const project = record({
+      name: setting((it) => option(run, it, "name")) ?? "",
+      use: setting((it) => option(run, it, "use"))
+    })
     const info = api("testInfo", { ...modifiers, ...ignored("attach") })
-    for (const [key, value] of Object.entries({ ...given, project, annotations: [], attachments: [], timeout: 30_000 })) info.define(key, value)
+    for (const [key, value] of Object.entries({ ...given, project, annotations: [], attachments: [], timeout: 30_000 }))
+      info.define(key, value)
     const state: NonNullable<typeof running> = { test: block, stage, info }
     running = state
-    const tags = lineage(block).flatMap((it) => [...(it.title?.match(/@[\w:-]+/g) ?? []), ...it.settings.flatMap(([key, tag]) => (key === "tag" ? [tag].flat() : []))])
+    const tags = lineage(block).flatMap((it) => [
+      ...(it.title?.match(/@[\w:-]+/g) ?? []),
+      ...it.settings.flatMap(([key, tag]) => (key === "tag" ? [tag].flat() : []))
+    ])
     const names = [...new Set(tags.map((it) => `${it}`.replace(/^@/, "")))]
     Object.assign(stage.fields, {
       tags: names.filter((it) => !it.startsWith("rule:")),
-      rules: names.some((it) => it.startsWith("rule:")) ? names.flatMap((it) => /^rule:(.+)/.exec(it)?.[1] ?? []) : undefined,
-      timeoutMs: milliseconds(run, settingOf(block, "timeout") ?? setting((it) => option(run, it, "timeout"))) || undefined,
-      expectTimeoutMs: milliseconds(run, setting((it) => option(run, option(run, it, "expect"), "timeout")))
+      rules: names.some((it) => it.startsWith("rule:"))
+        ? names.flatMap((it) => /^rule:(.+)/.exec(it)?.[1] ?? [])
+        : undefined,
+      timeoutMs:
+        milliseconds(run, settingOf(block, "timeout") ?? setting((it) => option(run, it, "timeout"))) || undefined,
+      expectTimeoutMs: milliseconds(
+        run,
+        setting((it) => option(run, option(run, it, "expect"), "timeout"))
+      )
     })
 
     const declared = fixturesOf.get(block) ?? []
-    const overrides = lineage(block).flatMap((it) => it.settings.flatMap(([key, value]) => (key.startsWith(usePrefix) ? [[key.slice(usePrefix.length), value] as const] : [])))
-    const ofConfig = fixturesIn(run, configs.flatMap((it) => fieldsOf(run, option(run, it, "use"))))
+    const overrides = lineage(block).flatMap((it) =>
+      it.settings.flatMap(([key, value]) =>
+        key.startsWith(usePrefix) ? [[key.slice(usePrefix.length), value] as const] : []
+      )
+    )
+    const ofConfig = fixturesIn(
+      run,
+      configs.flatMap((it) => fieldsOf(run, option(run, it, "use")))
+    )
     // The config sets options, and gives way to a fixture of the same name.
     const isOption = ({ name }: Fixture) => !declared.some((it) => it.name === name && isCallable(it.value))
     const fixtures = [...ofConfig, ...declared, ...ofConfig.filter(isOption), ...fixturesIn(run, overrides)]
@@ -134,19 +216,35 @@ const open = (spec: Spec): Dialect => {
     const builtIn = (name: string, need: Need, use: (value: Value) => void) => {
       const another = (options: Value, pick: (pages: Pages) => Value) => {
         let made: Value
-        contextOf(need, options, (pages) => void (made = pick(pages)))
+        contextOf(need, options, (pages) => {
+          made = pick(pages)
+        })
         return made
       }
       const plain: Record<string, () => Value> = {
         browserName: () => "chromium",
         isMobile: () => false,
         playwright: () => library,
-        browser: () => api("browser", { newContext: (it) => another(it, (pages) => pages.context), newPage: (it) => another(it, (pages) => pages.newPage()), ...ignored("close") })
+        browser: () =>
+          api("browser", {
+            newContext: (it) => another(it, (pages) => pages.context),
+            newPage: (it) => another(it, (pages) => pages.newPage()),
+            ...ignored("close")
+          })
       }
       if (name === "context") contextOf(need, undefined, (pages) => use(pages.context))
       else if (name === "page") need(["context"], () => use(state.pages?.opened[0] ?? state.pages?.newPage()))
-      else if (name === "request") need(["baseURL", "extraHTTPHeaders"], (it) => use(requestContextOf(run, urlIn(it.baseURL), it.extraHTTPHeaders)))
-      else use(lookUp(plain, name)?.() ?? (contextOptions.includes(name) ? undefined : new Unknown(`The fixture "${name}" is not defined in the suite`)))
+      else if (name === "request")
+        need(["baseURL", "extraHTTPHeaders"], (it) =>
+          use(requestContextOf(run, urlIn(it.baseURL), it.extraHTTPHeaders))
+        )
+      else
+        use(
+          lookUp(plain, name)?.() ??
+            (contextOptions.includes(name)
+              ? undefined
+              : new Unknown(`The fixture "${name}" is not defined in the suite`))
+        )
     }
     const need = needOf(fixtures, {
       builtIn,
@@ -154,7 +252,17 @@ const open = (spec: Spec): Dialect => {
         if (name === "storageState") {
           // How the session is made is the role's affair. Only its file's name is wanted.
           let path: Value = new Unknown("The path of a saved session is not known")
-          explore(run, () => returning(call(run, value, [record(values), fn((it) => void (path = it)), info])))
+          explore(run, () =>
+            returning(
+              call(run, value, [
+                record(values),
+                fn((it) => {
+                  path = it
+                }),
+                info
+              ])
+            )
+          )
           return use(path)
         }
         let isUsed = false
@@ -169,7 +277,10 @@ const open = (spec: Spec): Dialect => {
       }
     })
     const [before, after] = [hooksOf(block, "before"), hooksOf(block, "after")]
-    const wanted = [...fixtures.filter((it) => it.isAuto).map((it) => it.name), ...[...before, block.body, ...after].flatMap(wantedBy)]
+    const wanted = [
+      ...fixtures.filter((it) => it.isAuto).map((it) => it.name),
+      ...[...before, block.body, ...after].flatMap(wantedBy)
+    ]
     need([...new Set(wanted)], (values) => {
       const args = () => [record(values), info]
       for (const hook of before) stage.call(hook, args())
@@ -190,10 +301,13 @@ const open = (spec: Spec): Dialect => {
       const projects = member(run, config, "projects")
       // A project that others depend on only sets things up.
       const listed = Array.isArray(projects) ? itemsOf(run, projects).filter(isRecord) : []
-      const helpers = listed.flatMap((it) => [member(run, it, "dependencies") ?? [], member(run, it, "teardown") ?? []].flat())
+      const helpers = listed.flatMap((it) =>
+        [member(run, it, "dependencies") ?? [], member(run, it, "teardown") ?? []].flat()
+      )
       const isSetup = /\.(setup|teardown)\.\w+$/.test(spec.path)
       configs = [config, listed.find((it) => helpers.includes(member(run, it, "name")) === isSetup)]
-      if (member(run, config, "globalSetup")) spec.note("The global set-up is not imported", `${files.nameOf(`${path}`)}:1`)
+      if (member(run, config, "globalSetup"))
+        spec.note("The global set-up is not imported", `${files.nameOf(`${path}`)}:1`)
       return configUrl()
     }
   }

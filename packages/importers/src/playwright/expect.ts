@@ -7,7 +7,17 @@ import { fixedText, optionsOf } from "../code/language/members.ts"
 import { readPage } from "../code/page/targets.ts"
 import type { Run } from "../code/Run.ts"
 import { js, regexIn } from "../code/value/residual.ts"
-import { Dynamic, each, fn, Host, isCallable, isRecord, type Methods, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  Dynamic,
+  each,
+  fn,
+  Host,
+  isCallable,
+  isRecord,
+  type Methods,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { patientMs, type Tab, tabOf, turning } from "./locators.ts"
 import type { Pages } from "./pages.ts"
 import { urlOf } from "./requests.ts"
@@ -16,9 +26,12 @@ const locatorMatchers =
   (tab: Tab, target: Target): Matchers =>
   (isNegated) => {
     const { run } = tab
-    const expect = (holds: Expectation, options: Value, known = "") => expectPage(run, { target, ...holds }, optionsOf(run, options, known).timeoutMs)
-    const state = (key: keyof Expectation, is = true) => (options: Value) =>
-      expect({ [key]: ((optionsOf(run, options, key).flag(key) ?? true) === is) !== isNegated }, options, key)
+    const expect = (holds: Expectation, options: Value, known = "") =>
+      expectPage(run, { target, ...holds }, optionsOf(run, options, known).timeoutMs)
+    const state =
+      (key: keyof Expectation, is = true) =>
+      (options: Value) =>
+        expect({ [key]: ((optionsOf(run, options, key).flag(key) ?? true) === is) !== isNegated }, options, key)
     const matcher = (expected: Value, options?: Value, isPart = false): Matcher => {
       const ignoreCase = optionsOf(run, options, "ignoreCase useInnerText").flag("ignoreCase")
       if (!Array.isArray(expected)) return negatedIf(isNegated, textMatcher(run, expected, isPart, ignoreCase))
@@ -27,7 +40,8 @@ const locatorMatchers =
     }
     const text = (isPart: boolean) => (expected: Value, options: Value) => {
       const { flag, timeoutMs } = optionsOf(run, options, "ignoreCase useInnerText")
-      if (!flag("useInnerText")) return expect({ text: matcher(expected, options, isPart) }, options, "ignoreCase useInnerText")
+      if (!flag("useInnerText"))
+        return expect({ text: matcher(expected, options, isPart) }, options, "ignoreCase useInnerText")
       if (Array.isArray(expected)) unsupported("A list of inner texts has no counterpart in steps")
       const code = regexIn(expected) ? "element.innerText" : 'element.innerText.trim().replace(/\\s+/g, " ")'
       return void run.emit({ ...run.script({ target, code }), expect: matcher(expected, options, isPart), timeoutMs })
@@ -47,8 +61,12 @@ const locatorMatchers =
       toBeInViewport: state("inViewport"),
       toHaveText: text(false),
       toContainText: text(true),
-      ...each("toHaveValue toHaveValues", () => (expected: Value, options: Value) => expect({ value: matcher(expected) }, options)),
-      toHaveCount: (count, options) => expect({ count: negatedIf(isNegated, typeof count === "number" ? count : run.text(count)) }, options),
+      ...each(
+        "toHaveValue toHaveValues",
+        () => (expected: Value, options: Value) => expect({ value: matcher(expected) }, options)
+      ),
+      toHaveCount: (count, options) =>
+        expect({ count: negatedIf(isNegated, typeof count === "number" ? count : run.text(count)) }, options),
       toHaveAttribute: (name, expected, options) =>
         expected === undefined || isRecord(expected)
           ? named("attribute", name, { exists: !isNegated }, expected)
@@ -56,7 +74,9 @@ const locatorMatchers =
       toHaveId: (expected, options) => named("attribute", "id", matcher(expected), options),
       toHaveCSS: (name, expected, options) => named("css", name, matcher(expected), options),
       toHaveClass: (expected, options) =>
-        Array.isArray(expected) ? unsupported("A list of classes has no counterpart in steps") : expect({ property: { className: matcher(expected) } }, options),
+        Array.isArray(expected)
+          ? unsupported("A list of classes has no counterpart in steps")
+          : expect({ property: { className: matcher(expected) } }, options),
       toContainClass: (expected, options) => {
         const names = fixedText(run, expected, "A class").trim().split(/\s+/)
         if (isNegated && names.length > 1) unsupported("Several classes are denied at once")
@@ -77,11 +97,18 @@ const pageMatchers =
   (isNegated) => {
     const { run } = tab
     return turning(tab, {
-      toHaveTitle: (title, options) => expectPage(run, { title: negatedIf(isNegated, textMatcher(run, title)) }, optionsOf(run, options, "").timeoutMs),
+      toHaveTitle: (title, options) =>
+        expectPage(
+          run,
+          { title: negatedIf(isNegated, textMatcher(run, title)) },
+          optionsOf(run, options, "").timeoutMs
+        ),
       toHaveURL: (url, options) => {
         const { timeoutMs, flag } = optionsOf(run, options, regexIn(url) ? "ignoreCase" : "")
         if (isCallable(url))
-          return retrying(run, timeoutMs, () => expectTrue(run, call(run, url, [new Dynamic(js`new URL(${readPage(run, "url")})`)]), isNegated))
+          return retrying(run, timeoutMs, () =>
+            expectTrue(run, call(run, url, [new Dynamic(js`new URL(${readPage(run, "url")})`)]), isNegated)
+          )
         const matcher = regexIn(url) ? textMatcher(run, url, false, flag("ignoreCase")) : urlOf(run, pages.baseUrl, url)
         return expectPage(run, { url: negatedIf(isNegated, matcher) }, timeoutMs)
       }
@@ -96,18 +123,32 @@ export const expectOf = (run: Run, pagesNow: () => Pages | undefined): Host => {
     if (tab && actual instanceof Host && actual.does.target) return locatorMatchers(tab, actual.does.target)
     if (pages && page) return pageMatchers(page, pages)
     if (actual instanceof Host && actual.name === "response")
-      return (isNegated) => ({ ...valueMatchersOf(run, isNegated), toBeOK: () => expectTrue(run, invoke(run, actual, "ok", []), isNegated) })
+      return (isNegated) => ({
+        ...valueMatchersOf(run, isNegated),
+        toBeOK: () => expectTrue(run, invoke(run, actual, "ok", []), isNegated)
+      })
     if (!isCallable(actual)) return undefined
     return (isNegated): Methods =>
-      isNegated ? {} : { toPass: (options) => void retrying(run, optionsOf(run, options, "").timeoutMs || patientMs, () => awaited(call(run, actual))) }
+      isNegated
+        ? {}
+        : {
+            toPass: (options) =>
+              void retrying(run, optionsOf(run, options, "").timeoutMs || patientMs, () => awaited(call(run, actual)))
+          }
   })
   const poll = (work: Value, options: Value) =>
     withNot((isNegated) =>
-      each(Object.keys(valueMatchers(run, undefined)(isNegated)).join(" "), (name) => (...args: Array<Value>) =>
-        retrying(run, optionsOf(run, options, "").timeoutMs, () => valueMatchers(run, awaited(call(run, work)))(isNegated)[name]?.(...args))
+      each(
+        Object.keys(valueMatchers(run, undefined)(isNegated)).join(" "),
+        (name) =>
+          (...args: Array<Value>) =>
+            retrying(run, optionsOf(run, options, "").timeoutMs, () =>
+              valueMatchers(run, awaited(call(run, work)))(isNegated)[name]?.(...args)
+            )
       )
     )
-  return expect
-    .define("poll", fn(poll))
-    .define("extend", fn(() => expect))
+  return expect.define("poll", fn(poll)).define(
+    "extend",
+    fn(() => expect)
+  )
 }

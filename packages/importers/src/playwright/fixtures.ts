@@ -15,7 +15,11 @@ export const fixturesIn = (run: Run, fields: ReadonlyArray<readonly [string, Val
   fields.map(([name, given]) => {
     const settings = Array.isArray(given) && given.length === 2 && isRecord(given[1]) ? given[1] : undefined
     const isTuple = fieldsOf(run, settings).some(([key]) => /^(scope|auto|option|timeout|box|title)$/.test(key))
-    return { name, value: isTuple && Array.isArray(given) ? given[0] : given, isAuto: isTuple && Boolean(option(run, settings, "auto")) }
+    return {
+      name,
+      value: isTuple && Array.isArray(given) ? given[0] : given,
+      isAuto: isTuple && Boolean(option(run, settings, "auto"))
+    }
   })
 
 /** The fixtures that a function asks for, by the names in its first parameter. */
@@ -23,7 +27,8 @@ export const wantedBy = (work: Value): Array<string> => {
   const [first] = work instanceof Closure ? work.node.params : []
   if (first?.type !== "ObjectPattern") return []
   return first.properties.map(
-    (it) => (it.type === "Property" && keyName(it.key, it.computed)) || unsupported("A function does not name its fixtures")
+    (it) =>
+      (it.type === "Property" && keyName(it.key, it.computed)) || unsupported("A function does not name its fixtures")
   )
 }
 

@@ -9,7 +9,19 @@ import { pageCode, sourceOf } from "../code/page/pageCode.ts"
 import { countOf, firstOf, nthOf, type Root, readOf, refine, sequenceOf } from "../code/page/targets.ts"
 import type { Spec } from "../code/suite/Framework.ts"
 import { js, variable } from "../code/value/residual.ts"
-import { api, Choice, Closure, each, Host, ignored, isRecord, type Methods, Unknown, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  api,
+  Choice,
+  Closure,
+  each,
+  Host,
+  ignored,
+  isRecord,
+  type Methods,
+  Unknown,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 
 /** A page of the test. Its elements turn to it before they act. */
 export interface Tab extends Spec {
@@ -21,7 +33,9 @@ const buttons = ["left", "right", "middle"] as const
 const modifierKeys = ["Alt", "Control", "ControlOrMeta", "Meta", "Shift"] as const
 
 export const oneOf = <const A extends string>(allowed: ReadonlyArray<A>, value: Value): A | undefined =>
-  value === undefined ? undefined : (allowed.find((it) => it === value) ?? unsupported(`An option is none of ${allowed.join(", ")}`))
+  value === undefined
+    ? undefined
+    : (allowed.find((it) => it === value) ?? unsupported(`An option is none of ${allowed.join(", ")}`))
 
 export const buttonOf = (value: Value) => oneOf(buttons, value)
 
@@ -35,7 +49,13 @@ const filtersOf = (tab: Tab, options: Value): Target => {
   const { get, flag } = optionsOf(tab.run, options, "has hasNot hasText hasNotText visible")
   const text = (key: string) => (get(key) === undefined ? undefined : tab.run.pattern(get(key)))
   const inner = (key: string) => (get(key) === undefined ? undefined : targetOf(get(key)))
-  return { has: inner("has"), hasNot: inner("hasNot"), hasText: text("hasText"), hasNotText: text("hasNotText"), visible: flag("visible") }
+  return {
+    has: inner("has"),
+    hasNot: inner("hasNot"),
+    hasText: text("hasText"),
+    hasNotText: text("hasNotText"),
+    visible: flag("visible")
+  }
 }
 
 const rooted = (target: Target, root: Root): Target =>
@@ -119,8 +139,19 @@ export const actions = (tab: Tab, target: Target): Methods => {
   const click = (times?: number) => (options: Value) => {
     const { get, fields, force } = common(options, "button clickCount modifiers position")
     const count = get("clickCount") === undefined ? times : fixedNumber(run, get("clickCount"))
-    const modifiers = get("modifiers") === undefined ? undefined : itemsOf(run, get("modifiers")).flatMap((it) => oneOf(modifierKeys, it) ?? [])
-    run.emit({ action: "click", ...fields, button: buttonOf(get("button")), count, modifiers, position: pointOf(run, get("position")), force })
+    const modifiers =
+      get("modifiers") === undefined
+        ? undefined
+        : itemsOf(run, get("modifiers")).flatMap((it) => oneOf(modifierKeys, it) ?? [])
+    run.emit({
+      action: "click",
+      ...fields,
+      button: buttonOf(get("button")),
+      count,
+      modifiers,
+      position: pointOf(run, get("position")),
+      force
+    })
   }
   const point = (action: "hover" | "tap") => (options: Value) => {
     const { get, fields, force } = common(options, "position")
@@ -142,7 +173,11 @@ export const actions = (tab: Tab, target: Target): Methods => {
   const choiceOf = (it: Value) => {
     const text = (key: string) => (option(run, it, key) === undefined ? undefined : run.text(option(run, it, key)))
     if (!isRecord(it)) return run.text(it)
-    return { value: text("value"), label: text("label"), index: text("index") === undefined ? undefined : fixedNumber(run, option(run, it, "index")) }
+    return {
+      value: text("value"),
+      label: text("label"),
+      index: text("index") === undefined ? undefined : fixedNumber(run, option(run, it, "index"))
+    }
   }
   const methods: Methods = {
     click: click(),
@@ -151,7 +186,13 @@ export const actions = (tab: Tab, target: Target): Methods => {
     tap: point("tap"),
     check: tick("check"),
     uncheck: tick("uncheck"),
-    setChecked: (is, options) => void choose(run, is, () => void tick("check")(options), () => void tick("uncheck")(options)),
+    setChecked: (is, options) =>
+      void choose(
+        run,
+        is,
+        () => void tick("check")(options),
+        () => void tick("uncheck")(options)
+      ),
     fill,
     clear: (options) => fill("", options),
     ...each("type pressSequentially", () => (text: Value, options: Value) => {
@@ -162,15 +203,30 @@ export const actions = (tab: Tab, target: Target): Methods => {
     focus: () => void run.emit({ action: "focus", target }),
     blur: () => void run.emit({ action: "blur", target }),
     scrollIntoViewIfNeeded: () => void run.emit({ action: "scroll", target }),
-    selectText: () => perform(run, "element.focus()\nelement.select ? element.select() : getSelection().selectAllChildren(element)", target),
+    selectText: () =>
+      perform(
+        run,
+        "element.focus()\nelement.select ? element.select() : getSelection().selectAllChildren(element)",
+        target
+      ),
     selectOption: (value, options) => {
       const { fields, force } = common(options)
-      run.emit({ action: "select", ...fields, value: Array.isArray(value) ? value.map(choiceOf) : choiceOf(value), force })
+      run.emit({
+        action: "select",
+        ...fields,
+        value: Array.isArray(value) ? value.map(choiceOf) : choiceOf(value),
+        force
+      })
       return new Unknown("What selectOption gives is not kept", "inert")
     },
     setInputFiles: (given) => void run.emit({ action: "upload", target, files: filesOf(tab, given) }),
     dispatchEvent: (event, init) =>
-      void run.emit({ action: "dispatch", target, event: run.text(event), init: init === undefined ? undefined : run.fields(init) }),
+      void run.emit({
+        action: "dispatch",
+        target,
+        event: run.text(event),
+        init: init === undefined ? undefined : run.fields(init)
+      }),
     dragTo: (to, options) => {
       const { get, fields, force } = common(options, "sourcePosition targetPosition steps")
       if (get("sourcePosition") === undefined && get("targetPosition") === undefined)
@@ -200,7 +256,13 @@ export const actions = (tab: Tab, target: Target): Methods => {
     },
     getAttribute: (name) => readOf(run, target, js`element.getAttribute(${name})`, undefined, "attribute"),
     boundingBox: () =>
-      readOf(run, target, "element.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))(element.getBoundingClientRect()) : null", undefined, "box"),
+      readOf(
+        run,
+        target,
+        "element.getClientRects().length ? (({ x, y, width, height }) => ({ x, y, width, height }))(element.getBoundingClientRect()) : null",
+        undefined,
+        "box"
+      ),
     allTextContents: () => all("elements.map((it) => it.textContent)"),
     allInnerTexts: () => all("elements.map((it) => it.innerText)"),
     count: () => countOf(run, target),
@@ -214,8 +276,10 @@ export const actions = (tab: Tab, target: Target): Methods => {
     isDisabled: state("enabled", false),
     isEditable: state("editable", true),
     isChecked: state("checked", true),
-    evaluate: (work, ...args) => run.evaluate(callInPage(run, functionCode(work), [locatorOf(tab, target), ...args.slice(0, 1)])),
-    evaluateAll: (work, arg) => run.evaluate({ target, all: true, code: `${functionCode(work)}(elements, ${pageCode(run, arg)})` })
+    evaluate: (work, ...args) =>
+      run.evaluate(callInPage(run, functionCode(work), [locatorOf(tab, target), ...args.slice(0, 1)])),
+    evaluateAll: (work, arg) =>
+      run.evaluate({ target, all: true, code: `${functionCode(work)}(elements, ${pageCode(run, arg)})` })
   }
   return turning(tab, methods)
 }
@@ -246,7 +310,7 @@ export const tabOf = (value: Value): Tab | undefined => (value instanceof Host ?
 export const locatorOf = (tab: Tab, target: Target): Host => {
   const { run } = tab
   const next = (it: Target) => locatorOf(tab, it)
-  let methods: Methods | undefined
+  let methods: Host | undefined
   const table = (): Methods => ({
     ...actions(tab, target),
     ...finders(tab, { within: target }),
@@ -262,7 +326,13 @@ export const locatorOf = (tab: Tab, target: Target): Host => {
     page: () => tab.page()
   })
   // Page objects make many locators that no test uses.
-  const locator: Host = new Host("locator", { target, get: (key) => api("locator", (methods ??= table())).does.get?.(key) })
+  const locator: Host = new Host("locator", {
+    target,
+    get: (key) => {
+      methods ??= api("locator", table())
+      return methods.does.get?.(key)
+    }
+  })
   tabs.set(locator, tab)
   return locator
 }

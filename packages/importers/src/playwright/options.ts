@@ -5,12 +5,18 @@ import { Host, isRecord, record, refuse, type Value } from "../code/value/Value.
 
 /** The options of `use` that bear on what a test does, in the order in which they are asked for. */
 export const contextOptions =
-  "baseURL device viewport locale timezoneId colorScheme userAgent hasTouch geolocation testIdAttribute actionTimeout permissions storageState extraHTTPHeaders httpCredentials offline javaScriptEnabled".split(" ")
+  "baseURL device viewport locale timezoneId colorScheme userAgent hasTouch geolocation testIdAttribute actionTimeout permissions storageState extraHTTPHeaders httpCredentials offline javaScriptEnabled".split(
+    " "
+  )
 
 /** Stands for Playwright's list of devices. A desktop's is only its size. */
 export const devices = new Host("devices", {
   get: (name) => ({
-    value: record(name.startsWith("Desktop") ? { viewport: record({ width: 1280, height: 720 }) } : { device: name, viewport: undefined })
+    value: record(
+      name.startsWith("Desktop")
+        ? { viewport: record({ width: 1280, height: 720 }) }
+        : { device: name, viewport: undefined }
+    )
   })
 })
 
@@ -50,9 +56,18 @@ export const applyOptions = ({ run, note }: Spec, { fields }: Stage, given: Read
 
   const state = get("storageState")
   if (typeof state === "string") {
-    fields.role = basename(state).replace(/\.json$/, "").replace(/[^\w-]+/g, "-")
-    note(`The session in ${basename(state)} is the role "${fields.role}": capture it with \`vera-agent role capture\``, "")
-  } else if (isRecord(state) && ["cookies", "origins"].every((key) => itemsOf(run, member(run, state, key) ?? []).length === 0)) fields.role = null
+    fields.role = basename(state)
+      .replace(/\.json$/, "")
+      .replace(/[^\w-]+/g, "-")
+    note(
+      `The session in ${basename(state)} is the role "${fields.role}": capture it with \`vera-agent role capture\``,
+      ""
+    )
+  } else if (
+    isRecord(state) &&
+    ["cookies", "origins"].every((key) => itemsOf(run, member(run, state, key) ?? []).length === 0)
+  )
+    fields.role = null
   else if (state !== undefined) refuse(state, 'The option "storageState"')
   for (const name of ["extraHTTPHeaders", "httpCredentials", "offline"])
     if (get(name)) run.lose(`The option "${name}" has no counterpart in steps`)

@@ -11,8 +11,34 @@ import { pageCode } from "../code/page/pageCode.ts"
 import { firstOf, readPage } from "../code/page/targets.ts"
 import type { Spec } from "../code/suite/Framework.ts"
 import { codeOf, concat, flag, js, quoted, regexIn, regexOf } from "../code/value/residual.ts"
-import { api, Closure, Dynamic, each, type Host, ignored, isCallable, isRecord, type Methods, sink, Unknown, unsupported, type Value } from "../code/value/Value.ts"
-import { actions, buttonOf, filesOf, finders, functionCode, locatorOf, oneOf, patientMs, selectorOf, type Tab, turning } from "./locators.ts"
+import {
+  api,
+  Closure,
+  Dynamic,
+  each,
+  type Host,
+  ignored,
+  isCallable,
+  isRecord,
+  type Methods,
+  sink,
+  Unknown,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
+import {
+  actions,
+  buttonOf,
+  filesOf,
+  finders,
+  functionCode,
+  locatorOf,
+  oneOf,
+  patientMs,
+  selectorOf,
+  type Tab,
+  turning
+} from "./locators.ts"
 import { addRoute, pending, requestContextOf, urlOf, waitForExchange } from "./requests.ts"
 
 const loadStates = ["domcontentloaded", "load", "networkidle"] as const
@@ -22,7 +48,9 @@ const globToRegex = (glob: Value) => {
   const whole = concat(glob)
   const wildcards: Record<string, string> = { "**": ".*", "*": "[^/]*", "{": "(?:", "}": ")" }
   const parts = (typeof whole === "string" ? [whole] : (whole.facts.parts ?? [whole])).map((part) =>
-    typeof part === "string" ? part.replace(/\*\*|,(?=[^{]*\})|./gs, (it) => wildcards[it] ?? (it === "," ? "|" : `${quoted(it)}`)) : quoted(part)
+    typeof part === "string"
+      ? part.replace(/\*\*|,(?=[^{]*\})|./gs, (it) => wildcards[it] ?? (it === "," ? "|" : `${quoted(it)}`))
+      : quoted(part)
   )
   const isRooted = typeof parts[0] === "string" && parts[0].startsWith("/")
   return regexOf(concat(isRooted ? "^\\w+://[^/]+" : "^", ...parts, "$"))
@@ -42,7 +70,12 @@ export class Pages {
   ) {
     const { run } = spec
     this.browser = new Browser(run)
-    const cookie = (it: Value) => void run.emit({ action: "setCookie", name: run.text(member(run, it, "name")), value: run.text(member(run, it, "value")) })
+    const cookie = (it: Value) =>
+      void run.emit({
+        action: "setCookie",
+        name: run.text(member(run, it, "name")),
+        value: run.text(member(run, it, "value"))
+      })
     this.context = api(
       "context",
       {
@@ -55,8 +88,10 @@ export class Pages {
           const name = optionsOf(run, options, "name").get("name")
           run.emit({ action: "clearCookies", name: name === undefined ? undefined : run.text(name) })
         },
-        grantPermissions: (names) => void run.emit({ action: "permissions", grant: itemsOf(run, names).map((it) => run.text(it)) }),
-        storageState: () => unsupported("A saved session is a role in Vera: capture one with `vera-agent role capture`"),
+        grantPermissions: (names) =>
+          void run.emit({ action: "permissions", grant: itemsOf(run, names).map((it) => run.text(it)) }),
+        storageState: () =>
+          unsupported("A saved session is a role in Vera: capture one with `vera-agent role capture`"),
         ...ignored("close")
       },
       { fields: { request: () => request, tracing: () => sink("tracing") } }
@@ -85,8 +120,15 @@ export class Pages {
       if (name === "console" || name === "pageerror") return listenToConsole(run, name === "pageerror", handler)
       if (name !== "dialog") return void listenBlindly(run, name, handler)
       const answer = (accept: boolean) => (text: Value) =>
-        void run.emit({ action: "dialog", accept, text: text === undefined ? undefined : run.text(text), always: !isOnce || undefined })
-      return void listenToDialog(run, handler, (message) => api("dialog", { accept: answer(true), dismiss: answer(false), message: () => message }))
+        void run.emit({
+          action: "dialog",
+          accept,
+          text: text === undefined ? undefined : run.text(text),
+          always: !isOnce || undefined
+        })
+      return void listenToDialog(run, handler, (message) =>
+        api("dialog", { accept: answer(true), dismiss: answer(false), message: () => message })
+      )
     }
     const onLoad = (code: string) => void run.emit({ ...run.script({ code }, true), onLoad: true })
     return {
@@ -94,9 +136,14 @@ export class Pages {
       once: listen(true),
       route: (url, handler, options) => addRoute(spec, url, handler, options),
       addInitScript: (script, arg) => {
-        if (script instanceof Closure) return onLoad(`${functionCode(script)}(${arg === undefined ? "" : pageCode(run, arg)})`)
+        if (script instanceof Closure)
+          return onLoad(`${functionCode(script)}(${arg === undefined ? "" : pageCode(run, arg)})`)
         const path = isRecord(script) ? member(run, script, "path") : undefined
-        const text = path ? files.text(resolve(dirname(spec.path), fixedText(run, path, "A script's path"))) : isRecord(script) ? member(run, script, "content") : script
+        const text = path
+          ? files.text(resolve(dirname(spec.path), fixedText(run, path, "A script's path")))
+          : isRecord(script)
+            ? member(run, script, "content")
+            : script
         return onLoad(js`(0, eval)(${text})`)
       },
       exposeFunction: (name, work) => {
@@ -111,7 +158,8 @@ export class Pages {
 
   private waitFor(event: string): Value {
     const { run } = this.spec
-    if (event === "load" || event === "domcontentloaded") return pending(run, "a load", () => void run.emit({ action: "wait", until: event }))
+    if (event === "load" || event === "domcontentloaded")
+      return pending(run, "a load", () => void run.emit({ action: "wait", until: event }))
     if (event === "popup" || event === "page")
       return pending(run, "a page", () => {
         const index = this.opened.length
@@ -129,7 +177,8 @@ export class Pages {
         setFiles: (given) => {
           const click = run.steps.at(-1)
           const tab = this.tabOf(this.opened[0])
-          if (click?.action !== "click" || !tab) return unsupported("Files are chosen apart from the click that asks for them")
+          if (click?.action !== "click" || !tab)
+            return unsupported("Files are chosen apart from the click that asks for them")
           run.retract(click)
           return void run.emit({ action: "upload", target: click.target, files: filesOf(tab, given) })
         }
@@ -148,42 +197,77 @@ export class Pages {
     const waitForUrl = (url: Value, options: Value) => {
       const { timeoutMs = patientMs, waitUntil = "load" } = navigation(options)
       tab.turn()
-      if (isCallable(url)) retrying(run, timeoutMs, () => expectTrue(run, call(run, url, [new Dynamic(js`new URL(${readPage(run, "url")})`)])))
-      else if (regexIn(url) || /[*{]/.test(codeOf(url))) expectPage(run, { url: run.pattern(regexIn(url) ? url : globToRegex(url)) }, timeoutMs)
+      if (isCallable(url))
+        retrying(run, timeoutMs, () =>
+          expectTrue(run, call(run, url, [new Dynamic(js`new URL(${readPage(run, "url")})`)]))
+        )
+      else if (regexIn(url) || /[*{]/.test(codeOf(url)))
+        expectPage(run, { url: run.pattern(regexIn(url) ? url : globToRegex(url)) }, timeoutMs)
       else expectPage(run, { url: urlOf(run, this.baseUrl, url) }, timeoutMs)
       if (waitUntil !== "commit") run.emit({ action: "wait", until: waitUntil })
     }
     const bySelector = each(
       "click dblclick hover tap check uncheck setChecked fill type press focus selectOption setInputFiles dispatchEvent textContent innerText innerHTML inputValue getAttribute isVisible isHidden isEnabled isDisabled isEditable isChecked",
-      (name): Methods[string] => (selector, ...rest) => actions(tab, firstOf(selectorOf(tab, selector)))[name]?.(...rest)
+      (name): Methods[string] =>
+        (selector, ...rest) =>
+          actions(tab, firstOf(selectorOf(tab, selector)))[name]?.(...rest)
     )
-    const mouse = (does: "move" | "down" | "up" | "click" | "wheel", times?: number) => (...args: Array<Value>) => {
-      const [x, y, options] = does === "down" || does === "up" ? [undefined, undefined, args[0]] : args
-      const { get } = optionsOf(run, options, "button clickCount steps delay")
-      const count = get("clickCount") ?? get("steps") ?? times
-      const at = x === undefined ? {} : { x: coordinate(run, x), y: coordinate(run, y) }
-      run.emit({ action: "mouse", do: does, ...at, button: buttonOf(get("button")), count: count === undefined ? undefined : fixedNumber(run, count) })
-    }
-    const type = (text: Value, options: Value) => void run.emit({ action: "type", text: run.text(text), delayMs: milliseconds(run, option(run, options, "delay")) })
+    const mouse =
+      (does: "move" | "down" | "up" | "click" | "wheel", times?: number) =>
+      (...args: Array<Value>) => {
+        const [x, y, options] = does === "down" || does === "up" ? [undefined, undefined, args[0]] : args
+        const { get } = optionsOf(run, options, "button clickCount steps delay")
+        const count = get("clickCount") ?? get("steps") ?? times
+        const at = x === undefined ? {} : { x: coordinate(run, x), y: coordinate(run, y) }
+        run.emit({
+          action: "mouse",
+          do: does,
+          ...at,
+          button: buttonOf(get("button")),
+          count: count === undefined ? undefined : fixedNumber(run, count)
+        })
+      }
+    const type = (text: Value, options: Value) =>
+      void run.emit({ action: "type", text: run.text(text), delayMs: milliseconds(run, option(run, options, "delay")) })
     const devices = {
-      mouse: () => api("mouse", turning(tab, { move: mouse("move"), down: mouse("down"), up: mouse("up"), click: mouse("click"), dblclick: mouse("click", 2), wheel: mouse("wheel") })),
+      mouse: () =>
+        api(
+          "mouse",
+          turning(tab, {
+            move: mouse("move"),
+            down: mouse("down"),
+            up: mouse("up"),
+            click: mouse("click"),
+            dblclick: mouse("click", 2),
+            wheel: mouse("wheel")
+          })
+        ),
       keyboard: () =>
-        api("keyboard", turning(tab, {
-          type,
-          insertText: type,
-          press: (key) => void run.emit({ action: "press", key: run.text(key) }),
-          down: (key) => void run.emit({ action: "key", key: run.text(key), do: "down" }),
-          up: (key) => void run.emit({ action: "key", key: run.text(key), do: "up" })
-        }))
+        api(
+          "keyboard",
+          turning(tab, {
+            type,
+            insertText: type,
+            press: (key) => void run.emit({ action: "press", key: run.text(key) }),
+            down: (key) => void run.emit({ action: "key", key: run.text(key), do: "down" }),
+            up: (key) => void run.emit({ action: "key", key: run.text(key), do: "up" })
+          })
+        )
     }
     const addTag = (tag: "script" | "style") => (options: Value) => {
       const { get } = optionsOf(run, options, "content path url type")
-      const text = get("path") ? tab.files.text(resolve(dirname(tab.path), fixedText(run, get("path"), "A path"))) : get("content")
+      const text = get("path")
+        ? tab.files.text(resolve(dirname(tab.path), fixedText(run, get("path"), "A path")))
+        : get("content")
       if (text === undefined) unsupported(`A ${tag} is added by its URL`)
-      perform(run, js`document.head.append(Object.assign(document.createElement(${tag}), { type: ${get("type") ?? ""}, textContent: ${text} }))`)
+      perform(
+        run,
+        js`document.head.append(Object.assign(document.createElement(${tag}), { type: ${get("type") ?? ""}, textContent: ${text} }))`
+      )
     }
     const own: Methods = {
-      goto: (url, options) => run.emit({ action: "goto", url: urlOf(run, this.baseUrl, url), ...navigation(options) }) && response,
+      goto: (url, options) =>
+        run.emit({ action: "goto", url: urlOf(run, this.baseUrl, url), ...navigation(options) }) && response,
       reload: (options) => run.emit({ action: "reload", ...navigation(options) }) && response,
       goBack: () => run.emit({ action: "back" }) && response,
       goForward: () => run.emit({ action: "forward" }) && response,
@@ -191,7 +275,11 @@ export class Pages {
       title: () => readPage(run, "title"),
       content: () => run.evaluate({ code: "document.documentElement.outerHTML" }, { type: "string" }),
       waitForLoadState: (state, options) =>
-        void run.emit({ action: "wait", until: oneOf(loadStates, state) ?? "load", timeoutMs: optionsOf(run, options, "").timeoutMs }),
+        void run.emit({
+          action: "wait",
+          until: oneOf(loadStates, state) ?? "load",
+          timeoutMs: optionsOf(run, options, "").timeoutMs
+        }),
       waitForFunction: (work, arg, options) => {
         const remote = callInPage(run, functionCode(work), arg === undefined ? [] : [arg])
         const { timeoutMs = patientMs } = optionsOf(run, options, "polling")
@@ -201,8 +289,11 @@ export class Pages {
       evaluate: (work, ...args) => run.evaluate(callInPage(run, functionCode(work), args.slice(0, 1))),
       setViewportSize: (size) => resize(run, member(run, size, "width"), member(run, size, "height")),
       viewportSize: () => run.compute("({ width: innerWidth, height: innerHeight })"),
-      dragAndDrop: (from, to, options) => actions(tab, firstOf(selectorOf(tab, from))).dragTo?.(locatorOf(tab, firstOf(selectorOf(tab, to))), options),
-      screenshot: (options) => run.emit({ action: "screenshot", fullPage: option(run, options, "fullPage") === true || undefined }) && response,
+      dragAndDrop: (from, to, options) =>
+        actions(tab, firstOf(selectorOf(tab, from))).dragTo?.(locatorOf(tab, firstOf(selectorOf(tab, to))), options),
+      screenshot: (options) =>
+        run.emit({ action: "screenshot", fullPage: option(run, options, "fullPage") === true || undefined }) &&
+        response,
       addScriptTag: addTag("script"),
       addStyleTag: addTag("style"),
       bringToFront: () => undefined
@@ -219,10 +310,13 @@ export class Pages {
         waitForNavigation: (options) => {
           const url = option(run, options, "url")
           if (url !== undefined) return pending(run, "a navigation", () => void waitForUrl(url, options))
-          const where = () => run.compute("location.href + performance.timeOrigin + history.length", { type: "string" }, "place")
+          const where = () =>
+            run.compute("location.href + performance.timeOrigin + history.length", { type: "string" }, "place")
           const before = where()
           return pending(run, "a navigation", () => {
-            retrying(run, navigation(options).timeoutMs ?? patientMs, () => expectTrue(run, flag(js`${where()} !== ${before}`)))
+            retrying(run, navigation(options).timeoutMs ?? patientMs, () =>
+              expectTrue(run, flag(js`${where()} !== ${before}`))
+            )
             return run.emit({ action: "wait", until: "load" }) && response
           })
         },

@@ -9,14 +9,30 @@ import type { Run } from "../code/Run.ts"
 import type { Spec } from "../code/suite/Framework.ts"
 import { Cell } from "../code/value/Journal.ts"
 import { concat, flag, js, quoted } from "../code/value/residual.ts"
-import { api, Dynamic, each, Host, ignored, isCallable, record, Unknown, unsupported, type Value } from "../code/value/Value.ts"
+import {
+  api,
+  Dynamic,
+  each,
+  Host,
+  ignored,
+  isCallable,
+  record,
+  Unknown,
+  unsupported,
+  type Value
+} from "../code/value/Value.ts"
 import { patientMs } from "./locators.ts"
 
 /** Settles when it is awaited, and only once. */
 export const pending = (run: Run, name: string, settle: () => Value): Host => {
   const [isSettled, result] = [new Cell(false), new Cell(undefined)]
   const awaited = () => {
-    choose(run, isSettled.value, () => undefined, () => void run.journal.write(result, settle()))
+    choose(
+      run,
+      isSettled.value,
+      () => undefined,
+      () => void run.journal.write(result, settle())
+    )
     run.journal.write(isSettled, true)
     return result.value
   }
@@ -54,7 +70,11 @@ export const urlOf = (run: Run, base: string | undefined, url: Value): string =>
 
 export const requestContextOf = (run: Run, base: string | undefined, defaults?: Value): Host => {
   const send = (verb?: string) => (url: Value, options: Value) => {
-    const { get, flag, timeoutMs } = optionsOf(run, options, "method data form params headers failOnStatusCode maxRedirects maxRetries ignoreHTTPSErrors")
+    const { get, flag, timeoutMs } = optionsOf(
+      run,
+      options,
+      "method data form params headers failOnStatusCode maxRedirects maxRetries ignoreHTTPSErrors"
+    )
     const headers = [defaults, get("headers")].flatMap((it) => fieldsOf(run, it))
     const read = exchange(run, {
       action: "http",
@@ -70,17 +90,23 @@ export const requestContextOf = (run: Run, base: string | undefined, defaults?: 
     })
     return responseOf(run, read)
   }
-  return api("request", { ...each("get post put patch delete head", (verb) => send(verb.toUpperCase())), fetch: send(), ...ignored("dispose") })
+  return api("request", {
+    ...each("get post put patch delete head", (verb) => send(verb.toUpperCase())),
+    fetch: send(),
+    ...ignored("dispose")
+  })
 }
 
 /** A text that every URL must hold for a predicate to be true, if its form shows one. */
 const hintOf = (run: Run, predicate: Value, subject: (read: Exchange) => Value): Pattern => {
-  const symbol: Exchange = (part) => new Dynamic(part.endsWith("url") ? "url" : "other", { type: part.endsWith("url") ? "string" : undefined })
+  const symbol: Exchange = (part) =>
+    new Dynamic(part.endsWith("url") ? "url" : "other", { type: part.endsWith("url") ? "string" : undefined })
   const result = purely(run, () => awaited(call(run, predicate, [subject(symbol)])))
   const code = result instanceof Dynamic ? result.code : ""
   const [, first, rest = ""] = /^\(*url\.includes\(("[^"\\]*")\)(.*)$/s.exec(code) ?? []
   // `a && b` is written `a ? b : a`.
-  const isNeeded = first && (rest === "" || (/^ \? /.test(rest) && new RegExp(`: url\\.includes\\(${quoted(first)}\\)\\)`).test(rest)))
+  const isNeeded =
+    first && (rest === "" || (/^ \? /.test(rest) && new RegExp(`: url\\.includes\\(${quoted(first)}\\)\\)`).test(rest)))
   return isNeeded ? run.pattern(new RegExp(`${quoted(JSON.parse(first))}`)) : "**"
 }
 
@@ -89,7 +115,11 @@ export const waitForExchange = (run: Run, kind: "request" | "response", match: V
   const subject = (read: Exchange) => (kind === "request" ? requestOf : responseOf)(run, read)
   const timeoutMs = optionsOf(run, options, "").timeoutMs || patientMs
   const name = run.fresh(kind)
-  run.emit({ action: "watchRequest", url: isCallable(match) ? hintOf(run, match, subject) : run.pattern(match), as: name })
+  run.emit({
+    action: "watchRequest",
+    url: isCallable(match) ? hintOf(run, match, subject) : run.pattern(match),
+    as: name
+  })
   const next = () => subject(exchange(run, { action: "awaitRequest", name, timeoutMs }))
   if (!isCallable(match)) return pending(run, `a ${kind}`, next)
   return pending(run, `a ${kind}`, () =>
@@ -104,7 +134,11 @@ export const waitForExchange = (run: Run, kind: "request" | "response", match: V
 /** `route`, for a handler that answers every request alike. */
 export const addRoute = ({ run, files }: Spec, url: Value, handler: Value, options: Value): undefined => {
   const times = option(run, options, "times")
-  const common = { action: "stub", url: run.pattern(url), times: times === undefined ? undefined : fixedNumber(run, times) } as const
+  const common = {
+    action: "stub",
+    url: run.pattern(url),
+    times: times === undefined ? undefined : fixedNumber(run, times)
+  } as const
   const request = new Unknown("A route's handler reads the request", "inert")
   const goOn = (changes: Value) => (changes === undefined ? undefined : unsupported("A route changes the request"))
   const route = api("route", {
@@ -117,7 +151,9 @@ export const addRoute = ({ run, files }: Spec, url: Value, handler: Value, optio
         ...common,
         status: get("status") === undefined ? undefined : fixedNumber(run, get("status")),
         headers: run.texts(record(Object.fromEntries([...fieldsOf(run, get("headers")), ...type]))),
-        ...(get("json") === undefined ? bodyOf(run, body === undefined ? body : concat(body)) : { json: run.json(get("json")) })
+        ...(get("json") === undefined
+          ? bodyOf(run, body === undefined ? body : concat(body))
+          : { json: run.json(get("json")) })
       })
     },
     abort: () => void run.emit({ ...common, abort: true }),
@@ -140,5 +176,9 @@ export const addRoute = ({ run, files }: Spec, url: Value, handler: Value, optio
 export const newRequestContext = (run: Run, base: string | undefined, options: Value): Host => {
   const { get } = optionsOf(run, options, "baseURL extraHTTPHeaders ignoreHTTPSErrors")
   const own = get("baseURL")
-  return requestContextOf(run, typeof own === "string" ? own : base, member(run, options ?? record({}), "extraHTTPHeaders"))
+  return requestContextOf(
+    run,
+    typeof own === "string" ? own : base,
+    member(run, options ?? record({}), "extraHTTPHeaders")
+  )
 }

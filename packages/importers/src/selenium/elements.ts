@@ -11,12 +11,20 @@ import { api, each, Host, isRecord, lookUp, type Methods, record, refuse, type V
 const ways = "css xpath id name className tagName linkText partialLinkText"
 
 /** `By.id("a")` is `{ id: "a" }`, which Selenium takes as well. */
-export const by = (): Host => api("By", each(ways, (way) => (value: Value) => record({ [way]: value })))
+export const by = (): Host =>
+  api(
+    "By",
+    each(ways, (way) => (value: Value) => record({ [way]: value }))
+  )
 
 export const locate = ({ run }: Spec, locator: Value, root: Root): Target => {
   const [[way, value] = ["", undefined]] = isRecord(locator) ? fieldsOf(run, locator) : []
   const css = (...parts: Array<Value>) => ({ css: run.syntax(concat(...parts), "selector") })
-  const link = (...parts: Array<Value>) => ({ css: "a", hasText: run.pattern(regexOf(concat(...parts))), visible: true })
+  const link = (...parts: Array<Value>) => ({
+    css: "a",
+    hasText: run.pattern(regexOf(concat(...parts))),
+    visible: true
+  })
   const table: Record<string, () => Target> = {
     ...each("css tagName", () => () => css(value)),
     ...each("id name", () => () => css(`[${way}="`, value, '"]')),
@@ -50,7 +58,8 @@ export const elementOf = (spec: Spec, target: Target): Host => {
   const acting = (methods: Methods): Methods =>
     each(Object.keys(methods).join(" "), (name) => (...args: Array<Value>) => {
       const last = run.steps.at(-1)
-      if (last?.action === "expect" && last.target === target && last.attached && last.timeoutMs === undefined) run.retract(last)
+      if (last?.action === "expect" && last.target === target && last.attached && last.timeoutMs === undefined)
+        run.retract(last)
       return methods[name]?.(...args)
     })
   const readers = elementReaders(run, target)
@@ -67,16 +76,37 @@ export const elementOf = (spec: Spec, target: Target): Host => {
         sendKeys: (...keys) => {
           const text = concat(...keys)
           const isFile = typeof text === "string" && text.startsWith(files.root)
-          return isFile ? void run.emit({ action: "upload", target, files: [fileAt(run, files, text)] }) : typeKeys(run, target, text, splitWebDriverKeys)
+          return isFile
+            ? void run.emit({ action: "upload", target, files: [fileAt(run, files, text)] })
+            : typeKeys(run, target, text, splitWebDriverKeys)
         }
       }),
       // Selenium prefers the property, and gives a flag as "true" or null.
       getAttribute: (name) =>
-        readOf(run, target, js`((own) => typeof own === "boolean" ? (own ? "true" : null) : typeof own === "string" || typeof own === "number" ? String(own) : element.getAttribute(${name}))(element[${name}])`, undefined, "attribute"),
+        readOf(
+          run,
+          target,
+          js`((own) => typeof own === "boolean" ? (own ? "true" : null) : typeof own === "string" || typeof own === "number" ? String(own) : element.getAttribute(${name}))(element[${name}])`,
+          undefined,
+          "attribute"
+        ),
       getDomAttribute: (name) => readOf(run, target, js`element.getAttribute(${name})`, undefined, "attribute"),
       getCssValue: (name) =>
-        readOf(run, target, js`getComputedStyle(element).getPropertyValue(${name}).replace(/^rgb\((.*)\)$/, "rgba($1, 1)")`, "string", "style"),
-      getRect: () => readOf(run, target, "(({ x, y, width, height }) => ({ x: x + scrollX, y: y + scrollY, width, height }))(element.getBoundingClientRect())", undefined, "box")
+        readOf(
+          run,
+          target,
+          js`getComputedStyle(element).getPropertyValue(${name}).replace(/^rgb\((.*)\)$/, "rgba($1, 1)")`,
+          "string",
+          "style"
+        ),
+      getRect: () =>
+        readOf(
+          run,
+          target,
+          "(({ x, y, width, height }) => ({ x: x + scrollX, y: y + scrollY, width, height }))(element.getBoundingClientRect())",
+          undefined,
+          "box"
+        )
     },
     { target }
   )

@@ -22,11 +22,21 @@ export const selectorOf = ({ run }: Spec, selector: Value, root: Root): Target =
   if (/^(~|android=|ios=|-ios|id=|react=)/.test(start)) unsupported("A selector is for a mobile app or for React")
   if (start.startsWith("aria/")) {
     const name = run.pattern(concat(start.slice(5), ...tail))
-    const others = (["label", "placeholder", "altText", "title"] as const).reduce<Target | undefined>((or, way) => ({ [way]: name, exact: true, ...root, or }), undefined)
+    const others = (["label", "placeholder", "altText", "title"] as const).reduce<Target | undefined>(
+      (or, way) => ({ [way]: name, exact: true, ...root, or }),
+      undefined
+    )
     return { text: name, exact: true, ...root, or: others }
   }
   const [, css, ignoresCase, part, text] = /^([\w-]*(?:[.#][\w-]+|\[[^\]]*\])?)(\.)?(\*)?=(.*)$/s.exec(start) ?? []
-  if (text === undefined) return { css: run.syntax(concat(start.replace(/^>>>|^<([\w-]+)\s*\/?>$/, "$1"), ...(start === head ? tail : [head, ...tail])), "selector"), ...root }
+  if (text === undefined)
+    return {
+      css: run.syntax(
+        concat(start.replace(/^>>>|^<([\w-]+)\s*\/?>$/, "$1"), ...(start === head ? tail : [head, ...tail])),
+        "selector"
+      ),
+      ...root
+    }
   const wanted = quoted(concat(text, ...tail), true)
   const hasText = run.pattern(regexOf(part ? wanted : concat("^\\s*", wanted, "\\s*$"), ignoresCase ? "i" : ""))
   return { css: css || "a", hasText, hasNot: { css: css || "a", hasText }, ...root }
@@ -42,11 +52,15 @@ export const listName = "elements"
 /** Once awaited, a list keeps the length that it had. */
 const elementsOf = (spec: Spec, target: Target, length?: Value): Host => {
   const { run } = spec
-  const self: Host = api(listName, { getElements: () => self }, {
-    target,
-    list: () => (length === undefined ? lazy : sequenceOf(run, target, (it) => elementOf(spec, it), length)),
-    awaited: length === undefined ? () => elementsOf(spec, target, countOf(run, target)) : undefined
-  })
+  const self: Host = api(
+    listName,
+    { getElements: () => self },
+    {
+      target,
+      list: () => (length === undefined ? lazy : sequenceOf(run, target, (it) => elementOf(spec, it), length)),
+      awaited: length === undefined ? () => elementsOf(spec, target, countOf(run, target)) : undefined
+    }
+  )
   const lazy = {
     get length() {
       return countOf(run, target)
@@ -60,21 +74,30 @@ export const elementOf = (spec: Spec, target: Target): Host => {
   const { run, files } = spec
   const click = (times?: number) => (options: Value) => {
     const button = optionsOf(run, options, "button").get("button")
-    clickOn(run, { action: "click", target, count: times, button: button === "right" || button === 2 ? "right" : button === "middle" || button === 1 ? "middle" : undefined })
+    clickOn(run, {
+      action: "click",
+      target,
+      count: times,
+      button: button === "right" || button === 2 ? "right" : button === "middle" || button === 1 ? "middle" : undefined
+    })
   }
   const addValue = (value: Value) => {
-    if (value instanceof Host && value.cells.has("%upload")) return void run.emit({ action: "upload", target, files: [fileAt(run, files, member(run, value, "%upload"))] })
+    if (value instanceof Host && value.cells.has("%upload"))
+      return void run.emit({ action: "upload", target, files: [fileAt(run, files, member(run, value, "%upload"))] })
     return typeKeys(run, target, concat(...[value].flat()), splitWebDriverKeys)
   }
   const waitFor = (holds: (is: boolean) => Expectation) => (options: Value) => {
     const { timeoutMs, flag } = optionsOf(run, typeof options === "number" ? undefined : options, "reverse")
-    return expectPage(run, { target, ...holds(!flag("reverse")) }, typeof options === "number" ? options : timeoutMs) ?? true
+    return (
+      expectPage(run, { target, ...holds(!flag("reverse")) }, typeof options === "number" ? options : timeoutMs) ?? true
+    )
   }
   const box = (keys: string) => (key: Value) => {
     const all = readOf(run, target, `((box) => ({ ${keys} }))(element.getBoundingClientRect())`, undefined, "box")
     return key === undefined ? all : member(run, all, key)
   }
-  const select = (value: string | { label: string } | { value: string } | { index: number }) => void run.emit({ action: "select", target, value })
+  const select = (value: string | { label: string } | { value: string } | { index: number }) =>
+    void run.emit({ action: "select", target, value })
   const clickable = matching(target, ":visible:not(:disabled)")
   const self: Host = api(
     "element",
@@ -85,7 +108,10 @@ export const elementOf = (spec: Spec, target: Target): Host => {
       doubleClick: click(2),
       addValue,
       setValue: (value) => {
-        const isPlain = value instanceof Dynamic || typeof value === "number" || (typeof value === "string" && splitWebDriverKeys(value).length === 1)
+        const isPlain =
+          value instanceof Dynamic ||
+          typeof value === "number" ||
+          (typeof value === "string" && splitWebDriverKeys(value).length === 1)
         if (!(value instanceof Host)) run.emit({ action: "fill", target, value: isPlain ? run.text(value) : "" })
         return isPlain ? undefined : addValue(value)
       },
@@ -95,10 +121,21 @@ export const elementOf = (spec: Spec, target: Target): Host => {
       dragAndDrop: (to) => void run.emit({ action: "drag", target, to: targetOf(to) }),
       selectByVisibleText: (text) => select({ label: run.text(text) }),
       selectByIndex: (index) => select({ index: fixedNumber(run, index) }),
-      selectByAttribute: (name, value) => (name === "value" ? select({ value: run.text(value) }) : unsupported("An option is chosen by an attribute other than its value")),
+      selectByAttribute: (name, value) =>
+        name === "value"
+          ? select({ value: run.text(value) })
+          : unsupported("An option is chosen by an attribute other than its value"),
       getValue: () => readOf(run, target, "element.value", "string", "value"),
       getAttribute: (name) => readOf(run, target, js`element.getAttribute(${name})`, undefined, "attribute"),
-      getHTML: (options) => readOf(run, target, options === false || optionsOf(run, options, "includeSelectorTag").flag("includeSelectorTag") === false ? "element.innerHTML" : "element.outerHTML", "string"),
+      getHTML: (options) =>
+        readOf(
+          run,
+          target,
+          options === false || optionsOf(run, options, "includeSelectorTag").flag("includeSelectorTag") === false
+            ? "element.innerHTML"
+            : "element.outerHTML",
+          "string"
+        ),
       getSize: box("width: box.width, height: box.height"),
       getLocation: box("x: box.x + scrollX, y: box.y + scrollY"),
       isExisting: () => stateOf(run, { target, attached: true }),
@@ -109,7 +146,8 @@ export const elementOf = (spec: Spec, target: Target): Host => {
       waitForExist: waitFor((attached) => ({ attached })),
       waitForEnabled: waitFor((enabled) => ({ enabled })),
       waitForClickable: waitFor((attached) => ({ target: clickable, attached })),
-      waitUntil: (work, options) => waitUntil(run, invoke(run, work, "bind", [self]), [], optionsOf(run, options, "").timeoutMs),
+      waitUntil: (work, options) =>
+        waitUntil(run, invoke(run, work, "bind", [self]), [], optionsOf(run, options, "").timeoutMs),
       execute: (work, ...args) => executeScript(run, work, [self, ...args], undefined),
       parentElement: () => elementOf(spec, along(target, "parent").target),
       nextElement: () => elementOf(spec, along(target, "next").target),

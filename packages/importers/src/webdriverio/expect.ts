@@ -15,14 +15,24 @@ const optionsIn = (run: Run, options: Value) => {
 }
 
 /** The matchers that take a text: each as it is, and with `Containing`. */
-const onText = (run: Run, isNegated: boolean, table: Record<string, (matcher: Matcher, timeoutMs: number | undefined) => unknown>): Methods =>
+const onText = (
+  run: Run,
+  isNegated: boolean,
+  table: Record<string, (matcher: Matcher, timeoutMs: number | undefined) => unknown>
+): Methods =>
   Object.assign(
     {},
     ...Object.entries(table).map(([name, expect]) =>
       each(`${name} ${name}Containing`, (full) => (expected: Value, options: Value) => {
         const { timeoutMs, isPart, ignoreCase } = optionsIn(run, options)
-        const sample = expected instanceof Host && expected.name.startsWith("string") ? member(run, expected, "sample") : undefined
-        const matcher = textMatcher(run, sample ?? expected, isPart || full !== name || sample !== undefined, ignoreCase)
+        const sample =
+          expected instanceof Host && expected.name.startsWith("string") ? member(run, expected, "sample") : undefined
+        const matcher = textMatcher(
+          run,
+          sample ?? expected,
+          isPart || full !== name || sample !== undefined,
+          ignoreCase
+        )
         expect(negatedIf(isNegated, matcher), timeoutMs)
       })
     )
@@ -31,19 +41,31 @@ const onText = (run: Run, isNegated: boolean, table: Record<string, (matcher: Ma
 const sizeOf = (run: Run, size: Value): Matcher =>
   isRecord(size)
     ? Object.fromEntries(fieldsOf(run, size).map(([key, it]) => [key === "eq" ? "equals" : key, fixedNumber(run, it)]))
-    : typeof size === "number" ? size : run.text(size)
+    : typeof size === "number"
+      ? size
+      : run.text(size)
 
 const elementMatchers =
   (run: Run, target: Target): Matchers =>
   (isNegated) => {
-    const expect = (holds: Expectation, timeoutMs: number | undefined) => expectPage(run, { target, ...holds }, timeoutMs)
-    const state = (key: keyof Expectation, is = true, of = target) => (options: Value) => expect({ target: of, [key]: is !== isNegated }, optionsIn(run, options).timeoutMs)
-    const named = (kind: "attribute" | "property") => (suffix: string) => (name: Value, value: Value, options: Value) => {
-      const holds = (matcher: Matcher, timeoutMs: number | undefined) => expect({ [kind]: { [run.text(name)]: matcher } }, timeoutMs)
-      if (value === undefined) return holds({ exists: !isNegated }, undefined)
-      if (typeof value === "boolean" || (typeof value === "number" && kind === "property")) return holds(negatedIf(isNegated, value), undefined)
-      return onText(run, isNegated, { it: holds })[suffix.endsWith("Containing") ? "itContaining" : "it"]?.(value, options)
-    }
+    const expect = (holds: Expectation, timeoutMs: number | undefined) =>
+      expectPage(run, { target, ...holds }, timeoutMs)
+    const state =
+      (key: keyof Expectation, is = true, of = target) =>
+      (options: Value) =>
+        expect({ target: of, [key]: is !== isNegated }, optionsIn(run, options).timeoutMs)
+    const named =
+      (kind: "attribute" | "property") => (suffix: string) => (name: Value, value: Value, options: Value) => {
+        const holds = (matcher: Matcher, timeoutMs: number | undefined) =>
+          expect({ [kind]: { [run.text(name)]: matcher } }, timeoutMs)
+        if (value === undefined) return holds({ exists: !isNegated }, undefined)
+        if (typeof value === "boolean" || (typeof value === "number" && kind === "property"))
+          return holds(negatedIf(isNegated, value), undefined)
+        return onText(run, isNegated, { it: holds })[suffix.endsWith("Containing") ? "itContaining" : "it"]?.(
+          value,
+          options
+        )
+      }
     return {
       ...each("toBeDisplayed toBeVisible", () => state("visible")),
       ...each("toExist toBeExisting toBePresent", () => state("attached")),
@@ -55,15 +77,30 @@ const elementMatchers =
       toBeClickable: state("attached", true, matching(target, ":visible:not(:disabled)")),
       ...each("toHaveAttribute toHaveAttr toHaveAttributeContaining toHaveAttrContaining", named("attribute")),
       ...each("toHaveElementProperty", named("property")),
-      ...each("toHaveElementClass toHaveClass", () => (name: Value, options: Value) =>
-        optionsIn(run, options).isPart ? unsupported("A part of a class's name is expected") : expect({ hasClass: { [run.text(name)]: !isNegated } }, optionsIn(run, options).timeoutMs)
+      ...each(
+        "toHaveElementClass toHaveClass",
+        () => (name: Value, options: Value) =>
+          optionsIn(run, options).isPart
+            ? unsupported("A part of a class's name is expected")
+            : expect({ hasClass: { [run.text(name)]: !isNegated } }, optionsIn(run, options).timeoutMs)
       ),
-      toHaveChildren: (size) => expect({ target: { within: target, xpath: "*" }, count: negatedIf(isNegated, size === undefined ? { gte: 1 } : sizeOf(run, size)) }, undefined),
+      toHaveChildren: (size) =>
+        expect(
+          {
+            target: { within: target, xpath: "*" },
+            count: negatedIf(isNegated, size === undefined ? { gte: 1 } : sizeOf(run, size))
+          },
+          undefined
+        ),
       ...onText(run, isNegated, {
-        toHaveText: (matcher, timeoutMs) => run.emit({ ...run.script({ target, code: shownText }), expect: matcher, timeoutMs }),
+        toHaveText: (matcher, timeoutMs) =>
+          run.emit({ ...run.script({ target, code: shownText }), expect: matcher, timeoutMs }),
         toHaveValue: (value, timeoutMs) => expect({ value }, timeoutMs),
         toHaveId: (id, timeoutMs) => expect({ attribute: { id } }, timeoutMs),
-        ...each("toHaveHref toHaveLink", () => (href: Matcher, timeoutMs: number | undefined) => expect({ attribute: { href } }, timeoutMs))
+        ...each(
+          "toHaveHref toHaveLink",
+          () => (href: Matcher, timeoutMs: number | undefined) => expect({ attribute: { href } }, timeoutMs)
+        )
       })
     }
   }
@@ -79,9 +116,11 @@ export const expectOf = (run: Run, browser: Host): Host =>
         })
     const target = actual instanceof Host ? actual.does.target : undefined
     if (!target || !(actual instanceof Host)) return undefined
-    if (actual.name !== listName) return (isNegated) => ({ ...valueMatchers(run, actual)(isNegated), ...elementMatchers(run, target)(isNegated) })
+    if (actual.name !== listName)
+      return (isNegated) => ({ ...valueMatchers(run, actual)(isNegated), ...elementMatchers(run, target)(isNegated) })
     return (isNegated) => ({
-      toBeElementsArrayOfSize: (size, options) => expectPage(run, { target, count: negatedIf(isNegated, sizeOf(run, size)) }, optionsIn(run, options).timeoutMs),
+      toBeElementsArrayOfSize: (size, options) =>
+        expectPage(run, { target, count: negatedIf(isNegated, sizeOf(run, size)) }, optionsIn(run, options).timeoutMs),
       toHaveLength: (size) => checks.equal(run, member(run, awaited(actual), "length"), size, isNegated)
     })
   })

@@ -55,10 +55,15 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
   else if (/^length(Of)?$/.test(name)) checks.equal(run, member(run, subject, "length"), first, isNegated)
   else if (/^(closeTo|approximately)$/.test(name)) expectNear(run, subject, first, js` <= ${second}`, isNegated)
   else if (name === "within")
-    expectTrue(run, logical(run, "&&", binary(run, ">=", subject, first), () => binary(run, "<=", subject, second)), isNegated)
+    expectTrue(
+      run,
+      logical(run, "&&", binary(run, ">=", subject, first), () => binary(run, "<=", subject, second)),
+      isNegated
+    )
   else if (name === "property") {
     const isData = subject instanceof Dynamic
-    const has = isData && !flags.has("nested") ? ask(run, subject, (it) => `${codeOf(first)} in Object(${it})`) : undefined
+    const has =
+      isData && !flags.has("nested") ? ask(run, subject, (it) => `${codeOf(first)} in Object(${it})`) : undefined
     if (has && args.length < 2) expectTrue(run, has, isNegated)
     if (has && args.length < 2 && isNegated) return subject
     const value = flags.has("nested") ? atPath(run, subject, first) : member(run, subject, first)
@@ -66,20 +71,26 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
     else if (!has) checks.equal(run, value, undefined, !isNegated)
     return args.length > 1 && flags.has("should") ? subject : value
   } else if (/^keys?$/.test(name)) {
-    const wanted = args.flatMap((it) => (Array.isArray(it) ? it : isRecord(it) ? fieldsOf(run, it).map(([key]) => key) : [it]))
-    const keys = isRecord(subject) ? fieldsOf(run, subject).map(([key]) => key) : new Dynamic(js`Object.keys(${subject})`)
+    const wanted = args.flatMap((it) =>
+      Array.isArray(it) ? it : isRecord(it) ? fieldsOf(run, it).map(([key]) => key) : [it]
+    )
+    const keys = isRecord(subject)
+      ? fieldsOf(run, subject).map(([key]) => key)
+      : new Dynamic(js`Object.keys(${subject})`)
     const found = `${codeOf(wanted)}.${flags.has("any") ? "some" : "every"}((key) => ${codeOf(keys)}.includes(key))`
     const isExact = !flags.has("include") && !flags.has("any")
     expectTrue(run, flag(isExact ? found + js` && ${keys}.length === ${wanted.length}` : found), isNegated)
   } else if (name === "members" && !flags.has("deep")) {
     const sorted = (list: Value) => (flags.has("ordered") ? list : new Dynamic(js`[...${list}].sort()`))
-    if (!flags.has("include")) expectValue(run, sorted(subject), negatedIf(isNegated, { equals: run.json(sorted(first)) }))
+    if (!flags.has("include"))
+      expectValue(run, sorted(subject), negatedIf(isNegated, { equals: run.json(sorted(first)) }))
     else expectTrue(run, flag(js`${itemsOf(run, first)}.every((item) => ${subject}.includes(item))`), isNegated)
   } else unsupported(`The assertion "${name}" has no counterpart in steps`)
   return given
 }
 
-const flagOf = (word: string) => (/^(include|contain)/.test(word) ? "include" : word.startsWith("length") ? "length" : word)
+const flagOf = (word: string) =>
+  /^(include|contain)/.test(word) ? "include" : word.startsWith("length") ? "length" : word
 
 /** The assertion that a text such as `not.have.length.above` names. */
 export const parseClaim = (run: Run, chain: Value, args: Array<Value>): Claim => {
@@ -99,7 +110,8 @@ export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin): Host => {
         const all = pending ? new Set([...flags, flagOf(pending)]) : flags
         if (fillers.has(word)) return { value: chain(subject, all) }
         if (flagNames.has(word)) return { value: chain(subject, new Set([...all, word])) }
-        if (properties.test(word)) return { value: chain(claim(run, subject, { name: word, args: [], flags: all }, plugin), all) }
+        if (properties.test(word))
+          return { value: chain(claim(run, subject, { name: word, args: [], flags: all }, plugin), all) }
         return { value: chain(subject, all, word) }
       },
       unfinished: pending && `The assertion "${pending}" has no counterpart in steps`
@@ -110,8 +122,14 @@ export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin): Host => {
 
 const assertions = (run: Run, equal: Check): Methods => {
   const pair = (name: string, opposite: string, check: Check, fixed?: { value: Value }): Methods => ({
-    ...each(name, () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, false)),
-    ...each(opposite, () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, true))
+    ...each(
+      name,
+      () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, false)
+    ),
+    ...each(
+      opposite,
+      () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, true)
+    )
   })
   const typed = (type: string) => pair(`is${type}`, `isNot${type}`, checks.type, { value: type })
   return {

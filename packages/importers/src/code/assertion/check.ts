@@ -6,7 +6,8 @@ import type { Run } from "../Run.ts"
 import { codeOf, dataOf, flag, isStatic, js, plainOf, regexIn } from "../value/residual.ts"
 import { Choice, Dynamic, isPrimitive, refuse, Unknown, type Value } from "../value/Value.ts"
 
-export const negatedIf = <M extends Matcher>(isNegated: boolean, matcher: M): M | Conditions => (isNegated ? { not: matcher } : matcher)
+export const negatedIf = <M extends Matcher>(isNegated: boolean, matcher: M): M | Conditions =>
+  isNegated ? { not: matcher } : matcher
 
 export const expectPage = (run: Run, expectation: Expectation, timeoutMs?: number): undefined =>
   void run.emit({ action: "expect", ...expectation, timeoutMs })
@@ -36,7 +37,8 @@ export const expectValue = (run: Run, given: Value, matcher: Conditions): undefi
 export const expectTrue = (run: Run, value: Value, isNegated = false): undefined => {
   const holds = truth(run, value)
   if (holds instanceof Unknown) return refuse(holds, "")
-  if (typeof holds === "boolean") return holds === isNegated ? run.fail("An assertion on fixed values fails") : undefined
+  if (typeof holds === "boolean")
+    return holds === isNegated ? run.fail("An assertion on fixed values fails") : undefined
   const { state } = holds.facts
   if (state && run.steps.at(-1) === state.step) {
     const expectation = state.isNegated === isNegated ? state.holds : opposite(state.holds)
@@ -48,8 +50,10 @@ export const expectTrue = (run: Run, value: Value, isNegated = false): undefined
 /** Text that is equal to a value, or in which a regular expression finds a match. */
 export const textMatcher = (run: Run, expected: Value, isPart = false, ignoreCase?: boolean): Matcher => {
   const pattern = run.pattern(expected)
-  if (typeof pattern === "string") return isPart ? { contains: pattern, ignoreCase } : ignoreCase ? { equals: pattern, ignoreCase } : pattern
-  const flags = ignoreCase === undefined ? pattern.flags : (pattern.flags ?? "").replace("i", "") + (ignoreCase ? "i" : "")
+  if (typeof pattern === "string")
+    return isPart ? { contains: pattern, ignoreCase } : ignoreCase ? { equals: pattern, ignoreCase } : pattern
+  const flags =
+    ignoreCase === undefined ? pattern.flags : (pattern.flags ?? "").replace("i", "") + (ignoreCase ? "i" : "")
   return { regex: pattern.regex, flags: flags || undefined }
 }
 
@@ -74,21 +78,37 @@ const holding =
   (test: (run: Run, actual: Value, expected: Value) => Value): Check =>
   (run, actual, expected, isNegated) =>
     expectTrue(run, test(run, actual, expected), isNegated)
-const comparing = (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check => (run, actual, expected, isNegated) =>
-  typeof expected === "number" && actual instanceof Dynamic && actual.facts.type === "number"
-    ? expectValue(run, actual, negatedIf(isNegated, { [key]: expected }))
-    : expectTrue(run, binary(run, operator, actual, expected), isNegated)
+const comparing =
+  (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check =>
+  (run, actual, expected, isNegated) =>
+    typeof expected === "number" && actual instanceof Dynamic && actual.facts.type === "number"
+      ? expectValue(run, actual, negatedIf(isNegated, { [key]: expected }))
+      : expectTrue(run, binary(run, operator, actual, expected), isNegated)
 
 const equal: Check = (run, actual, expected, isNegated) => {
   if (actual instanceof Choice)
-    return void choose(run, actual.when, () => equal(run, actual.yes, expected, isNegated), () => equal(run, actual.no, expected, isNegated))
+    return void choose(
+      run,
+      actual.when,
+      () => equal(run, actual.yes, expected, isNegated),
+      () => equal(run, actual.no, expected, isNegated)
+    )
   const isFlag = actual instanceof Dynamic && actual.facts.type === "boolean" && typeof expected === "boolean"
-  if (expected === undefined && actual instanceof Dynamic) return expectTrue(run, ask(run, actual, (it) => `${it} === undefined`), isNegated)
+  if (expected === undefined && actual instanceof Dynamic)
+    return expectTrue(
+      run,
+      ask(run, actual, (it) => `${it} === undefined`),
+      isNegated
+    )
   if (isFlag || expected === undefined || (expected === null && !(actual instanceof Dynamic)))
     return expectTrue(run, binary(run, "===", actual, expected), isNegated)
   if (isStatic(actual) && isStatic(expected) && isDeepStrictEqual(plainOf(actual), plainOf(expected)))
     return expectTrue(run, true, isNegated)
-  return expectValue(run, actual, negatedIf(isNegated, { equals: run.json(expected), exists: expected === null || undefined }))
+  return expectValue(
+    run,
+    actual,
+    negatedIf(isNegated, { equals: run.json(expected), exists: expected === null || undefined })
+  )
 }
 
 /** The assertions on values that every assertion library has under some name. */
@@ -101,7 +121,9 @@ export const checks = {
   loose: holding((run, actual, expected) => binary(run, "==", actual, expected)),
   truthy: holding((_, actual) => actual),
   present: holding((run, actual) =>
-    actual instanceof Dynamic && actual.facts.remote ? ask(run, actual, (it) => `${it} != null`) : isPresent(run, actual)
+    actual instanceof Dynamic && actual.facts.remote
+      ? ask(run, actual, (it) => `${it} != null`)
+      : isPresent(run, actual)
   ),
   absent: (run, actual, _, isNegated): undefined => checks.present(run, actual, undefined, !isNegated),
   falsy: holding((run, actual) => not(run, actual)),
@@ -109,15 +131,25 @@ export const checks = {
     // Every library refuses to look in nothing, also for what must not be there.
     if (isNegated) checks.present(run, actual, undefined, false)
     const isText = typeof actual === "string" || (actual instanceof Dynamic && actual.facts.type === "string")
-    return expectValue(run, actual, negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) }))
+    return expectValue(
+      run,
+      actual,
+      negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) })
+    )
   },
   match: (run, actual, expected, isNegated): undefined => {
     const regex = regexIn(expected)
     if (!regex) return checks.contain(run, actual, expected, isNegated)
     if (expected instanceof Dynamic) return expectTrue(run, flag(js`${expected}.test(${actual})`), isNegated)
-    return expectValue(run, actual, negatedIf(isNegated, { regex: run.text(regex.source), flags: regex.flags.replace(/[gyd]/g, "") || undefined }))
+    return expectValue(
+      run,
+      actual,
+      negatedIf(isNegated, { regex: run.text(regex.source), flags: regex.flags.replace(/[gyd]/g, "") || undefined })
+    )
   },
-  oneOf: matching((run, list) => ({ oneOf: Array.isArray(list) ? list.map((it) => run.json(it)) : refuse(list, "A list") })),
+  oneOf: matching((run, list) => ({
+    oneOf: Array.isArray(list) ? list.map((it) => run.json(it)) : refuse(list, "A list")
+  })),
   gt: comparing(">", "gt"),
   gte: comparing(">=", "gte"),
   lt: comparing("<", "lt"),
@@ -125,7 +157,11 @@ export const checks = {
   type: holding((run, actual, type) => {
     const name = typeof type === "string" ? type.toLowerCase() : refuse(type, "A type's name")
     if (isStatic(actual)) return Object.prototype.toString.call(plainOf(actual)).slice(8, -1).toLowerCase() === name
-    return ask(run, actual, (it) => `Object.prototype.toString.call(${it}).slice(8, -1).toLowerCase() === ${codeOf(name)}`)
+    return ask(
+      run,
+      actual,
+      (it) => `Object.prototype.toString.call(${it}).slice(8, -1).toLowerCase() === ${codeOf(name)}`
+    )
   }),
   empty: holding((_, actual) =>
     isStatic(actual) && (typeof actual === "string" || Array.isArray(actual))

@@ -23,7 +23,10 @@ export const valueMatchers =
     const of = (check: Check) => (expected: Value) => check(run, actual, expected, isNegated)
     const is = (expected: Value) => () => checks.equal(run, actual, expected, isNegated)
     const equal = (expected: Value) => {
-      const check = expected instanceof Host && !(isNegated && expected.name === "arrayContaining") && lookUp(partial, expected.name)
+      const check =
+        expected instanceof Host &&
+        !(isNegated && expected.name === "arrayContaining") &&
+        lookUp(partial, expected.name)
       return check ? void check(run, actual, member(run, expected, "sample"), isNegated) : of(checks.equal)(expected)
     }
     return {
@@ -53,14 +56,24 @@ export const valueMatchers =
   }
 
 export const withNot = (matchers: Matchers): Host => {
-  const self: Host = api("expect", matchers(false), { fields: { not: () => api("expect", matchers(true)), resolves: () => self } })
+  const self: Host = api("expect", matchers(false), {
+    fields: { not: () => api("expect", matchers(true)), resolves: () => self }
+  })
   return self
 }
 
 /** An `expect` in Jest's style. `matchersFor` knows the framework's own subjects. */
 export const jestExpect = (run: Run, matchersFor: (actual: Value) => Matchers | undefined = () => undefined): Host => {
   const expect = (actual: Value) => withNot(matchersFor(actual) ?? valueMatchers(run, awaited(actual)))
-  const self = api("expect", { ...ignored("assertions hasAssertions"), soft: expect }, { call: ([actual]) => expect(actual) })
-  for (const name of Object.keys(partial)) self.define(name, fn((sample) => new Host(name).define("sample", sample)))
+  const self = api(
+    "expect",
+    { ...ignored("assertions hasAssertions"), soft: expect },
+    { call: ([actual]) => expect(actual) }
+  )
+  for (const name of Object.keys(partial))
+    self.define(
+      name,
+      fn((sample) => new Host(name).define("sample", sample))
+    )
   return self
 }

@@ -55,7 +55,9 @@ export class Modules {
     if (known !== undefined) return known
     const path = this.files.resolve(from, specifier)
     if (!path)
-      return new Unknown(specifier.startsWith(".") ? `"${specifier}" was not found` : `The package "${specifier}" is not followed`)
+      return new Unknown(
+        specifier.startsWith(".") ? `"${specifier}" was not found` : `The package "${specifier}" is not followed`
+      )
     try {
       return /\.([cm]?[jt]sx?|json)$/.test(path) ? this.load(path) : new Unknown(`"${specifier}" is not a script`)
     } catch (error) {
@@ -71,7 +73,10 @@ export class Modules {
     module.define("exports", exports)
     const outer = new Scope(file, undefined)
       .declare("%global", this.globals)
-      .declare("%meta", record({ url: pathToFileURL(file.path).href, dirname: dirname(file.path), filename: file.path }))
+      .declare(
+        "%meta",
+        record({ url: pathToFileURL(file.path).href, dirname: dirname(file.path), filename: file.path })
+      )
       .declare("require", new Host("require", { call: ([name]) => require(fixedText(run, name, "A module's name")) }))
       .declare("module", module)
       .declare("exports", exports)
@@ -79,9 +84,11 @@ export class Modules {
       .declare("__filename", file.path)
     const scope = outer.child(true)
     const { body } = file.program
-    const declarationOf = (node: Node) => (node.type.startsWith("Export") && "declaration" in node && node.declaration) || node
+    const declarationOf = (node: Node) =>
+      (node.type.startsWith("Export") && "declaration" in node && node.declaration) || node
     hoist(scope, body.map(declarationOf))
-    const local = (name: string) => new Getter(() => evaluate(run, scope, { type: "Identifier", name, start: 0, end: 0 }))
+    const local = (name: string) =>
+      new Getter(() => evaluate(run, scope, { type: "Identifier", name, start: 0, end: 0 }))
     const from = (source: Value, name: string) =>
       new Getter(() => (name === "default" ? this.defaultOf(source) : member(run, source, name)))
 
@@ -89,7 +96,8 @@ export class Modules {
       if (node.type.startsWith("Export")) this.namespaces.add(exports)
       if (node.type !== "ExportNamedDeclaration" || node.source) continue
       const { declaration } = node
-      const patterns = declaration?.type === "VariableDeclaration" ? declaration.declarations : declaration ? [declaration] : []
+      const patterns =
+        declaration?.type === "VariableDeclaration" ? declaration.declarations : declaration ? [declaration] : []
       for (const name of patterns.flatMap(({ id }) => boundNames(id))) exports.define(name, local(name))
       for (const it of node.specifiers) exports.define(nameOf(it.exported), local(nameOf(it.local)))
     }
@@ -97,7 +105,8 @@ export class Modules {
       run.place = { file, node }
       if (node.type === "ImportDeclaration" && node.importKind !== "type") {
         const source = require(node.source.value)
-        if (node.specifiers.length === 0 && source instanceof Unknown && node.source.value.startsWith(".")) run.onStray?.(source.reason)
+        if (node.specifiers.length === 0 && source instanceof Unknown && node.source.value.startsWith("."))
+          run.onStray?.(source.reason)
         for (const it of node.specifiers) {
           const name = it.type === "ImportSpecifier" ? nameOf(it.imported) : "default"
           scope.declare(it.local.name, it.type === "ImportNamespaceSpecifier" ? source : from(source, name))

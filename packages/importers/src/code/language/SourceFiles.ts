@@ -95,7 +95,10 @@ export class SourceFiles {
 
   bytes(path: string): Buffer {
     const real = this.locate(path) ?? unsupported(`${basename(path)} is not a file of this repository`)
-    if (/^\.env|\.(pem|key|p12|pfx)$|(^|\/)\.(git|auth|npmrc)(\/|$)/.test(basename(real)) || /(^|\/)\.(git|auth)\//.test(this.nameOf(real)))
+    if (
+      /^\.env|\.(pem|key|p12|pfx)$|(^|\/)\.(git|auth|npmrc)(\/|$)/.test(basename(real)) ||
+      /(^|\/)\.(git|auth)\//.test(this.nameOf(real))
+    )
       unsupported(`${this.nameOf(real)} may hold credentials, so it is not read`)
     if (statSync(real).size > byteLimit) unsupported(`${this.nameOf(real)} is larger than 5 MB`)
     return readFileSync(real)

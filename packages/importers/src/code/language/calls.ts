@@ -20,7 +20,8 @@ import { bind } from "./patterns.ts"
 import type { Scope } from "./Scope.ts"
 import { executeBlock } from "./statements.ts"
 
-export const awaited = (value: Value): Value => (value instanceof Host && value.does.awaited ? value.does.awaited() : value)
+export const awaited = (value: Value): Value =>
+  value instanceof Host && value.does.awaited ? value.does.awaited() : value
 
 /** @param prepare Is given the function's scope before its parameters are bound, and gives what to do after. */
 export const callClosure = (
@@ -48,7 +49,9 @@ export const callClosure = (
     bound?.()
     if (!node.body) return undefined
     const result =
-      node.body.type === "BlockStatement" ? resultOf(run, executeBlock(run, scope, node.body.body)) : evaluate(run, scope, node.body)
+      node.body.type === "BlockStatement"
+        ? resultOf(run, executeBlock(run, scope, node.body.body))
+        : evaluate(run, scope, node.body)
     return result instanceof Host && result.does.unfinished ? run.lose(result.does.unfinished) : result
   } finally {
     run.calls--
@@ -68,7 +71,8 @@ export const call = (run: Run, callee: Value, args: Array<Value> = [], self?: Va
 
 export const construct = (run: Run, callee: Value, args: Array<Value>, self?: Obj): Value => {
   if (callee instanceof Host && callee.does.construct) return callee.does.construct(args, self)
-  if (!(callee instanceof Closure)) return callee instanceof Unknown ? call(run, callee, args) : refuse(callee, "A class")
+  if (!(callee instanceof Closure))
+    return callee instanceof Unknown ? call(run, callee, args) : refuse(callee, "A class")
   const prototype = member(run, callee, "prototype")
   const object = self ?? new Obj(prototype instanceof Obj ? prototype : undefined)
   const result = callClosure(run, callee, args, object)
@@ -91,14 +95,17 @@ export const invoke = (run: Run, object: Value, key: Value, args: Array<Value>):
     return value
   }
   if (isCallable(object) && (key === "call" || key === "apply" || key === "bind") && !isOwn(key)) {
-    if (key === "bind") return new Host("a function", { call: (more) => call(run, object, [...args.slice(1), ...more], first) })
+    if (key === "bind")
+      return new Host("a function", { call: (more) => call(run, object, [...args.slice(1), ...more], first) })
     return call(run, object, key === "call" ? args.slice(1) : itemsOf(run, second ?? []), first)
   }
-  if (object instanceof Unknown || object === undefined || object === null) return call(run, member(run, object, key), args)
+  if (object instanceof Unknown || object === undefined || object === null)
+    return call(run, member(run, object, key), args)
   if (typeof key !== "string") return call(run, member(run, object, key), args, object)
   if (!(object instanceof Obj)) return invokeOnData(run, object, key, args)
   const method = member(run, object, key)
-  if (method instanceof Unknown && object instanceof Host && object.does.list) return invokeOnData(run, object, key, args)
+  if (method instanceof Unknown && object instanceof Host && object.does.list)
+    return invokeOnData(run, object, key, args)
   if (method instanceof Dynamic && method.facts.remote) return invokeOnData(run, method, "call", [undefined, ...args])
   if (method !== undefined) return call(run, method, args, object)
   if (key === "hasOwnProperty") return cellOf(object, `${first}`) !== undefined
@@ -106,12 +113,17 @@ export const invoke = (run: Run, object: Value, key: Value, args: Array<Value>):
 }
 
 export const assignTo = (run: Run, scope: Scope, node: Node, value: Value): void => {
-  if (node.type === "MemberExpression") setMember(run, evaluate(run, scope, node.object), keyOf(run, scope, node), value)
+  if (node.type === "MemberExpression")
+    setMember(run, evaluate(run, scope, node.object), keyOf(run, scope, node), value)
   else bind(run, scope, node, value)
 }
 
 /** The name of a member, property or method. */
-export const keyOf = (run: Run, scope: Scope, node: { computed: boolean } & ({ key: Node } | { property: Node })): Value => {
+export const keyOf = (
+  run: Run,
+  scope: Scope,
+  node: { computed: boolean } & ({ key: Node } | { property: Node })
+): Value => {
   const key = "key" in node ? node.key : node.property
   if (key.type === "PrivateIdentifier") return `#${key.name}`
   return !node.computed && key.type === "Identifier" ? key.name : evaluate(run, scope, key)

@@ -8,7 +8,13 @@ import { fixedText, member, setMember } from "./members.ts"
 import type { Scope } from "./Scope.ts"
 
 /** Puts a method, getter, setter or value on an object. */
-export const defineMember = (run: Run, object: Obj, key: string, kind: (MethodDefinition | ObjectProperty)["kind"], value: Value) => {
+export const defineMember = (
+  run: Run,
+  object: Obj,
+  key: string,
+  kind: (MethodDefinition | ObjectProperty)["kind"],
+  value: Value
+) => {
   if (kind !== "get" && kind !== "set") return object.define(key, value)
   const other = object.cells.get(key)?.value
   const { read = () => undefined, write = undefined } = other instanceof Getter ? other : {}
@@ -74,7 +80,14 @@ export const evaluateClass = (run: Run, outer: Scope, node: Class): Value => {
     if (it.type !== "MethodDefinition") continue
     const key = fixedText(run, keyOf(run, scope, it), "A method's name")
     if (it.kind === "constructor") init = new Closure(it.value, scope, undefined)
-    else defineMember(run, it.static ? type : prototype, key, it.kind, new Closure(it.value, it.static ? statics : scope, key))
+    else
+      defineMember(
+        run,
+        it.static ? type : prototype,
+        key,
+        it.kind,
+        new Closure(it.value, it.static ? statics : scope, key)
+      )
   }
   for (const it of members)
     if (it.type === "PropertyDefinition" && it.static) {

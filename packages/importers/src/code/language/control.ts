@@ -17,7 +17,16 @@ export const returning = (value: Value): Jump => ({ kind: "return", value, when:
 export const truth = (run: Run, given: Value): boolean | Dynamic | Unknown => {
   const value = run.isDeclaring ? run.fixed(given) : given
   if (value instanceof Unknown) return value
-  if (value instanceof Choice) return truth(run, choose(run, value.when, () => asValue(run, value.yes), () => asValue(run, value.no)))
+  if (value instanceof Choice)
+    return truth(
+      run,
+      choose(
+        run,
+        value.when,
+        () => asValue(run, value.yes),
+        () => asValue(run, value.no)
+      )
+    )
   if (!(value instanceof Dynamic)) return Boolean(value)
   const { env, path, parts } = value.facts
   // A secret that a test lists must be set.
@@ -52,7 +61,8 @@ interface Side {
 }
 
 export const explore = (run: Run, work: () => Completion): Side => {
-  if (run.nesting >= limits.nesting) throw new Exhausted(`Branches and loops are nested more than ${limits.nesting} deep`)
+  if (run.nesting >= limits.nesting)
+    throw new Exhausted(`Branches and loops are nested more than ${limits.nesting} deep`)
   let completion: Completion
   let isDead = false
   let changes: Changes = new Map()
@@ -85,14 +95,21 @@ const holdable = (value: Value) => {
 
 /** Steps that give variables their values, all at once. */
 export const assign = (run: Run, values: ReadonlyArray<readonly [string, Value]>): void => {
-  const variables = values.map(([name, value]) => [name, run.json(value ?? (value === null ? null : new Dynamic("undefined")))])
+  const variables = values.map(([name, value]) => [
+    name,
+    run.json(value ?? (value === null ? null : new Dynamic("undefined")))
+  ])
   if (values.length > 0) run.emitPure({ action: "set", variables: Object.fromEntries(variables) })
 }
 
 export const typeOf = (value: Value): Dynamic["facts"]["type"] => {
   const type = typeof value
   if (value instanceof Dynamic) return value.facts.type
-  return type === "string" || type === "number" || type === "boolean" ? type : Array.isArray(value) ? "array" : undefined
+  return type === "string" || type === "number" || type === "boolean"
+    ? type
+    : Array.isArray(value)
+      ? "array"
+      : undefined
 }
 
 /** Goes on from two sides, of which the first ran if `when` is true. */
@@ -141,14 +158,17 @@ const undecided = (run: Run, when: Value) => {
   return flag("false")
 }
 
-export const conditionOf = (run: Run, when: Dynamic): Expectation => ({ variable: { [run.hold(when)]: { truthy: true } } })
+export const conditionOf = (run: Run, when: Dynamic): Expectation => ({
+  variable: { [run.hold(when)]: { truthy: true } }
+})
 
 /** Follows one side of a condition that is known, and both sides of one that is not. */
 export const branch = (run: Run, test: Value, onYes: () => Completion, onNo: () => Completion): Completion => {
   const when = truth(run, test)
   if (typeof when === "boolean") return when ? onYes() : onNo()
   const { doubt } = run
-  if (run.isDeclaring) run.doubt = when instanceof Unknown ? when.reason : "It is declared under a condition that varies"
+  if (run.isDeclaring)
+    run.doubt = when instanceof Unknown ? when.reason : "It is declared under a condition that varies"
   const [yes, no] = [explore(run, onYes), explore(run, onNo)]
   run.doubt = doubt
   const completion = merge(run, when, yes, no)
@@ -168,11 +188,23 @@ export const branch = (run: Run, test: Value, onYes: () => Completion, onNo: () 
 export const resultOf = (run: Run, completion: Completion, otherwise?: Value): Value => {
   if (!completion) return otherwise
   const { when, value } = completion
-  return when === true ? value : choose(run, when, () => value, () => otherwise)
+  return when === true
+    ? value
+    : choose(
+        run,
+        when,
+        () => value,
+        () => otherwise
+      )
 }
 
 export const choose = (run: Run, test: Value, yes: () => Value, no: () => Value): Value =>
-  branch(run, test, () => returning(yes()), () => returning(no()))?.value
+  branch(
+    run,
+    test,
+    () => returning(yes()),
+    () => returning(no())
+  )?.value
 
 /** Goes on with the rest of a block, unless it has been left. */
 export const andThen = (run: Run, completion: Completion, rest: () => Completion): Completion =>
@@ -283,7 +315,13 @@ export const loop = (
 export const isPresent = (run: Run, given: Value): Value => {
   const value = run.isDeclaring ? run.fixed(given) : given
   if (value instanceof Unknown) return value
-  if (value instanceof Choice) return choose(run, value.when, () => isPresent(run, value.yes), () => isPresent(run, value.no))
+  if (value instanceof Choice)
+    return choose(
+      run,
+      value.when,
+      () => isPresent(run, value.yes),
+      () => isPresent(run, value.no)
+    )
   if (!(value instanceof Dynamic)) return !isPrimitive(value) || (value !== undefined && value !== null)
   return value.facts.env ? truth(run, value) : value.facts.type ? true : flag(js`${value} != null`)
 }

@@ -105,7 +105,12 @@ const evaluateCall = (run: Run, scope: Scope, node: CallExpression): Value => {
     const work = () => returning(awaited(evaluate(run, scope, receiver)))
     return attempt(run, work, () => returning(call(run, evaluate(run, scope, first), [caughtError()])))?.value
   }
-  if (name === "all" && receiver.type === "Identifier" && receiver.name === "Promise" && first?.type === "ArrayExpression")
+  if (
+    name === "all" &&
+    receiver.type === "Identifier" &&
+    receiver.name === "Promise" &&
+    first?.type === "ArrayExpression"
+  )
     return evaluateTogether(run, scope, first.elements)
   if (receiver.type === "Super") {
     const self = scope.find("this")?.value
@@ -142,7 +147,10 @@ const evaluateNode = (run: Run, scope: Scope, node: Node): Value => {
       const tag = valueAt(node.tag)
       const { quasis, expressions } = node.quasi
       const isRaw = tag instanceof Host && tag.name === "String.raw"
-      return call(run, tag, [quasis.map(({ value }) => (isRaw ? value.raw : value.cooked)), ...expressions.map(valueAt)])
+      return call(run, tag, [
+        quasis.map(({ value }) => (isRaw ? value.raw : value.cooked)),
+        ...expressions.map(valueAt)
+      ])
     }
     case "Identifier":
       return node.name === "undefined" ? undefined : readName(run, scope, node.name)
@@ -168,7 +176,12 @@ const evaluateNode = (run: Run, scope: Scope, node: Node): Value => {
     case "SequenceExpression":
       return node.expressions.map(valueAt).at(-1)
     case "ConditionalExpression":
-      return choose(run, valueAt(node.test), () => valueAt(node.consequent), () => valueAt(node.alternate))
+      return choose(
+        run,
+        valueAt(node.test),
+        () => valueAt(node.consequent),
+        () => valueAt(node.alternate)
+      )
     case "LogicalExpression":
       return logical(run, node.operator, valueAt(node.left), () => valueAt(node.right))
     case "BinaryExpression":
@@ -222,7 +235,8 @@ export const evaluate = (run: Run, scope: Scope, wrapped: Node): Value => {
     return value
   } catch (error) {
     if (!(error instanceof Unsupported)) throw error
-    const isCall = node.type === "CallExpression" || node.type === "NewExpression" || node.type === "TaggedTemplateExpression"
+    const isCall =
+      node.type === "CallExpression" || node.type === "NewExpression" || node.type === "TaggedTemplateExpression"
     if (!isCall) run.place = { file: scope.file, node }
     // Reading or combining values loses nothing until a step needs the result.
     const isHarmless = /^(Template|Binary|Object|Array)/.test(node.type)

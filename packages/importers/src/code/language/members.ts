@@ -44,7 +44,8 @@ const ofDynamic = (run: Run, { code, facts }: Dynamic, key: Value): Value => {
 
 /** Does something with each side of a choice. A side that is missing fails, as it would in JavaScript. */
 export const onEither = (run: Run, { when, yes, no }: Choice, work: (value: Value) => Value): Value => {
-  const on = (value: Value) => () => (value === undefined || value === null ? run.fail("Nothing was found") : work(value))
+  const on = (value: Value) => () =>
+    value === undefined || value === null ? run.fail("Nothing was found") : work(value)
   return choose(run, when, on(yes), on(no))
 }
 
@@ -118,7 +119,10 @@ export const listOf = (run: Run, value: Value): Array<Value> | Sequence => {
   if (value instanceof Host && value.does.list) return value.does.list()
   if (!(value instanceof Dynamic)) return refuse(value, "A list")
   const list = value.facts.remote ? value : new Dynamic(js`[...${value}]`)
-  return { length: member(run, list, "length"), at: (index: Value) => member(run, value.facts.type === "array" ? value : list, index) }
+  return {
+    length: member(run, list, "length"),
+    at: (index: Value) => member(run, value.facts.type === "array" ? value : list, index)
+  }
 }
 
 export const itemsOf = (run: Run, value: Value): Array<Value> => {

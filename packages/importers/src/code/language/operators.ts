@@ -56,7 +56,12 @@ export const binary = (run: Run, operator: string, left: Value, right: Value): V
   if (right instanceof Unknown) return right
   if (operator.startsWith("!")) return not(run, binary(run, operator.replace("!", "="), left, right))
   if (left instanceof Choice)
-    return choose(run, left.when, () => binary(run, operator, left.yes, right), () => binary(run, operator, left.no, right))
+    return choose(
+      run,
+      left.when,
+      () => binary(run, operator, left.yes, right),
+      () => binary(run, operator, left.no, right)
+    )
   if (operator === "in" && right instanceof Obj && isPrimitive(left)) return cellOf(right, `${left}`) !== undefined
   const isEquality = operator.startsWith("==")
   let [a, b] = isEquality ? [left, right] : [dataOf(left), dataOf(right)]
@@ -81,7 +86,12 @@ export const unary = (run: Run, operator: string, value: Value): Value => {
   if (operator === "!") return not(run, value)
   if (value instanceof Unknown) return value
   if (value instanceof Choice)
-    return choose(run, value.when, () => unary(run, operator, value.yes), () => unary(run, operator, value.no))
+    return choose(
+      run,
+      value.when,
+      () => unary(run, operator, value.yes),
+      () => unary(run, operator, value.no)
+    )
   if (operator === "typeof") {
     if (!(value instanceof Dynamic)) return isCallable(value) ? "function" : typeof value
     const { type, remote } = value.facts

@@ -36,7 +36,9 @@ export const bind = (run: Run, scope: Scope, wrapped: Node, value: Value, into?:
       const taken = new Set<Value>()
       for (const property of node.properties) {
         if (property.type === "RestElement")
-          part(property.argument, () => record(Object.fromEntries(fieldsOf(run, value).filter(([key]) => !taken.has(key)))))
+          part(property.argument, () =>
+            record(Object.fromEntries(fieldsOf(run, value).filter(([key]) => !taken.has(key))))
+          )
         else {
           const key = keyOf(run, scope, property)
           taken.add(key)

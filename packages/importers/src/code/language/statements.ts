@@ -3,7 +3,17 @@ import type { Node, SwitchStatement } from "oxc-parser"
 import { caughtError, messageOf } from "../library/errors.ts"
 import type { Run } from "../Run.ts"
 import { js } from "../value/residual.ts"
-import { Closure, Dynamic, Host, Obj, type Sequence, Unknown, Unsupported, unsupported, type Value } from "../value/Value.ts"
+import {
+  Closure,
+  Dynamic,
+  Host,
+  Obj,
+  type Sequence,
+  Unknown,
+  Unsupported,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
 import { named } from "./classes.ts"
 import { andThen, attempt, branch, type Completion, explore, loop, returning, truth } from "./control.ts"
 import { evaluate } from "./expressions.ts"
@@ -21,7 +31,8 @@ const without = (kind: string, completion: Completion) => (completion?.kind === 
 const inTurn = (run: Run, count: number, pass: (index: number) => Completion, from = 0): Completion => {
   for (let index = from; index < count; index++) {
     const completion = pass(index)
-    if (completion) return index + 1 < count ? andThen(run, completion, () => inTurn(run, count, pass, index + 1)) : completion
+    if (completion)
+      return index + 1 < count ? andThen(run, completion, () => inTurn(run, count, pass, index + 1)) : completion
   }
   return undefined
 }
@@ -68,12 +79,24 @@ const executeSwitch = (run: Run, scope: Scope, { discriminant, cases }: SwitchSt
   const from = (index: number) =>
     index < 0
       ? undefined
-      : without("break", executeBlock(run, scope.child(), cases.slice(index).flatMap((it) => it.consequent)))
+      : without(
+          "break",
+          executeBlock(
+            run,
+            scope.child(),
+            cases.slice(index).flatMap((it) => it.consequent)
+          )
+        )
   const pick = (index: number): Completion => {
     const clause = cases[index]
     if (!clause) return from(cases.findIndex((it) => !it.test))
     const isMatch = clause.test ? binary(run, "===", value, evaluate(run, scope, clause.test)) : false
-    return branch(run, isMatch, () => from(index), () => pick(index + 1))
+    return branch(
+      run,
+      isMatch,
+      () => from(index),
+      () => pick(index + 1)
+    )
   }
   return pick(0)
 }
@@ -84,7 +107,8 @@ const executeNode = (run: Run, scope: Scope, node: Node): Completion => {
     case "ExpressionStatement": {
       const value = valueAt(node.expression)
       if (value instanceof Host && value.does.unfinished) unsupported(value.does.unfinished)
-      if (!(value instanceof Unknown) || value.kind !== "plain" || node.expression.type === "AssignmentExpression") return
+      if (!(value instanceof Unknown) || value.kind !== "plain" || node.expression.type === "AssignmentExpression")
+        return
       run.place = { file: scope.file, node }
       if (run.isDeclaring) run.onStray?.(value.reason)
       else run.lose(value.reason)
@@ -138,7 +162,12 @@ const executeNode = (run: Run, scope: Scope, node: Node): Completion => {
     case "IfStatement": {
       const { consequent, alternate } = node
       const test = valueAt(node.test)
-      return branch(run, test, () => execute(run, scope, consequent), () => (alternate ? execute(run, scope, alternate) : undefined))
+      return branch(
+        run,
+        test,
+        () => execute(run, scope, consequent),
+        () => (alternate ? execute(run, scope, alternate) : undefined)
+      )
     }
     case "SwitchStatement":
       return executeSwitch(run, scope, node)
@@ -165,7 +194,8 @@ const executeNode = (run: Run, scope: Scope, node: Node): Completion => {
         return without("continue", execute(run, inner, body))
       }
       if (list instanceof Unknown) return iterateUnknown(run, list, pass)
-      const keys = () => (list instanceof Dynamic ? new Dynamic(js`Object.keys(${list})`) : fieldsOf(run, list).map(([key]) => key))
+      const keys = () =>
+        list instanceof Dynamic ? new Dynamic(js`Object.keys(${list})`) : fieldsOf(run, list).map(([key]) => key)
       return without("break", iterate(run, listOf(run, node.type === "ForOfStatement" ? list : keys()), pass))
     }
     case "ForStatement":
@@ -208,7 +238,8 @@ export const execute = (run: Run, scope: Scope, node: Node): Completion => {
 /** Declares the names of a block before its first statement runs. */
 export const hoist = (scope: Scope, nodes: ReadonlyArray<Node>): void => {
   for (const node of nodes) {
-    if (node.type === "FunctionDeclaration" && node.id) scope.declare(node.id.name, new Closure(node, scope, node.id.name))
+    if (node.type === "FunctionDeclaration" && node.id)
+      scope.declare(node.id.name, new Closure(node, scope, node.id.name))
     if ((node.type === "ClassDeclaration" || node.type === "TSEnumDeclaration") && node.id)
       scope.declare(node.id.name, new Unknown(`${node.id.name} is used before it is defined`))
     if (node.type !== "VariableDeclaration" || node.declare) continue

@@ -7,7 +7,17 @@ import { pageCode } from "../page/pageCode.ts"
 import type { Run } from "../Run.ts"
 import { Cell } from "../value/Journal.ts"
 import { bounded, codeOf, concat, fromPlain, isData, isStatic, js, plainOf } from "../value/residual.ts"
-import { Closure, Dynamic, type Facts, Host, isCallable, isPrimitive, record, unsupported, type Value } from "../value/Value.ts"
+import {
+  Closure,
+  Dynamic,
+  type Facts,
+  Host,
+  isCallable,
+  isPrimitive,
+  record,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
 
 const words = (text: string) => new Set(text.split(" "))
 const withCallback = words("forEach map flatMap filter find findIndex findLast some every reduce")
@@ -35,7 +45,8 @@ export const natively = <A>(work: () => A, isTimed = false): A => {
     if (typeof result === "string") bounded(result)
     return result
   } catch (error) {
-    if (typeof error === "object" && error && "message" in error) return unsupported("A built-in function throws, or takes too long")
+    if (typeof error === "object" && error && "message" in error)
+      return unsupported("A built-in function throws, or takes too long")
     throw error
   }
 }
@@ -44,7 +55,13 @@ export const natively = <A>(work: () => A, isTimed = false): A => {
 const lambda = (run: Run, callback: Value): string | undefined => {
   const count = callback instanceof Closure ? Math.max(callback.node.params.length, 1) : 1
   const names = Array.from({ length: count }, (_, index) => `${"abcd"[index]}${run.calls}`)
-  const result = purely(run, () => call(run, callback, names.map((name) => new Dynamic(name))))
+  const result = purely(run, () =>
+    call(
+      run,
+      callback,
+      names.map((name) => new Dynamic(name))
+    )
+  )
   return result !== undefined && isData(result) ? `(${names.join(", ")}) => ${codeOf(result)}` : undefined
 }
 
@@ -55,7 +72,12 @@ const eachItem = (run: Run, object: Value, name: string, [callback, ...rest]: Ar
   const first = (pick: (item: Value, index: Value) => Value, otherwise: Value, isWanted = true) => {
     const found = iterate(run, list, (item, index) => {
       const holds = apply(item, index)
-      return branch(run, isWanted ? holds : not(run, holds), () => returning(pick(item, index)), () => undefined)
+      return branch(
+        run,
+        isWanted ? holds : not(run, holds),
+        () => returning(pick(item, index)),
+        () => undefined
+      )
     })
     return resultOf(run, found, otherwise)
   }
@@ -66,7 +88,11 @@ const eachItem = (run: Run, object: Value, name: string, [callback, ...rest]: Ar
   if (name === "reduce") {
     if (rest.length === 0 && !Array.isArray(list)) unsupported("reduce needs a first value here")
     const total = new Cell(rest.length === 0 && Array.isArray(list) ? list.shift() : rest[0])
-    iterate(run, list, (item, index) => void run.journal.write(total, call(run, callback, [total.value, item, index, object])))
+    iterate(
+      run,
+      list,
+      (item, index) => void run.journal.write(total, call(run, callback, [total.value, item, index, object]))
+    )
     return total.value
   }
   if (name === "findLast") unsupported("findLast needs a list that is known")
@@ -75,7 +101,13 @@ const eachItem = (run: Run, object: Value, name: string, [callback, ...rest]: Ar
   const push = (...items: Array<Value>) => invoke(run, run.current(results), "push", items)
   iterate(run, list, (item, index) => {
     const result = apply(item, index)
-    if (name === "filter") choose(run, result, () => void push(item), () => undefined)
+    if (name === "filter")
+      choose(
+        run,
+        result,
+        () => void push(item),
+        () => undefined
+      )
     else if (name === "flatMap" && Array.isArray(result)) push(...result)
     else if (name !== "forEach") push(result)
     return undefined
@@ -94,7 +126,10 @@ const residual = (run: Run, object: Value, name: string, args: Array<Value>): Va
     return withCallback.has(name) ? eachItem(run, object, name, args) : unsupported(`The callback of ${name} acts`)
   if (name === "forEach") return undefined
   const tail = `.${name}(${written.join(", ")})`
-  if (!mutators.has(name)) return new Dynamic(bounded(`${typeof object === "number" ? `(${object})` : codeOf(object)}${tail}`), { type: resultType(name) })
+  if (!mutators.has(name))
+    return new Dynamic(bounded(`${typeof object === "number" ? `(${object})` : codeOf(object)}${tail}`), {
+      type: resultType(name)
+    })
   const owner = object instanceof Dynamic ? (object.facts.owner ?? object) : object
   const changed = new Dynamic(`((list) => (list${tail}, list))(${js`[...${object}]`})`, { type: "array" })
   const result = /^(sort|reverse|fill)$/.test(name) ? changed : new Dynamic(js`[...${object}]` + tail)
@@ -109,9 +144,12 @@ const onList = (run: Run, list: Array<Value>, name: string, args: Array<Value>):
   if (name === "join") return concat(...list.flatMap((it, at) => (at > 0 ? [first ?? ",", it ?? ""] : [it ?? ""])))
   if (name === "entries" || name === "keys" || name === "values")
     return list.map((it, at) => (name === "keys" ? at : name === "values" ? it : [at, it]))
-  const movesItems = /^(push|unshift|fill)$/.test(name) || (name === "concat" && !args.some((it) => it instanceof Dynamic))
+  const movesItems =
+    /^(push|unshift|fill)$/.test(name) || (name === "concat" && !args.some((it) => it instanceof Dynamic))
   const readsItems = /^(includes|indexOf|lastIndexOf|sort|toSorted|toString)$/.test(name)
-  const isOpen = (readsItems && list.some((it) => it instanceof Dynamic)) || (!movesItems && args.some((it) => it instanceof Dynamic))
+  const isOpen =
+    (readsItems && list.some((it) => it instanceof Dynamic)) ||
+    (!movesItems && args.some((it) => it instanceof Dynamic))
   const method: unknown = Reflect.get(Array.prototype, name)
   if (isOpen || typeof method !== "function" || name === "constructor") return residual(run, list, name, args)
   if (mutators.has(name)) run.journal.touch(run.journal.slotOf(list))
@@ -124,13 +162,21 @@ const onList = (run: Run, list: Array<Value>, name: string, args: Array<Value>):
 
 /** A method of a text, number, list or regular expression, or of a value that is known only when the test runs. */
 export const invokeOnData = (run: Run, given: Value, name: string, args: Array<Value>): Value => {
-  const object = run.isDeclaring && given instanceof Dynamic && given.facts.assumed?.value !== undefined && given.facts.path?.startsWith("secret.") !== true ? run.fixed(given) : given
+  const object =
+    run.isDeclaring &&
+    given instanceof Dynamic &&
+    given.facts.assumed?.value !== undefined &&
+    given.facts.path?.startsWith("secret.") !== true
+      ? run.fixed(given)
+      : given
   if (Array.isArray(object)) return onList(run, object, name, args)
   if (object instanceof Host) {
     const list = listOf(run, object)
     if (Array.isArray(list)) return onList(run, list, name, args)
     if (name === "at") return list.at(args[0])
-    return withCallback.has(name) ? eachItem(run, object, name, args) : unsupported(`${object.name}.${name} has no counterpart in steps`)
+    return withCallback.has(name)
+      ? eachItem(run, object, name, args)
+      : unsupported(`${object.name}.${name} has no counterpart in steps`)
   }
   if (object instanceof Dynamic && object.facts.remote) {
     if (withCallback.has(name)) return eachItem(run, object, name, args)
@@ -144,10 +190,12 @@ export const invokeOnData = (run: Run, given: Value, name: string, args: Array<V
   const known = (value: Value) => isCallable(value) || isStatic(value)
   if (object instanceof Dynamic || !args.every(known)) return residual(run, object, name, args)
   const method: unknown = Reflect.get(Object(object), name)
-  if (typeof method !== "function" || name in Function.prototype && !/^(toString|valueOf|toLocaleString)$/.test(name))
+  if (typeof method !== "function" || (name in Function.prototype && !/^(toString|valueOf|toLocaleString)$/.test(name)))
     return unsupported(`"${name}" is not a method of this value`)
   const plain = args.map((it) =>
-    isCallable(it) ? (...parts: Array<unknown>) => plainOf(call(run, it, parts.map(fromPlain)), "A replacement") : plainOf(it)
+    isCallable(it)
+      ? (...parts: Array<unknown>) => plainOf(call(run, it, parts.map(fromPlain)), "A replacement")
+      : plainOf(it)
   )
   if (/^(repeat|pad)/.test(name) && Number(plain[0]) * `${object}`.length > 1e8) unsupported("A text is too long")
   const isTimed = [object, ...args].some((it) => it instanceof RegExp) || /^(match|search)/.test(name)
@@ -155,9 +203,14 @@ export const invokeOnData = (run: Run, given: Value, name: string, args: Array<V
     const value = Reflect.apply(method, object, plain)
     return name === "matchAll" ? [...value] : value
   }, isTimed)
-  run.spend((typeof result === "string" ? result.length >> 6 : Array.isArray(result) ? result.length : 0) + (isTimed ? 100 : 0))
+  run.spend(
+    (typeof result === "string" ? result.length >> 6 : Array.isArray(result) ? result.length : 0) + (isTimed ? 100 : 0)
+  )
   const value = fromPlain(result)
   if (Array.isArray(result) && "index" in result && "groups" in result)
-    Object.assign(Object(value), { index: result.index, groups: result.groups ? record({ ...result.groups }) : undefined })
+    Object.assign(Object(value), {
+      index: result.index,
+      groups: result.groups ? record({ ...result.groups }) : undefined
+    })
   return value
 }

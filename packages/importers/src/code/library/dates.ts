@@ -9,20 +9,24 @@ const times = new WeakMap<object, Cell>()
 const dateAt = (run: Run, time: Value): Host => {
   const cell = new Cell(time)
   const code = (name: string, args: Array<Value>) => `.${name}(${args.map(codeOf).join(", ")})`
-  const date = api("a date", {}, {
-    data: () => new Dynamic(js`new Date(${cell.value})`),
-    get: (name) => {
-      if (!(name in Date.prototype)) return undefined
-      const call = (args: Array<Value>) => {
-        if (name === "getTime" || name === "valueOf") return cell.value
-        const type = name.startsWith("to") ? "string" : "number"
-        const result = new Dynamic(js`new Date(${cell.value})` + code(name, args), { type })
-        if (name.startsWith("set")) run.journal.write(cell, result)
-        return result
+  const date = api(
+    "a date",
+    {},
+    {
+      data: () => new Dynamic(js`new Date(${cell.value})`),
+      get: (name) => {
+        if (!(name in Date.prototype)) return undefined
+        const call = (args: Array<Value>) => {
+          if (name === "getTime" || name === "valueOf") return cell.value
+          const type = name.startsWith("to") ? "string" : "number"
+          const result = new Dynamic(js`new Date(${cell.value})` + code(name, args), { type })
+          if (name.startsWith("set")) run.journal.write(cell, result)
+          return result
+        }
+        return { value: api(`Date.${name}`, {}, { call }) }
       }
-      return { value: api(`Date.${name}`, {}, { call }) }
     }
-  })
+  )
   times.set(date, cell)
   return date
 }
@@ -43,7 +47,10 @@ export const dateType = (run: Run): Host => {
         const [first] = args
         const copied = typeof first === "object" && first && times.get(first)
         if (copied) return dateAt(run, copied.value)
-        return dateAt(run, args.length === 0 ? now() : number(`new Date(${args.map(dataOf).map(codeOf).join(", ")}).getTime()`))
+        return dateAt(
+          run,
+          args.length === 0 ? now() : number(`new Date(${args.map(dataOf).map(codeOf).join(", ")}).getTime()`)
+        )
       }
     }
   )

@@ -75,9 +75,16 @@ export const urlType = (run: Run): Host =>
       if (!args.every(isStatic)) return new Dynamic(`new URL(${args.map(codeOf).join(", ")})`)
       const [input, base] = args.map((it) => fixedText(run, dataOf(it), "A URL"))
       const url = natively(() => new URL(input ?? "", base))
-      const fields = each("href origin protocol host hostname port pathname search hash", (key) => () => `${Reflect.get(url, key)}`)
+      const fields = each(
+        "href origin protocol host hostname port pathname search hash",
+        (key) => () => `${Reflect.get(url, key)}`
+      )
       const searchParams = api("searchParams", { get: (key) => url.searchParams.get(`${key}`) })
-      return api("URL", { toString: () => url.href }, { fields: { ...fields, searchParams: () => searchParams }, data: () => url.href })
+      return api(
+        "URL",
+        { toString: () => url.href },
+        { fields: { ...fields, searchParams: () => searchParams }, data: () => url.href }
+      )
     }
   })
 
@@ -98,7 +105,8 @@ export const bufferType = (): Host =>
         : refuse(text, "The content of a Buffer")
   })
 
-export const pause = (run: Run, time: Value): undefined => void run.emit({ action: "wait", ms: milliseconds(run, time) ?? 0 })
+export const pause = (run: Run, time: Value): undefined =>
+  void run.emit({ action: "wait", ms: milliseconds(run, time) ?? 0 })
 
 const promiseType = (run: Run) =>
   api(
@@ -122,7 +130,13 @@ export const processOf = (run: Run): Host => {
   const env = new Host("process.env", { get: (name) => ({ value: run.env(name) }) })
   const inert = new Unknown("The process that runs the tests is not known", "inert")
   return api("process", ignored("on setMaxListeners"), {
-    fields: { env: () => env, cwd: () => fn(() => run.root), platform: () => "linux", stdout: () => sink("stdout"), argv: () => inert }
+    fields: {
+      env: () => env,
+      cwd: () => fn(() => run.root),
+      platform: () => "linux",
+      stdout: () => sink("stdout"),
+      argv: () => inert
+    }
   })
 }
 
@@ -135,7 +149,9 @@ export const globalsOf = (run: Run): Record<string, Value> => {
   const converter = (name: string, convert: Method, statics = {}, fields = {}) =>
     api(name, statics, { fields, call: (args) => convert(...args) ?? undefined })
   const regex = ([source, flags]: Array<Value>) =>
-    natively(() => regexOf(regexIn(source)?.source ?? concat(source), flags === undefined ? regexIn(source)?.flags : `${flags}`))
+    natively(() =>
+      regexOf(regexIn(source)?.source ?? concat(source), flags === undefined ? regexIn(source)?.flags : `${flags}`)
+    )
   const sized = (length: Value): Array<Value> => {
     if (typeof length !== "number") return refuse(length, "The length of a list")
     run.spend(Math.abs(length))
@@ -163,7 +179,9 @@ export const globalsOf = (run: Run): Record<string, Value> => {
     process: processOf(run),
     Date: dateType(run),
     URL: urlType(run),
-    URLSearchParams: new Host("URLSearchParams", { construct: ([it = ""]) => new Dynamic(js`new URLSearchParams(${it})`) }),
+    URLSearchParams: new Host("URLSearchParams", {
+      construct: ([it = ""]) => new Dynamic(js`new URLSearchParams(${it})`)
+    }),
     Buffer: bufferType(),
     Promise: promiseType(run),
     Map: new Host("Map", { construct: collection(run, "Map") }),
@@ -179,7 +197,10 @@ export const globalsOf = (run: Run): Record<string, Value> => {
     Number: converter(
       "Number",
       builtIn(run, "Number", "number"),
-      { ...functions("Number.", "parseInt parseFloat", "number"), ...functions("Number.", "isNaN isFinite isInteger", "boolean") },
+      {
+        ...functions("Number.", "parseInt parseFloat", "number"),
+        ...functions("Number.", "isNaN isFinite isInteger", "boolean")
+      },
       each("MAX_SAFE_INTEGER MIN_SAFE_INTEGER EPSILON", (key) => () => Number(Reflect.get(Number, key)))
     ),
     JSON: api("JSON", { ...functions("JSON.", "stringify", "string"), ...functions("JSON.", "parse") }),
@@ -195,7 +216,12 @@ export const globalsOf = (run: Run): Record<string, Value> => {
       "Array",
       {
         of: (...items) => items,
-        isArray: (it) => (it instanceof Dynamic ? builtIn(run, "Array.isArray", "boolean")(it) : it instanceof Unknown ? it : Array.isArray(it)),
+        isArray: (it) =>
+          it instanceof Dynamic
+            ? builtIn(run, "Array.isArray", "boolean")(it)
+            : it instanceof Unknown
+              ? it
+              : Array.isArray(it),
         from: (source, map) => {
           const isOpen = (source instanceof Host && !Array.isArray(listOf(run, source))) || source instanceof Dynamic
           const isSized = source instanceof Obj && !(source instanceof Host)
@@ -212,7 +238,11 @@ export const globalsOf = (run: Run): Record<string, Value> => {
       ...each("freeze seal setPrototypeOf", () => (it: Value) => it),
       hasOwn: (object, key) => fieldsOf(run, object).some(([name]) => name === fixedText(run, key, "A name")),
       fromEntries: (list) =>
-        record(Object.fromEntries(itemsOf(run, list).map((it) => [fixedText(run, concat(member(run, it, 0)), "A name"), member(run, it, 1)]))),
+        record(
+          Object.fromEntries(
+            itemsOf(run, list).map((it) => [fixedText(run, concat(member(run, it, 0)), "A name"), member(run, it, 1)])
+          )
+        ),
       assign: (target, ...sources) => {
         if (sources.some((it) => it instanceof Dynamic) && fieldsOf(run, target).length === 0)
           return new Dynamic(js`Object.assign({}, ...${sources})`)

@@ -6,15 +6,28 @@ import { binary } from "../language/operators.ts"
 import type { SourceFiles } from "../language/SourceFiles.ts"
 import type { Run } from "../Run.ts"
 import { concat, dataOf, js } from "../value/residual.ts"
-import { api, each, Host, ignored, lookUp, type Methods, sink, Unknown, unsupported, type Value } from "../value/Value.ts"
+import {
+  api,
+  each,
+  Host,
+  ignored,
+  lookUp,
+  type Methods,
+  sink,
+  Unknown,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
 import { natively } from "./dataMethods.ts"
 import { bufferOf, bufferType, pause, processOf, urlType } from "./globals.ts"
 import { lodashOf } from "./lodash.ts"
 
 /** Packages whose functions only work out values. What they give is lost only where a step needs it. */
-const inertPackages = /^(dayjs|moment|luxon|date-fns|chance|os|util|querystring|qs|slugify|ramda|underscore|chalk)($|[/-])/
+const inertPackages =
+  /^(dayjs|moment|luxon|date-fns|chance|os|util|querystring|qs|slugify|ramda|underscore|chalk)($|[/-])/
 /** Packages that log, report or read settings. */
-const quietPackages = /^(dotenv|debug|winston|pino|log4js|allure-|@wdio\/(allure-reporter|logger)|mochawesome|(chrome|gecko)driver)/
+const quietPackages =
+  /^(dotenv|debug|winston|pino|log4js|allure-|@wdio\/(allure-reporter|logger)|mochawesome|(chrome|gecko)driver)/
 
 /** Faker gives values of the same kind that are new in each attempt. */
 const fakerOf = (run: Run, name = "faker"): Host =>
@@ -28,7 +41,10 @@ const fakerOf = (run: Run, name = "faker"): Host =>
         const [min, max] = [option(run, options, "min") ?? 0, option(run, options, "max") ?? options ?? 99_999]
         return run.compute(js`${min} + Math.floor(Math.random() * (${max} - ${min} + 1))`, { type: "number" }, "random")
       }
-      const isText = /name$|^(words?|sentences?|paragraphs?|text|slug|noun|adjective|city|street\w*|jobTitle|product\w*)$/i.test(name)
+      const isText =
+        /name$|^(words?|sentences?|paragraphs?|text|slug|noun|adjective|city|street\w*|jobTitle|product\w*)$/i.test(
+          name
+        )
       if (!isText) return new Unknown(`Faker's ${name} has no counterpart in steps`, "inert")
       return concat(name, run.take("fresh", "string", "unique"))
     }
@@ -55,16 +71,24 @@ const fileSystemOf = (run: Run, files: SourceFiles): Host => {
 
 /** What a package stands for, if it is one that any suite may use. */
 export const packageOf = (run: Run, files: SourceFiles, name: string): Value => {
-  const onPaths = (work: (...parts: Array<string>) => string) => (...parts: Array<Value>) => {
-    const given = parts.map(dataOf)
-    return given.every((it) => typeof it === "string") ? natively(() => work(...given)) : new Unknown("A file's path is not known", "inert")
-  }
+  const onPaths =
+    (work: (...parts: Array<string>) => string) =>
+    (...parts: Array<Value>) => {
+      const given = parts.map(dataOf)
+      return given.every((it) => typeof it === "string")
+        ? natively(() => work(...given))
+        : new Unknown("A file's path is not known", "inert")
+    }
   const uuid = () => run.take("fresh.uuid", "string", "uuid")
   const table: Record<string, () => Value> = {
     path: () =>
       api("path", {
         ...{ join: onPaths(join), dirname: onPaths(dirname), basename: onPaths(basename), extname: onPaths(extname) },
-        ...{ normalize: onPaths(normalize), relative: onPaths(relative), resolve: onPaths((...parts) => resolve(files.root, ...parts)) }
+        ...{
+          normalize: onPaths(normalize),
+          relative: onPaths(relative),
+          resolve: onPaths((...parts) => resolve(files.root, ...parts))
+        }
       }),
     url: () => api("url", { fileURLToPath: onPaths((it = "") => fileURLToPath(it)) }).define("URL", urlType(run)),
     ...each("fs fs/promises fs-extra", () => () => fileSystemOf(run, files)),
@@ -79,14 +103,20 @@ export const packageOf = (run: Run, files: SourceFiles, name: string): Value => 
         randomBytes: (count) => {
           const hex = js`Array.from({ length: ${binary(run, "*", count, 2)} }, () => Math.floor(Math.random() * 16).toString(16)).join("")`
           const value = run.compute(hex, { type: "string", isWord: true }, "random")
-          return api("random bytes", { toString: (as: Value) => (as === "hex" ? value : new Unknown("Random bytes are not in hex")) })
+          return api("random bytes", {
+            toString: (as: Value) => (as === "hex" ? value : new Unknown("Random bytes are not in hex"))
+          })
         }
       }),
     ...each("faker @faker-js/faker", () => () => fakerOf(run)),
     ...each("lodash lodash-es", () => () => lodashOf(run)),
     ...each("assert assert/strict", () => () => nodeAssert(run, name !== "assert")),
     chai: () =>
-      api("chai", { use: () => undefined, expect: (it) => chaiExpect(run, it) }, { fields: { assert: () => chaiAssert(run), config: () => sink("config") } })
+      api(
+        "chai",
+        { use: () => undefined, expect: (it) => chaiExpect(run, it) },
+        { fields: { assert: () => chaiAssert(run), config: () => sink("config") } }
+      )
   }
   const part = /^lodash[./](\w+)/.exec(name)?.[1]
   if (part) return member(run, lodashOf(run), part === "bindall" ? "bindAll" : part)

@@ -28,7 +28,11 @@ export class Browser {
 
   get frame(): Target | undefined {
     const { value } = this.frameCell
-    return value === undefined ? undefined : value instanceof Host ? value.does.target : refuse(value, "The current frame")
+    return value === undefined
+      ? undefined
+      : value instanceof Host
+        ? value.does.target
+        : refuse(value, "The current frame")
   }
 
   get root(): Root {

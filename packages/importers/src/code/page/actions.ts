@@ -1,8 +1,8 @@
 import { basename, resolve } from "node:path"
 import type { FileSource, StepOf, Target } from "@vera/core/steps"
+import { literal } from "../../rules/literal.ts"
 import { fixedNumber, fixedText, member, option } from "../language/members.ts"
 import type { SourceFiles } from "../language/SourceFiles.ts"
-import { literal } from "../../rules/literal.ts"
 import type { Run } from "../Run.ts"
 import { codeOf, concat, dataOf, js } from "../value/residual.ts"
 import { Dynamic, Host, type Remote, unsupported, type Value } from "../value/Value.ts"
@@ -35,7 +35,10 @@ export const coordinate = (run: Run, value: Value): number | string =>
 export const pointOf = (run: Run, point: Value): { x: number; y: number } | undefined =>
   point === undefined
     ? undefined
-    : { x: fixedNumber(run, option(run, point, "x"), "A position"), y: fixedNumber(run, option(run, point, "y"), "A position") }
+    : {
+        x: fixedNumber(run, option(run, point, "x"), "A position"),
+        y: fixedNumber(run, option(run, point, "y"), "A position")
+      }
 
 export const resize = (run: Run, width: Value, height: Value): undefined =>
   void run.emit({ action: "viewport", width: fixedNumber(run, width), height: fixedNumber(run, height) })
@@ -53,7 +56,13 @@ export const callInPage = (run: Run, code: string, args: Array<Value>, root?: Ta
 }
 
 /** WebDriver's scripts: a function, or the body of one. */
-export const executeScript = (run: Run, script: Value, args: Array<Value>, root: Target | undefined, isAsync = false): Dynamic => {
+export const executeScript = (
+  run: Run,
+  script: Value,
+  args: Array<Value>,
+  root: Target | undefined,
+  isAsync = false
+): Dynamic => {
   const source = dataOf(script)
   const code =
     typeof source === "string"
@@ -67,16 +76,23 @@ export const executeScript = (run: Run, script: Value, args: Array<Value>, root:
 
 /** The keys that WebDriver writes as characters of the private use area, from U+E003 on. */
 const webDriverKeys =
-  "Backspace Tab - Enter Enter Shift Control Alt Pause Escape Space PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown Insert Delete".split(" ")
+  "Backspace Tab - Enter Enter Shift Control Alt Pause Escape Space PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown Insert Delete".split(
+    " "
+  )
 const keyAt = (character: string) => (character === "\ue03d" ? "Meta" : webDriverKeys[character.charCodeAt(0) - 0xe003])
 export const isModifier = (key: string): boolean => /^(Shift|Control|Alt|Meta|ControlOrMeta)$/.test(key)
 
 /** WebDriver's character for a key, by a name such as `ArrowLeft` or `BACK_SPACE`. */
 export const webDriverKey = (name: string): string | undefined => {
-  const plain = name.replaceAll("_", "").toLowerCase().replace(/^(?=(left|right|up|down)$)/, "arrow")
+  const plain = name
+    .replaceAll("_", "")
+    .toLowerCase()
+    .replace(/^(?=(left|right|up|down)$)/, "arrow")
   if (/^(meta|command)$/.test(plain)) return "\ue03d"
   if (plain === "null") return "\ue000"
-  const index = webDriverKeys.findIndex((key) => key.toLowerCase() === ({ ctrl: "control", return: "enter" }[plain] ?? plain))
+  const index = webDriverKeys.findIndex(
+    (key) => key.toLowerCase() === ({ ctrl: "control", return: "enter" }[plain] ?? plain)
+  )
   return index < 0 ? undefined : String.fromCharCode(0xe003 + index)
 }
 
@@ -98,8 +114,16 @@ export const typeKeys = (
     pending = []
     if (typed === "") return
     if (held.some((key) => key !== "Shift"))
-      for (const key of fixedText(run, typed, "A shortcut")) run.emit({ action: "press", target: field, key: [...held, key].join("+") })
-    else run.emit({ action: "type", target: field, text: run.text(typed), append: (field && isFirst) || undefined, ...options })
+      for (const key of fixedText(run, typed, "A shortcut"))
+        run.emit({ action: "press", target: field, key: [...held, key].join("+") })
+    else
+      run.emit({
+        action: "type",
+        target: field,
+        text: run.text(typed),
+        append: (field && isFirst) || undefined,
+        ...options
+      })
     isFirst = false
   }
   for (const part of typeof whole === "string" ? [whole] : (whole.facts.parts ?? [whole]))
@@ -113,7 +137,8 @@ export const typeKeys = (
       else if (isModifier(piece)) held.push(piece)
       else {
         // A key acts at the caret, which an empty text puts at the end.
-        if (field && isFirst && /^(Backspace|Arrow(Left|Right)|Space)$/.test(piece)) run.emit({ action: "type", target: field, text: "", append: true })
+        if (field && isFirst && /^(Backspace|Arrow(Left|Right)|Space)$/.test(piece))
+          run.emit({ action: "type", target: field, text: "", append: true })
         run.emit({ action: "press", target: field, key: [...held, piece].join("+"), timeoutMs: options.timeoutMs })
         isFirst = false
         if (piece === "Tab" || piece === "Enter") field = undefined
@@ -134,7 +159,9 @@ export const splitWebDriverKeys = (text: string): Array<string> =>
 /** WebDriver answers a dialog once it is open, and steps must be told before the action that opens it. */
 export const answerOpenDialog = (run: Run, accept: boolean, text?: Value): undefined => {
   const step = { action: "dialog", accept, text: text === undefined ? undefined : run.text(text) } as const
-  const at = run.steps.findLastIndex((it) => /^(click|press|goto|select|check|uncheck)$/.test(it.action) || (it.action === "script" && !run.pure.has(it)))
+  const at = run.steps.findLastIndex(
+    (it) => /^(click|press|goto|select|check|uncheck)$/.test(it.action) || (it.action === "script" && !run.pure.has(it))
+  )
   if (at < 0) unsupported("A dialog is answered apart from the action that opens it")
   run.steps.splice(at, 0, step)
   run.emit({ action: "expect", dialog: { exists: true } })
@@ -143,16 +170,28 @@ export const answerOpenDialog = (run: Run, accept: boolean, text?: Value): undef
 /** A place in the viewport that the page works out from the element's `box`. */
 export const pointAt = (run: Run, target: Target, x: string, y: string): { x: string; y: string } => {
   run.emit({ action: "scroll", target })
-  const point = run.evaluate({ target, code: `((box) => ({ x: box.left + ${x}, y: box.top + ${y} }))(element.getBoundingClientRect())` }, {}, "point")
+  const point = run.evaluate(
+    { target, code: `((box) => ({ x: box.left + ${x}, y: box.top + ${y} }))(element.getBoundingClientRect())` },
+    {},
+    "point"
+  )
   return { x: run.text(member(run, point, "x")), y: run.text(member(run, point, "y")) }
 }
 
 /** A click on an option chooses it, as it does in WebDriver and TestCafe. */
 export const clickOn = (run: Run, step: StepOf<"click">): undefined => {
   const names = (target: Target | undefined): boolean =>
-    target !== undefined && ((target.css ?? target.xpath) === undefined || /^:scope:/.test(target.css ?? "") ? names(target.within) : /(^|[\s>/])option(\[[^\]]*\]|:[\w()-]+)*$/.test(target.css ?? target.xpath ?? ""))
+    target !== undefined &&
+    ((target.css ?? target.xpath) === undefined || /^:scope:/.test(target.css ?? "")
+      ? names(target.within)
+      : /(^|[\s>/])option(\[[^\]]*\]|:[\w()-]+)*$/.test(target.css ?? target.xpath ?? ""))
   if (!names(step.target)) return void run.emit(step)
-  return perform(run, 'element.selected = true\nfor (const type of ["input", "change"]) element.closest("select").dispatchEvent(new Event(type, { bubbles: true }))', step.target)
+  return perform(
+    run,
+    'element.selected = true\nfor (const type of ["input", "change"]) element.closest("select").dispatchEvent(new Event(type, { bubbles: true }))',
+    step.target
+  )
 }
 
-export const submitForm = (run: Run, target: Target): undefined => perform(run, '(element.form ?? element.closest("form")).requestSubmit()', target)
+export const submitForm = (run: Run, target: Target): undefined =>
+  perform(run, '(element.form ?? element.closest("form")).requestSubmit()', target)

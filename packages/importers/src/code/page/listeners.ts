@@ -46,7 +46,8 @@ export const listenToConsole = (run: Run, isError: boolean, handler: Value): und
   }
   for (const [slot, { value }] of changes) {
     const before = slot.value
-    const isList = Array.isArray(before) && before.length === 0 && steps.length === 0 && !(value instanceof Unknown) && isData(value)
+    const isList =
+      Array.isArray(before) && before.length === 0 && steps.length === 0 && !(value instanceof Unknown) && isData(value)
     const read = () => new Dynamic(`${events().code}.flatMap((event) => ${codeOf(value)})`, { type: "array" })
     run.journal.write(slot, isList ? new Getter(read) : new Unknown("A handler of the console keeps more than a list"))
   }

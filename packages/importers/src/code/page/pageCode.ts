@@ -2,7 +2,7 @@ import { boundNames, childrenOf, isErased, isFunction } from "@vera/impact/sourc
 import type { Node } from "oxc-parser"
 import { readName } from "../language/expressions.ts"
 import type { Run } from "../Run.ts"
-import { fold, codeOf } from "../value/residual.ts"
+import { codeOf, fold } from "../value/residual.ts"
 import { Closure, Dynamic, type Remote, unsupported, type Value } from "../value/Value.ts"
 
 /** A function's source without its types, and the names that it takes from outside. */
@@ -18,14 +18,25 @@ export const sourceOf = ({ node: root, scope }: Closure): { code: string; free: 
       const { expression } = node
       // Brackets around the inner expression belong to neither node.
       const closing = /^[\s)]*/.exec(text.slice(expression.end, node.end))?.[0].length ?? 0
-      cuts.push(node.type === "TSTypeAssertion" ? [node.start, node.typeAnnotation.end + 1] : [expression.end + closing, node.end])
+      cuts.push(
+        node.type === "TSTypeAssertion"
+          ? [node.start, node.typeAnnotation.end + 1]
+          : [expression.end + closing, node.end]
+      )
       visit(expression)
     } else {
       if (node.type.startsWith("TS") || node.type.startsWith("JSX")) unsupported(`${node.type} cannot run in the page`)
       if (node.type === "Identifier") used.add(node.name)
-      const patterns = isFunction(node) ? [node.id, ...node.params] : node.type === "VariableDeclarator" ? [node.id] : node.type === "CatchClause" ? [node.param] : []
+      const patterns = isFunction(node)
+        ? [node.id, ...node.params]
+        : node.type === "VariableDeclarator"
+          ? [node.id]
+          : node.type === "CatchClause"
+            ? [node.param]
+            : []
       for (const name of patterns.flatMap((it) => boundNames(it ?? null))) bound.add(name)
-      const key = "computed" in node && !node.computed && ("key" in node ? node.key : "property" in node && node.property)
+      const key =
+        "computed" in node && !node.computed && ("key" in node ? node.key : "property" in node && node.property)
       for (const child of childrenOf(node)) if (child !== key || ("shorthand" in node && node.shorthand)) visit(child)
     }
   }
@@ -59,7 +70,8 @@ export const pageCode = (run: Run, value: Value, beside?: Remote, depth = 0): st
       if (!(it instanceof Closure)) return codeOf(it)
       if (depth > 8) unsupported("A function for the page calls itself")
       const { code, free } = sourceOf(it)
-      if (/\b(expect|assert|cy|Cypress)\s*[.(]/.test(code)) unsupported("A function for the page asserts, or uses the framework")
+      if (/\b(expect|assert|cy|Cypress)\s*[.(]/.test(code))
+        unsupported("A function for the page asserts, or uses the framework")
       if (free.length === 0) return code
       const values = free.map((name) => pageCode(run, readName(run, it.scope, name), beside, depth + 1))
       return `((${free.join(", ")}) => ${code})(${values.join(", ")})`

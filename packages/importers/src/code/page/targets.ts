@@ -35,7 +35,12 @@ export const countOf = (run: Run, target: Target): Dynamic => {
 }
 
 /** The matches, counted when they are first asked for. */
-export const sequenceOf = (run: Run, target: Target, wrap: (target: Target) => Value, length: Value = countOf(run, target)): Sequence => ({
+export const sequenceOf = (
+  run: Run,
+  target: Target,
+  wrap: (target: Target) => Value,
+  length: Value = countOf(run, target)
+): Sequence => ({
   length,
   at: (index) => wrap(nthOf(run, target, index))
 })

@@ -1,6 +1,6 @@
 import type { Target } from "@vera/core/steps"
-import type { Run } from "../Run.ts"
 import { binary } from "../language/operators.ts"
+import type { Run } from "../Run.ts"
 import type { Value } from "../value/Value.ts"
 import { nthOf } from "./targets.ts"
 

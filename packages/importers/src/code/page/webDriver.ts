@@ -9,11 +9,13 @@ import type { Browser } from "./Browser.ts"
 import { frameOf, readOf, readPage } from "./targets.ts"
 
 /** WebDriver gives no text for an element that is not shown. */
-export const shownText = '(element.checkVisibility({ visibilityProperty: true }) ? (element.innerText ?? element.textContent).replaceAll("\\u00a0", " ").replace(/\\n+/g, "\\n").trim() : "")'
+export const shownText =
+  '(element.checkVisibility({ visibilityProperty: true }) ? (element.innerText ?? element.textContent).replaceAll("\\u00a0", " ").replace(/\\n+/g, "\\n").trim() : "")'
 
 /** What WebDriver reads of an element, under WebdriverIO's and Selenium's shared names. */
 export const elementReaders = (run: Run, target: Target) => {
-  const state = (holds: object) => () => expectPage(run, { target, attached: true }) ?? stateOf(run, { target, ...holds })
+  const state = (holds: object) => () =>
+    expectPage(run, { target, attached: true }) ?? stateOf(run, { target, ...holds })
   return {
     getText: () => readOf(run, target, shownText, "string"),
     getTagName: () => readOf(run, target, "element.localName", "string"),
@@ -36,7 +38,7 @@ export const cookieNamed = (run: Run, name: Value): Dynamic =>
   new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)
 
 /** Windows by their handles. A handle stands for its place in the order of opening. */
-export const windowsOf = (run: Run, browser: () => Browser) => {
+export const windowsOf = (browser: () => Browser) => {
   const indexes = new WeakMap<object, number>()
   const handles = new Map<number, Host>()
   const handleAt = (index: number) => {
@@ -47,8 +49,17 @@ export const windowsOf = (run: Run, browser: () => Browser) => {
   }
   return {
     current: () => handleAt(browser().current),
-    all: () => new Host("the windows' handles", { list: () => ({ length: new Unknown("The number of windows is not known to steps"), at: (index: Value) => (typeof index === "number" ? handleAt(index) : refuse(index, "A window's number")) }) }),
-    switchTo: (handle: Value) => browser().turnTo((handle instanceof Host ? indexes.get(handle) : undefined) ?? refuse(handle, "A window's handle")),
+    all: () =>
+      new Host("the windows' handles", {
+        list: () => ({
+          length: new Unknown("The number of windows is not known to steps"),
+          at: (index: Value) => (typeof index === "number" ? handleAt(index) : refuse(index, "A window's number"))
+        })
+      }),
+    switchTo: (handle: Value) =>
+      browser().turnTo(
+        (handle instanceof Host ? indexes.get(handle) : undefined) ?? refuse(handle, "A window's handle")
+      ),
     parentFrame: () => {
       const { frame } = browser()
       return browser().enter(frame && frameOf(frame))

@@ -26,13 +26,17 @@ export interface Block {
 export const lineage = (block: Block): Array<Block> => [...(block.parent ? lineage(block.parent) : []), block]
 
 export const settingOf = (block: Block, name: string): Value =>
-  lineage(block).flatMap((it) => it.settings).findLast(([key]) => key === name)?.[1]
+  lineage(block)
+    .flatMap((it) => it.settings)
+    .findLast(([key]) => key === name)?.[1]
 
 /** A test's hooks in the order in which they run. Each test runs `beforeAll` too, since it runs alone. */
 export const hooksOf = (test: Block, when: "before" | "after"): Array<Value> => {
   const blocks = when === "before" ? lineage(test) : lineage(test).reverse()
   const kinds = when === "before" ? ["beforeAll", "beforeEach"] : ["afterEach", "afterAll"]
-  return kinds.flatMap((kind) => blocks.flatMap(({ hooks }) => hooks.filter((it) => it.kind === kind).map((it) => it.work)))
+  return kinds.flatMap((kind) =>
+    blocks.flatMap(({ hooks }) => hooks.filter((it) => it.kind === kind).map((it) => it.work))
+  )
 }
 
 /** The tests that one spec file declares. */
@@ -53,12 +57,27 @@ export class Suite {
   open(parent: Block | undefined, title: Value, mode: string | undefined): Block {
     const { source, doubt } = this.run
     const skip = mode && mode !== "only" ? `Marked ${mode} in ${source}` : undefined
-    const block: Block = { parent, title: this.titleOf(title), source, skip, isOnly: mode === "only", hooks: [], settings: [], losses: [] }
+    const block: Block = {
+      parent,
+      title: this.titleOf(title),
+      source,
+      skip,
+      isOnly: mode === "only",
+      hooks: [],
+      settings: [],
+      losses: []
+    }
     if (doubt) this.lose(doubt, block)
     return block
   }
 
-  describe(title: Value, work: Value, mode?: string, settings: Block["settings"] = [], args: Array<Value> = []): undefined {
+  describe(
+    title: Value,
+    work: Value,
+    mode?: string,
+    settings: Block["settings"] = [],
+    args: Array<Value> = []
+  ): undefined {
     const outer = this.current
     this.current = this.open(outer, title, mode)
     this.current.settings.push(...settings)
@@ -92,6 +111,9 @@ export class Suite {
     if (title instanceof Host) return title.name
     const whole = title instanceof Dynamic ? concat(title) : undefined
     const parts = whole instanceof Dynamic ? whole.facts.parts : undefined
-    return parts?.map((it) => (typeof it === "string" ? it : (it.facts.assumed?.value ?? "…"))).join("") ?? `Declared at ${this.run.source}`
+    return (
+      parts?.map((it) => (typeof it === "string" ? it : (it.facts.assumed?.value ?? "…"))).join("") ??
+      `Declared at ${this.run.source}`
+    )
   }
 }

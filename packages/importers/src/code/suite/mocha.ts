@@ -1,14 +1,30 @@
-import { fieldsOf, itemsOf, member, milliseconds } from "../language/members.ts"
 import { call } from "../language/calls.ts"
-import { api, each, fn, type Host, ignored, isCallable, isPrimitive, isRecord, Obj, record, Unknown, unsupported, type Value } from "../value/Value.ts"
+import { fieldsOf, itemsOf, member, milliseconds } from "../language/members.ts"
+import {
+  api,
+  each,
+  fn,
+  type Host,
+  ignored,
+  isCallable,
+  isPrimitive,
+  isRecord,
+  Obj,
+  record,
+  Unknown,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
 import type { Spec, Stage } from "./Framework.ts"
-import { type Block, hooksOf, type HookKind, settingOf } from "./Suite.ts"
+import { type Block, type HookKind, hooksOf, settingOf } from "./Suite.ts"
 
 /** The title that Jest's `each` gives a row. */
 const rowTitle = ({ run }: Spec, title: Value, row: Array<Value>) => {
   const rest = [...row]
   const show = (value: Value) => (isPrimitive(value) ? `${value}` : "…")
-  return `${title}`.replace(/%[sdifjop]|\$(\w+)/g, (_, key?: string) => show(key ? member(run, row[0], key) : rest.shift()))
+  return `${title}`.replace(/%[sdifjop]|\$(\w+)/g, (_, key?: string) =>
+    show(key ? member(run, row[0], key) : rest.shift())
+  )
 }
 
 /** `describe`, `it` and the hooks, as Mocha, Jest, Jasmine, Vitest and `node:test` all have them. */
@@ -29,12 +45,25 @@ export const mochaGlobals = (spec: Spec): Record<string, Value> => {
           declare(rowTitle(spec, title, row), rest, row)
         }
       })
-    return api(kind, { each: table }, {
-      call: ([title, ...rest]) => declare(title, rest),
-      fields: { ...each("skip only todo", (name) => () => declarer(kind, name)), concurrent: () => declarer(kind, mode) }
-    })
+    return api(
+      kind,
+      { each: table },
+      {
+        call: ([title, ...rest]) => declare(title, rest),
+        fields: {
+          ...each("skip only todo", (name) => () => declarer(kind, name)),
+          concurrent: () => declarer(kind, mode)
+        }
+      }
+    )
   }
-  const hook = (kind: HookKind) => fn((...args) => suite.hook(kind, args.find((it) => !isPrimitive(it))))
+  const hook = (kind: HookKind) =>
+    fn((...args) =>
+      suite.hook(
+        kind,
+        args.find((it) => !isPrimitive(it))
+      )
+    )
   return {
     ...each("describe context suite", () => declarer("describe")),
     ...each("it test specify", () => declarer("test")),
@@ -59,9 +88,20 @@ export const mochaContext = ({ run }: Spec, test: Block, { fields }: Stage): Obj
   return new Obj(new Unknown("A value on `this` is not set by this test or its hooks"))
     .define("currentTest", current)
     .define("test", current)
-    .define("retries", fn(() => undefined))
-    .define("slow", fn(() => undefined))
-    .define("timeout", fn((time) => void (fields.timeoutMs = Math.max(milliseconds(run, time) ?? 0, fields.timeoutMs ?? 0))))
+    .define(
+      "retries",
+      fn(() => undefined)
+    )
+    .define(
+      "slow",
+      fn(() => undefined)
+    )
+    .define(
+      "timeout",
+      fn((time) => {
+        fields.timeoutMs = Math.max(milliseconds(run, time) ?? 0, fields.timeoutMs ?? 0)
+      })
+    )
     .define(
       "skip",
       fn(() => {
@@ -74,7 +114,12 @@ export const mochaContext = ({ run }: Spec, test: Block, { fields }: Stage): Obj
 /** These frameworks limit each command, and leave a whole test much longer than steps do by default. */
 export const generousTimeoutMs = 180_000
 
-export const performMocha = (spec: Spec, test: Block, stage: Stage, context = mochaContext(spec, test, stage)): void => {
+export const performMocha = (
+  spec: Spec,
+  test: Block,
+  stage: Stage,
+  context = mochaContext(spec, test, stage)
+): void => {
   const done = fn((error) => error && spec.run.fail(undefined))
   const tags = [settingOf(test, "tags") ?? []].flat().filter((it) => typeof it === "string")
   stage.fields.tags = tags.map((tag) => tag.replace(/^@/, ""))

@@ -19,13 +19,22 @@ export const stopReason = (error: unknown): string => {
 /** A test that looks at a page before it opens one relies on the test before it. */
 const startsOnOldPage = (steps: ReadonlyArray<Step>) => {
   const first = everyStep(steps).find(
-    (step) => /^(goto|openTab|script|unconverted)$/.test(step.action) && !("target" in step && step.target) || "target" in step && step.target || (step.action === "expect" && !step.variable && !step.cookie)
+    (step) =>
+      (/^(goto|openTab|script|unconverted)$/.test(step.action) && !("target" in step && step.target)) ||
+      ("target" in step && step.target) ||
+      (step.action === "expect" && !step.variable && !step.cookie)
   )
   return first !== undefined && (first.action === "expect" || ("target" in first && first.target !== undefined))
 }
 
 /** Follows one test with its hooks, and leaves the file's state as a later test would find it. */
-export const performTest = (run: Run, dialect: Dialect, test: Block, prelude: ReadonlyArray<Step>, isFirst: boolean) => {
+export const performTest = (
+  run: Run,
+  dialect: Dialect,
+  test: Block,
+  prelude: ReadonlyArray<Step>,
+  isFirst: boolean
+) => {
   const [born, names] = [now(), run.names]
   const steps: Array<Step> = [...prelude, ...lineage(test).flatMap((it) => it.losses)]
   const marks = { start: 0, end: Number.POSITIVE_INFINITY }
@@ -62,7 +71,15 @@ export const performTest = (run: Run, dialect: Dialect, test: Block, prelude: Re
       if (run.steps === steps) marks.end = steps.length
     }
   }
-  Object.assign(run, { steps, fuel: limits.operations, calls: 0, nesting: 0, endings: [], frame: undefined, isDeclaring: false })
+  Object.assign(run, {
+    steps,
+    fuel: limits.operations,
+    calls: 0,
+    nesting: 0,
+    endings: [],
+    frame: undefined,
+    isDeclaring: false
+  })
   try {
     run.journal.undoing(() => safely(() => dialect.perform(test, stage)))
   } catch (error) {
@@ -71,15 +88,29 @@ export const performTest = (run: Run, dialect: Dialect, test: Block, prelude: Re
     steps.push({ action: "unconverted", source: run.source || test.source, reason: stopReason(error) })
   }
   run.names = names
-  for (const slot of leftOver) slot.value = new Unknown("A value is set by an earlier test, and each imported test runs alone")
+  for (const slot of leftOver)
+    slot.value = new Unknown("A value is set by an earlier test, and each imported test runs alone")
 
-  const [setup = [], body = [], cleanup = []] = tidySteps(run, [steps.slice(0, marks.start), steps.slice(marks.start, marks.end), steps.slice(marks.end)])
+  const [setup = [], body = [], cleanup = []] = tidySteps(run, [
+    steps.slice(0, marks.start),
+    steps.slice(marks.start, marks.end),
+    steps.slice(marks.end)
+  ])
   if (!isFirst && startsOnOldPage([...setup, ...body]))
-    setup.unshift({ action: "unconverted", source: test.source, reason: "The test opens no page: it goes on from the test before it" })
+    setup.unshift({
+      action: "unconverted",
+      source: test.source,
+      reason: "The test opens no page: it goes on from the test before it"
+    })
   // A body that asserts only on fixed values still needs its hooks to pass.
   if (body.length === 0) body.push(...setup.splice(0))
   const read = new Set(everyStep([...setup, ...body, ...cleanup]).flatMap(readBy))
-  const variables = [...run.defaults].filter(([name]) => read.has(name)).map(([name, value]) => [name, run.json(value ?? "")])
-  const fields: Partial<StepTest> = { ...stage.fields, variables: variables.length > 0 ? Object.fromEntries(variables) : undefined }
+  const variables = [...run.defaults]
+    .filter(([name]) => read.has(name))
+    .map(([name, value]) => [name, run.json(value ?? "")])
+  const fields: Partial<StepTest> = {
+    ...stage.fields,
+    variables: variables.length > 0 ? Object.fromEntries(variables) : undefined
+  }
   return { fields, lists: [setup, body, cleanup] as const }
 }

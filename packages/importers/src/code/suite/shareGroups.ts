@@ -38,12 +38,19 @@ const callAt = (frame: Frame | undefined, depth: number) => {
 
 const hashOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 4)
 
-const countsOf = (names: Array<string>) => names.reduce((all, name) => all.set(name, (all.get(name) ?? 0) + 1), new Map<string, number>())
+const countsOf = (names: Array<string>) =>
+  names.reduce((all, name) => all.set(name, (all.get(name) ?? 0) + 1), new Map<string, number>())
 
 /** The calls of a test that can stand alone: they lost nothing, and set no variable that is read outside them. */
 const usesIn = (draft: Draft, depth: number, found: Map<string, Array<Use>>) => {
   const mentions = (steps: ReadonlyArray<Step>) =>
-    countsOf(everyStep(steps).flatMap((step) => [...readBy(step), ...setBy(step), ...(step.action === "awaitRequest" && step.name ? [step.name] : [])]))
+    countsOf(
+      everyStep(steps).flatMap((step) => [
+        ...readBy(step),
+        ...setBy(step),
+        ...(step.action === "awaitRequest" && step.name ? [step.name] : [])
+      ])
+    )
   const everywhere = mentions(draft.lists.flat())
   for (const list of draft.lists) {
     const calls = list.map((step) => callAt(draft.frames.get(step), depth))
@@ -55,8 +62,10 @@ const usesIn = (draft: Draft, depth: number, found: Map<string, Array<Use>>) => 
       const all = everyStep(steps)
       const inside = mentions(steps)
       const own = [...new Set(all.flatMap(setBy))]
-      if (all.some((it) => it.action === "unconverted") || own.some((it) => everywhere.get(it) !== inside.get(it))) continue
-      const rename = (name: string, hint: string) => (own.includes(name) ? `${hint}${own.indexOf(name) + 1}_${hashOf(frame.name)}` : name)
+      if (all.some((it) => it.action === "unconverted") || own.some((it) => everywhere.get(it) !== inside.get(it)))
+        continue
+      const rename = (name: string, hint: string) =>
+        own.includes(name) ? `${hint}${own.indexOf(name) + 1}_${hashOf(frame.name)}` : name
       const renamed: Array<Step> = JSON.parse(JSON.stringify(steps).replace(generated, rename))
       const values: Array<string> = []
       const shape = mapStrings(renamed, (text, path) => {
@@ -82,7 +91,14 @@ export const shareGroups = (folder: string, drafts: ReadonlyArray<Draft>): Recor
     for (const uses of found.values()) {
       const [first] = uses
       if (!first || uses.every((it) => it.draft === first.draft)) continue
-      const stem = first.name.replace(/([a-z\d])([A-Z])/g, "$1-$2").replace(/[^A-Za-z\d]+/g, "-").replace(/^-|-$/g, "").toLowerCase().slice(0, 60).replace(/-\d+$/, "") || "steps"
+      const stem =
+        first.name
+          .replace(/([a-z\d])([A-Z])/g, "$1-$2")
+          .replace(/[^A-Za-z\d]+/g, "-")
+          .replace(/^-|-$/g, "")
+          .toLowerCase()
+          .slice(0, 60)
+          .replace(/-\d+$/, "") || "steps"
       counts.set(stem, (counts.get(stem) ?? 0) + 1)
       const group = `${folder}/${stem}${counts.get(stem) === 1 ? "" : `-${counts.get(stem)}`}`
       const params = new Map<string, { name: string; at: number }>()
@@ -103,7 +119,11 @@ export const shareGroups = (folder: string, drafts: ReadonlyArray<Draft>): Recor
         params.size > 0 ? Object.fromEntries(Array.from(params.values(), (it) => [it.name, read(it.at)])) : undefined
       groups[group] = { params: given(() => null), steps }
       for (const { list, steps: old, values } of uses)
-        list.splice(list.findIndex((it) => it === old[0]), old.length, { action: "use", group, with: given((index) => values[index]) })
+        list.splice(
+          list.findIndex((it) => old.includes(it)),
+          old.length,
+          { action: "use", group, with: given((index) => values[index]) }
+        )
     }
   }
   return groups

@@ -2,8 +2,7 @@ import { branchesOf, type Step } from "@vera/core/steps"
 import { placeholders } from "../../rules/literal.ts"
 import type { Run } from "../Run.ts"
 
-export const nestedIn = (step: Step): ReadonlyArray<Step> =>
-  branchesOf(step).flatMap(([, steps]) => steps)
+export const nestedIn = (step: Step): ReadonlyArray<Step> => branchesOf(step).flatMap(([, steps]) => steps)
 
 export const everyStep = (steps: ReadonlyArray<Step>): Array<Step> =>
   steps.flatMap((step) => [step, ...everyStep(nestedIn(step))])
@@ -12,14 +11,23 @@ const rootOf = (path: string) => path.split(/[.[]/, 1)[0] ?? ""
 
 /** The variables that a step itself reads. */
 export const readBy = (step: Step): Array<string> => {
-  const { variable = {} } = step.action === "expect" ? step : step.action === "if" ? step.condition : step.action === "repeat" ? (step.while ?? {}) : {}
+  const { variable = {} } =
+    step.action === "expect"
+      ? step
+      : step.action === "if"
+        ? step.condition
+        : step.action === "repeat"
+          ? (step.while ?? {})
+          : {}
   const text = JSON.stringify({ ...step, steps: undefined, else: undefined, code: undefined })
   return [...Object.keys(variable), ...Array.from(text.matchAll(placeholders), (match) => `${match[1]}`)].map(rootOf)
 }
 
 /** The variables that a step itself sets. */
 export const setBy = (step: Step): Array<string> =>
-  step.action === "set" ? Object.keys(step.variables) : [...("store" in step ? Object.keys(step.store ?? {}) : []), ...(("as" in step && step.as) ? [step.as] : [])]
+  step.action === "set"
+    ? Object.keys(step.variables)
+    : [...("store" in step ? Object.keys(step.store ?? {}) : []), ...("as" in step && step.as ? [step.as] : [])]
 
 /** The variables on which the steps that act or assert depend. */
 const liveIn = (run: Run, steps: ReadonlyArray<Step>) => {
@@ -29,7 +37,8 @@ const liveIn = (run: Run, steps: ReadonlyArray<Step>) => {
   const visit = (step: Step, guards: Array<string>) => {
     const reads = [...guards, ...readBy(step)]
     if (step.action === "set")
-      for (const [name, value] of Object.entries(step.variables)) need(name, [...guards, ...readBy({ action: "set", variables: { value } })])
+      for (const [name, value] of Object.entries(step.variables))
+        need(name, [...guards, ...readBy({ action: "set", variables: { value } })])
     else if (run.pure.has(step)) for (const name of setBy(step)) need(name, reads)
     else if (step.action !== "if") for (const name of reads) live.add(name)
     for (const inner of nestedIn(step)) visit(inner, step.action === "if" ? reads : guards)
@@ -72,7 +81,8 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
 
   /** A script whose result is only checked checks it itself. */
   const fused = (script: Step | undefined, check: Step | undefined) => {
-    if (script?.action !== "script" || check?.action !== "expect" || !script.as || readers.get(script.as) !== 1) return undefined
+    if (script?.action !== "script" || check?.action !== "expect" || !script.as || readers.get(script.as) !== 1)
+      return undefined
     const expect = check.variable?.[script.as]
     return expect === undefined ? undefined : { ...script, as: undefined, expect }
   }
@@ -80,7 +90,11 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
     if (!("steps" in step)) return step
     const [first, second, third] = step.steps
     if (step.action === "retry" && !third) {
-      const only = second ? fused(first, second) : first?.action === "expect" && first.timeoutMs === 0 ? first : undefined
+      const only = second
+        ? fused(first, second)
+        : first?.action === "expect" && first.timeoutMs === 0
+          ? first
+          : undefined
       if (only) return { ...only, timeoutMs: step.timeoutMs }
     }
     const others = "else" in step && step.else ? { else: joinAll(step.else) } : {}
@@ -90,7 +104,9 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
     steps.flatMap((step, at) => {
       const pair = (index: number) => {
         const script = steps[index]
-        return script?.action === "script" && run.pure.has(script) && !script.target ? fused(script, steps[index + 1]) : undefined
+        return script?.action === "script" && run.pure.has(script) && !script.target
+          ? fused(script, steps[index + 1])
+          : undefined
       }
       const both = pair(at)
       return pair(at - 1) ? [] : like(step, both ? { ...both, timeoutMs: 0 } : join(step))

@@ -174,7 +174,10 @@ export const each = <A>(names: string, make: (name: string) => A): Record<string
   Object.fromEntries(names.split(" ").map((name) => [name, make(name)]))
 
 /** Methods that each give the same object back, for the next call of a chain. */
-export const chaining = (methods: Readonly<Record<string, (...args: Array<Value>) => unknown>>, self: () => Value): Methods =>
+export const chaining = (
+  methods: Readonly<Record<string, (...args: Array<Value>) => unknown>>,
+  self: () => Value
+): Methods =>
   each(Object.keys(methods).join(" "), (name) => (...args: Array<Value>) => {
     methods[name]?.(...args)
     return self()

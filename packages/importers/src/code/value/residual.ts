@@ -22,8 +22,9 @@ export const variable = (name: string, facts: Facts = {}): Dynamic =>
   new Dynamic(`\0${name}\0`, { path: name, ...facts })
 
 export const entriesOf = (object: Obj): Array<[string, Value]> =>
-  [...object.cells].flatMap(([key, { value }]): Array<[string, Value]> =>
-    value === absent ? [] : [[key, value instanceof Getter ? value.read(object) : value]]
+  [...object.cells].flatMap(
+    ([key, { value }]): Array<[string, Value]> =>
+      value === absent ? [] : [[key, value instanceof Getter ? value.read(object) : value]]
   )
 
 /** A host object such as a date, as the plain value that it stands for. */

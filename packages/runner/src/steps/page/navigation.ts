@@ -20,7 +20,9 @@ const allowed = (url: string, { setting, sendsSecret }: StepContext) => {
 }
 
 export const goto = async ({ url, waitUntil, failOnStatus }: StepOf<"goto">, context: StepContext): Promise<void> => {
-  const response = await navigating(context.tabs.page.goto(allowed(url, context), { ...context.wait.options, waitUntil }))
+  const response = await navigating(
+    context.tabs.page.goto(allowed(url, context), { ...context.wait.options, waitUntil })
+  )
   if (failOnStatus && response && response.status() >= 400)
     throw new StepFailed("navigation", `The page answered with the status ${response.status()}.`)
 }
