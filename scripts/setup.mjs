@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process"
 import { existsSync, statSync } from "node:fs"
 import { fileURLToPath } from "node:url"
+import { findPostgres } from "./findPostgres.mjs"
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)))
 
@@ -31,4 +32,12 @@ const installers = [
 if (!hasChromium() && (process.env.VERA_BROWSER || !installers.some((command) => succeeds(command) && hasChromium()))) {
   console.error(chromiumAdvice())
   process.exit(1)
+}
+
+// Only the server's tests use Postgres, and outside CI they can do without.
+if (process.argv.includes("--postgres") && !findPostgres()) {
+  if (existsSync("/etc/debian_version"))
+    succeeds(`${asRoot}apt-get update -qq && ${asRoot}apt-get install -y -qq --no-install-recommends postgresql`)
+  if (!findPostgres())
+    console.error("Postgres is not installed, so the server is tested on its embedded database only.")
 }

@@ -8,7 +8,12 @@ const program = new Command("vera-server")
   .version(manifest.version)
   .addHelpText(
     "after",
-    "\nSettings are environment variables, such as DATABASE_URL and VERA_PUBLIC_URL: see docs/server.md."
+    `
+Examples:
+  vera-server --port 4800 --data-dir ./data
+  vera-server bootstrap --data-dir ./data --json
+
+Other settings are environment variables, such as DATABASE_URL and VERA_PUBLIC_URL: see docs/server.md.`
   )
 
 const command = (name: string, description: string, isDefault = false) =>

@@ -80,12 +80,8 @@ describe.each(databases)("on %s", (database) => {
   })
 
   it("never leaves a workspace without an owner, even when two leave at once", async () => {
-    const { workspaceId } = await (async () => {
-      const creator = await server.platformAdmin()
-      const { id } = await creator.api.workspaces.create({ name: "Owned" })
-      await server.query("delete from members where workspace_id = $1", id)
-      return { workspaceId: id }
-    })()
+    const { workspaceId } = await server.workspace()
+    await server.query("delete from members where workspace_id = $1", workspaceId)
     const owners = [await server.person(workspaceId, "owner"), await server.person(workspaceId, "owner")]
     const admin = await server.person(workspaceId, "admin")
     expect(await outcomeOf(admin.api.members.remove({ memberId: owners[0].memberId }))).toBe("forbidden")

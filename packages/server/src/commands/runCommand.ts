@@ -23,7 +23,6 @@ export const runCommand = async <E>(command: Effect.Effect<void, E>, { json = fa
   // A closed pipe must not end the server.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
   const exit = await Effect.runPromiseExit(command, { signal: stop.signal })
-  // Set in every case, since the embedded database leaves a code of its own.
   if (exit._tag === "Success") process.exitCode = 0
   else if (Cause.isInterruptedOnly(exit.cause)) process.exitCode = isService ? 0 : 130
   else {

@@ -1,5 +1,6 @@
 import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
+import { misconfigured } from "../settings/Settings.ts"
 import { Sql, storeUnavailable } from "./Database.ts"
 import { migrations } from "./migrations/index.ts"
 
@@ -16,6 +17,9 @@ export const refuseNewer = (what: string, applied: ReadonlyArray<string>) => {
 export const migrate = (names: ReadonlyArray<string> = migrationNames): Effect.Effect<void, VeraError, Sql> =>
   Effect.flatMap(Sql, (sql) =>
     Effect.gen(function* () {
+      const [old] = yield* sql<{ version: string }>`
+        select current_setting('server_version') as version where current_setting('server_version_num')::int < 150000`
+      if (old) return yield* misconfigured(`Vera needs Postgres 15 or later, and DATABASE_URL names ${old.version}.`)
       yield* sql`select pg_advisory_xact_lock(hashtext('vera migrations'))`
       yield* sql`create table if not exists migrations (name text primary key, applied_at timestamptz not null default now())`
       const applied = (yield* sql<{ name: string }>`select name from migrations`).map(({ name }) => name)
