@@ -57,7 +57,7 @@ export const Role = Schema.Struct({
   rotates: Schema.optional(Schema.Boolean),
   /** `login` was read from the repository, which decides whether it still exists. */
   isCommitted: Schema.optional(Schema.Boolean),
-  /** The variables and secrets that the login read. When one changes, the session may be someone else's. */
+  /** Digests of the variables and secrets that the login read. If one changes, the session may be someone else's. */
   inputs: Schema.optional(Schema.Record({ key: Schema.String, value: Schema.String })),
   /** Secrets that the login came across, such as a password typed as a literal. */
   learned: Schema.optional(Schema.Array(Schema.String)),

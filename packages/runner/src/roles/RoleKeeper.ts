@@ -93,7 +93,8 @@ export class RoleKeeper {
         if (endedAtLogin) kept.doubt()
         return true
       }
-      return !(await kept.hasExpired(role, failure !== undefined && suggestsSignedOut(failure), setting))
+      const isSuspected = failure ? suggestsSignedOut(failure) : !mayLogIn(test)
+      return !(await kept.hasExpired(role, isSuspected, setting))
     }
 
     try {

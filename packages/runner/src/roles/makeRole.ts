@@ -1,3 +1,4 @@
+import { hash } from "node:crypto"
 import { setTimeout as pause } from "node:timers/promises"
 import { needsBrowser, type Role, type Session, type StepTest } from "@vera/core/steps"
 import type { Check, Login, RoleSetting, RoleVisitor } from "./RoleVisitor.ts"
@@ -7,13 +8,13 @@ export type LiveRole = Role & { readonly session: Session }
 
 const totpPeriodMs = 30_000
 
-/** The variables and secrets that a login reads, as they are now. */
+/** Digests of the variables and secrets that a login reads, as they are now. */
 export const inputsOf = (login: StepTest, { environment, secrets }: RoleSetting): Record<string, string> => {
   const names = Array.from(JSON.stringify(login).matchAll(/\{\{\s*((?:secret\.|totp\.)?([\w-]+))/g))
   return Object.fromEntries(
     names.flatMap(([, whole = "", name = ""]) => {
       const value = whole === name ? environment.variables?.[name] : secrets[name]
-      return value === undefined ? [] : [[whole, value]]
+      return value === undefined ? [] : [[whole, hash("sha256", value)]]
     })
   )
 }
@@ -75,7 +76,8 @@ export const logInRole = async (
   const fresh: LiveRole = {
     ...role,
     session,
-    learned,
+    // A declared secret outlasts any session, and stays where its owner keeps it.
+    learned: learned.filter((value) => !Object.values(visitor.setting.secrets).includes(value)),
     verify: role.verify ?? (needsBrowser(login) ? undefined : closingChecks(login)),
     landmarks: isFamiliar ? role.landmarks : undefined,
     origin: environment.baseUrl && new URL(environment.baseUrl).origin,

@@ -32,6 +32,7 @@ const run = (test, by = runner) => by.run(test, { role })
 const statuses = async (...runs) => (await Promise.all(runs)).map((it) => it.code ?? it.status)
 /** The page is complete once it has loaded, so a short wait is enough on any machine. */
 const orders = [goto("/orders"), heading("Orders", 200)]
+const me = { action: "http", url: "/me" }
 
 beforeEach(() => {
   role = `role${++count}`
@@ -86,6 +87,15 @@ describe("a role", () => {
     const runs = await Promise.all([orders, logOut, orders, orders].map((it) => run(it)))
     expect(runs.map((it) => [it.status, it.message])).toEqual(Array(4).fill(["passed", undefined]))
     expect((await run(orders)).status).toBe("passed")
+    expect(site.state.logins).toBe(2)
+  })
+
+  it("logs in again when a variable of its login names someone else", async () => {
+    await define([{ action: "http", method: "POST", url: "/login", form: { user: "{{user}}", password } }, me])
+    for (const user of ["ann", "ann", "bob"]) {
+      await using next = newRunner({ environment: { baseUrl: site.url, variables: { user } } })
+      expect((await run([me], next)).status).toBe("passed")
+    }
     expect(site.state.logins).toBe(2)
   })
 
@@ -148,6 +158,7 @@ describe("a role", () => {
     const failed = await run([goto("/kept"), kept, { ...kept, text: "other", timeoutMs: 200 }])
     expect([failed.status, site.state.logins]).toEqual(["failed", 1])
     expect(leaks([...site.state.issued, password, totpSeed], failed, scratch)).toEqual([])
+    expect(leaks([password, totpSeed], await stored())).toEqual([])
   })
 
   it("hands a rotating refresh token from test to test, and to the next run", async () => {
@@ -164,7 +175,6 @@ describe("a role", () => {
   })
 
   it("logs in and is verified by HTTP steps alone", async () => {
-    const me = { action: "http", url: "/me" }
     await define([{ action: "http", method: "POST", url: "/login", form: { password: "{{secret.PASSWORD}}" } }, me])
     expect((await run([me])).status).toBe("passed")
     site.expire()

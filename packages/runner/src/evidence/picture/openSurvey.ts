@@ -105,6 +105,7 @@ export const openSurvey = ({ secretElements, frameElements, frameIds }: SurveyOp
           const hides = (isInSecret || isSecret(node)) && node.value !== ""
           return void pieces.push({ text: node.value || node.placeholder, box, isSecret: hides })
         }
+        if (node instanceof HTMLImageElement && node.alt) pieces.push({ text: node.alt, box })
         if (node instanceof HTMLSelectElement) return void pieces.push({ text: node.textContent ?? "", box })
         if (isFrame(node) && node instanceof HTMLElement) {
           const { paddingLeft, paddingTop } = getComputedStyle(node)
