@@ -118,6 +118,19 @@ describe("the evidence of a step test", () => {
     expect(leaks([password, ...site.state.issued], result, folder)).toEqual([])
   })
 
+  it("masks a short password that is typed into the focused field", async () => {
+    site.state.pages.typed = `<input type="password" oninput="p.textContent = 'Got ' + value"><p id="p"></p>`
+    const focus = { action: "focus", target: { css: "input" } }
+    const steps = [
+      goto("/page?name=typed"),
+      focus,
+      { action: "type", text: "zq9x" },
+      { ...wrong, target: { css: "p" } }
+    ]
+    const { result } = await run(steps, { evidence: "never" })
+    expect(result.attempts[0].failure.seen).toContain("Got ***")
+  })
+
   it("of HTTP steps alone is a trace", async () => {
     const post = { action: "http", method: "POST", url: "/login", form: { password } }
     const key = {

@@ -57,6 +57,9 @@ export const type = async ({ target, text, append, delayMs }: StepOf<"type">, co
       await locator.press(process.platform === "darwin" ? "Meta+ArrowDown" : "Control+End", context.wait.options)
     // Typing nothing takes the focus just as typing does.
     await locator.pressSequentially(context.sendsSecret ? "" : text, { ...context.wait.options, delay: delayMs })
+  } else if (!context.sendsSecret) {
+    const frame = await focusedFrame(context.tabs.page.mainFrame())
+    if (await frame.locator("input[type=password]:focus").count()) context.scope.variables.notePassword(text)
   }
   if (context.sendsSecret) await sendSecretKeys(text, (key) => keyboard.type(key, { delay: delayMs }), context)
   else if (!target) await keyboard.type(text, { delay: delayMs })
