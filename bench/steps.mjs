@@ -1,81 +1,87 @@
-// What one step costs in Vera and in Playwright Test, on the same page of the same browser.
-// Usage: node bench/steps.mjs [rounds]
-import { createServer } from "node:http"
-import { chromium, expect } from "@playwright/test"
-import { createRunner, findChromium } from "@vera/runner"
-import { median } from "./lib/statistics.mjs"
+// Times `vera-agent test` on step tests against Playwright Test on the same tests, as whole commands, and checks that
+// their verdicts agree. Each side starts the app itself, unless `--running` has it serve both.
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { setTimeout as sleep } from "node:timers/promises"
+import { isDeepStrictEqual } from "node:util"
+import { killGroup } from "@vera/runner"
+import { readArguments } from "./lib/readArguments.mjs"
+import { runPlaywright } from "./lib/runPlaywright.mjs"
+import { runVera } from "./lib/runVera.mjs"
+import { describeTimes, median } from "./lib/statistics.mjs"
+import { broken } from "./steps/describe.mjs"
+import { stage } from "./steps/stage.mjs"
 
-const rounds = Number(process.argv[2] ?? 3)
-const rows = Array.from({ length: 50 }, (_, n) => `<li><a href="#${n}">Product ${n}</a> <b>$${n}.00</b></li>`).join("")
-const html = `<!doctype html><label>Coupon <input></label><button>Pay</button><p data-testid="total">$42.00</p>
-  <button onclick="later()">Load</button><div id="slot"></div><ul>${rows}</ul>
-  <script>
-    let calls = 0
-    // The answer comes after 30 to 300 ms, so that no schedule of polling is favoured.
-    const later = () => {
-      slot.innerHTML = ""
-      setTimeout(() => (slot.innerHTML = "<button>Ready</button>"), 30 + 30 * (calls++ % 10))
-    }
-  </script>`
-const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(html))
-await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve))
-const baseUrl = `http://127.0.0.1:${server.address().port}`
-
-const found = findChromium({ isHeadless: true, playwrightPath: chromium.executablePath() })
-const browser = await chromium.launch({ executablePath: found?.path })
-const page = await browser.newPage()
-const runner = await createRunner({ baseUrl, page, evidence: "never" })
-
-const button = (name) => ({ role: "button", name })
-const click = (name) => [{ action: "click", target: button(name) }, () => page.getByRole("button", { name }).click()]
-const cases = {
-  "assert text": [
-    [
-      { action: "expect", target: { testId: "total" }, text: "$42.00" },
-      () => expect(page.getByTestId("total")).toHaveText("$42.00")
-    ]
-  ],
-  fill: [[{ action: "fill", target: { label: "Coupon" }, value: "TEN" }, () => page.getByLabel("Coupon").fill("TEN")]],
-  click: [click("Pay")],
-  "click, then assert what comes 165 ms later": [
-    click("Load"),
-    [
-      { action: "expect", target: button("Ready"), visible: true },
-      () => expect(page.getByRole("button", { name: "Ready" })).toBeVisible()
-    ]
-  ],
-  "click, then click what comes 165 ms later": [click("Load"), click("Ready")]
-}
-
-const measure = async (work, repeats) => {
-  await page.goto(baseUrl)
-  await page.getByRole("button", { name: "Pay" }).waitFor()
-  const [startMs, startCpu] = [performance.now(), process.cpuUsage()]
-  await work()
-  const { user, system } = process.cpuUsage(startCpu)
-  return { ms: (performance.now() - startMs) / repeats, cpuMs: (user + system) / 1000 / repeats }
-}
-
-console.log(
-  "| Steps | Playwright | Vera | Playwright, CPU in Node | Vera, CPU in Node |\n| --- | --- | --- | --- | --- |"
+const options = readArguments(
+  "node bench/steps.mjs <built app> --suite shop|it-tools [--runs N] [--against reuse:2,fresh:3] [--failing] [--running] [--block-service-workers]",
+  {
+    suite: undefined,
+    runs: 1,
+    against: "reuse:2,reuse:3",
+    failing: false,
+    running: false,
+    "block-service-workers": false
+  }
 )
-for (const [name, once] of Object.entries(cases)) {
-  const repeats = once.length === 1 ? 30 : 10
-  const pairs = Array.from({ length: repeats }, () => once).flat()
-  const playwright = async () => {
-    for (const [, act] of pairs) await act()
-  }
-  const vera = async () => {
-    const run = await runner.run(pairs.map(([step]) => step))
-    if (run.status !== "passed") throw new Error(JSON.stringify(run))
-  }
-  const samples = []
-  for (let round = 0; round <= rounds; round++)
-    samples.push([await measure(playwright, repeats), await measure(vera, repeats)])
-  // The first round warms both up.
-  const cell = (key) => [0, 1].map((side) => `${median(samples.slice(1).map((pair) => pair[side][key])).toFixed(1)} ms`)
-  console.log(`| ${[name, ...cell("ms"), ...cell("cpuMs")].join(" | ")} |`)
+const { default: described } = await import(`./steps/${options.suite}.mjs`)
+const isBroken = (at) => options.failing && at % 7 === 3
+const tests = described.tests.map((test, at) => (isBroken(at) ? broken(test, at) : test))
+const wanted = Object.fromEntries(tests.map(({ name }, at) => [name, isBroken(at) ? "failed" : "passed"]))
+const emulate = options["block-service-workers"] ? { serviceWorkers: "block" } : undefined
+const app = await stage(options.app, { ...described, tests }, { isRunning: options.running, emulate })
+
+if (options.running) {
+  const env = { ...process.env, ...app.variables }
+  const server = spawn(app.command, { cwd: app.root, env, shell: true, detached: true, stdio: "ignore" })
+  process.on("exit", () => killGroup(server.pid))
+  void once(server, "exit").then(() => process.exit(1))
+  while (!(await fetch(app.baseUrl).catch(() => false))) await sleep(100)
 }
-await runner.close()
-await browser.close()
-server.close()
+
+const specsIn = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(specsIn)]
+
+const playwright = (setting) => async () => {
+  const [contexts, workers] = setting.split(":")
+  const args = [`--workers=${workers}`, "--reporter=json"]
+  const { ms, stdout } = await runPlaywright({ app: app.specs, playwrightArgs: [] }, args, {
+    REUSE: contexts === "reuse" ? "1" : ""
+  })
+  const specs = specsIn(JSON.parse(stdout)).filter(({ title }) => title !== "login")
+  return {
+    ms,
+    verdicts: specs.map(({ title, tests: [{ results }] }) => [title, results[0]?.status, results[0]?.error?.message])
+  }
+}
+
+const vera = async () => {
+  const { ms, report } = await runVera({ app: app.root }, ["test", "--json"])
+  if (report.recorded !== tests.length)
+    throw new Error(`Not every test has a footprint: ${JSON.stringify(report).slice(0, 2000)}`)
+  return { ms, verdicts: report.results.map(({ name, status, message }) => [name, status, message]) }
+}
+
+const sides = [
+  ["vera-agent test", vera],
+  ...options.against
+    .split(",")
+    .filter(Boolean)
+    .map((it) => [`playwright test, ${it}`, playwright(it)])
+]
+const times = sides.map(() => [])
+for (let round = 0; round < options.runs; round++)
+  for (const [at, [name, runSide]] of sides.entries()) {
+    const { ms, verdicts } = await runSide()
+    times[at].push(ms)
+    if (isDeepStrictEqual(Object.fromEntries(verdicts), wanted)) continue
+    console.error(
+      `${name} gave wrong verdicts:`,
+      verdicts.filter(([test, status]) => wanted[test] !== status)
+    )
+    process.exitCode = 1
+  }
+
+const failing = Object.values(wanted).filter((it) => it === "failed").length
+console.log(`${tests.length} tests, of which ${failing} fail. The verdicts ${process.exitCode ? "differ" : "agree"}.`)
+for (const [at, [name]] of sides.entries())
+  console.log(`${name}: ${describeTimes(times[at])}, ${(median(times[at]) / median(times[0])).toFixed(2)}×`)
+process.exit()

@@ -14,7 +14,7 @@ export interface TapListener {
   /** The events and commands to decode. The others pass through unread. */
   readonly methods: ReadonlySet<string>
   /** Hears the name of every command. */
-  readonly onSent?: (method: string) => void
+  readonly onSent?: (method: string, sessionId: string) => void
   /** Returns whether Playwright gets the event too. */
   readonly onEvent: (event: CdpMessage) => boolean
   /** Holds Playwright's command back until the returned promise settles. */
@@ -25,6 +25,10 @@ export interface TapListener {
 /** Far above the ids that Playwright counts up from 1, and within the protocol's 32 bits. */
 const firstId = 1_000_000_000
 const terminator = Buffer.of(0)
+
+/** Empty for a message of the browser itself. */
+const sessionOf = (frame: Buffer) =>
+  /"sessionId":"(\w+)"\}$/.exec(frame.toString("latin1", Math.max(0, frame.length - 60)))?.[1] ?? ""
 
 /**
  * Sits in the pipe between Playwright and a Chromium. Vera sends its own commands on Playwright's sessions, so it
@@ -46,7 +50,7 @@ export class CdpTap {
 
     const onCommand = splitAt(0, (frame) => {
       const method = /"method":"([^"]+)"/.exec(frame.toString("latin1", 0, 100))?.[1] ?? ""
-      for (const listener of this.listeners) listener.onSent?.(method)
+      for (const listener of this.listeners) listener.onSent?.(method, sessionOf(frame))
       const held = this.tell(method, frame, (listener, command) => listener.onCommand(command)).find(Boolean)
       const forward = () => this.toBrowser.write(Buffer.concat([frame, terminator]))
       if (held) held.then(forward, forward)
@@ -69,8 +73,7 @@ export class CdpTap {
       }
       const isWanted = this.tell(method ?? "", frame, (listener, event) => listener.onEvent(event)).every(Boolean)
       if (!isWanted || this.privateSessions.size === 0) return isWanted
-      const tail = frame.toString("latin1", Math.max(0, frame.length - 60))
-      return !this.privateSessions.has(/"sessionId":"(\w+)"\}$/.exec(tail)?.[1] ?? "")
+      return !this.privateSessions.has(sessionOf(frame))
     }
     fromBrowser.on(
       "data",

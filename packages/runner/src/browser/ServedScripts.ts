@@ -5,6 +5,7 @@ import { headerOf, type SeenResponse } from "../inside/traffic.ts"
 import { download } from "../maps/download.ts"
 import type { CdpMessage } from "./CdpTap.ts"
 import type { ContextRecorder } from "./ContextRecorder.ts"
+import { canaryName, observerUrl } from "./observeDom.ts"
 import type { Scripts } from "./Scripts.ts"
 
 export interface ServedScript {
@@ -18,7 +19,7 @@ export interface ServedSetting {
   readonly send: <Result>(method: string, params?: object) => Promise<Result | undefined>
   readonly ownerUrl: () => string
   readonly onLoaded: (key: string) => void
-  /** Code ran that only the debugger could have named, or counts were lost that only it could have saved. */
+  /** Code ran that only the debugger could have named. */
   readonly onUnknown: () => void
 }
 
@@ -50,15 +51,11 @@ export class ServedScripts {
   private readonly byUrl = new Map<string, Array<ServedScript>>()
   private readonly documents = new Set<string>()
   private work: Promise<unknown> = Promise.resolve()
-  private isolate: Promise<string | undefined>
+  /** How many canaries the next take must hold. */
+  private canaries = 0
 
   constructor(setting: ServedSetting) {
     this.setting = setting
-    this.isolate = this.askIsolate()
-  }
-
-  private async askIsolate() {
-    return (await this.setting.send<{ id: string }>("Runtime.getIsolateId"))?.id
   }
 
   private track(task: Promise<unknown>) {
@@ -74,16 +71,18 @@ export class ServedScripts {
     for (const known of [this.loading, this.byUrl, this.documents]) known.clear()
   }
 
-  /** Call it for each new document: one that comes in another process takes the counts with it. */
-  checkProcess(hasCounts: boolean): void {
-    const before = this.isolate
-    this.isolate = this.askIsolate()
-    const compare = ([was, is]: ReadonlyArray<string | undefined>) => {
-      if (was !== undefined && was === is) return
-      if (hasCounts) this.setting.onUnknown()
-      this.setting.context.scriptKeys.clear()
-    }
-    this.track(Promise.all([before, this.isolate]).then(compare))
+  /** Call it for each new document of the page. */
+  expectCanary(url: string): void {
+    if (url.startsWith("http")) this.canaries++
+  }
+
+  /** Whether a take holds all counts since the last. A page that goes to another site or process loses them. */
+  isWhole(taken: ReadonlyArray<Profiler.ScriptCoverage>): boolean {
+    const functions = taken.flatMap((script) => (script.url === observerUrl ? script.functions : []))
+    const counts = functions.map((it) => (it.functionName === canaryName ? (it.ranges[0]?.count ?? 0) : 0))
+    const wanted = this.canaries
+    this.canaries = 0
+    return counts.reduce((sum, count) => sum + count, 0) >= wanted
   }
 
   onEvent({ method, params }: CdpMessage): void {

@@ -4,7 +4,15 @@ import { bareUrl } from "../inside/traffic.ts"
 import { within } from "../inside/within.ts"
 import type { CdpMessage, CdpTap } from "./CdpTap.ts"
 import type { ContextRecorder } from "./ContextRecorder.ts"
-import { bindingName, type DomFact, observerSource, observerUrl, sweepName, worldName } from "./observeDom.ts"
+import {
+  bindingName,
+  canarySource,
+  type DomFact,
+  observerSource,
+  observerUrl,
+  sweepName,
+  worldName
+} from "./observeDom.ts"
 import type { Scripts } from "./Scripts.ts"
 import { isPlain, ServedScripts } from "./ServedScripts.ts"
 
@@ -44,6 +52,9 @@ const coverageOptions = { callCount: true, detailed: false }
 
 /** Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's. */
 const toolUrl = /^(__playwright|chrome|devtools|extensions)/
+
+const isOtherOrigin = (from: string, to: string) =>
+  from.startsWith("http") && to.startsWith("http") && URL.parse(from)?.origin !== URL.parse(to)?.origin
 
 /** Records one page, out-of-process frame or worker. */
 export class TargetRecorder {
@@ -150,22 +161,34 @@ export class TargetRecorder {
     return isTaken
   }
 
-  /** Without the debugger's pause, the counts are taken before any navigation that may change the process. */
-  beforeNavigation(url: string | undefined): Promise<void> | undefined {
-    const isSameOrigin = url !== undefined && URL.parse(url)?.origin === URL.parse(this.url)?.origin
-    return this.served && this.hasScripts && !isSameOrigin ? this.save() : undefined
+  /** Without the debugger's pause, the counts are taken before any navigation that may lose them. */
+  beforeNavigation(url: string | undefined): Promise<unknown> | undefined {
+    if (!this.served || !this.hasScripts) return undefined
+    if (url === undefined) return this.take()
+    return URL.parse(url)?.origin === URL.parse(this.url)?.origin ? undefined : this.take({ isLeaving: true })
   }
 
   /** Moves V8's counts into the context's facts. Resolves to whether it could. */
-  private async take(): Promise<boolean> {
+  private async take({ isLeaving = false } = {}): Promise<boolean> {
     if (this.isMute || this.isHandedOver) return false
-    return (await within(this.isDocument ? pageTimeoutMs : workerTimeoutMs, this.readCounts())) ?? false
+    return (await within(this.isDocument ? pageTimeoutMs : workerTimeoutMs, this.readCounts(isLeaving))) ?? false
   }
 
-  private async readCounts() {
+  private async readCounts(isLeaving: boolean) {
     const { served, context } = this
-    const taken = await this.send<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage")
-    if (served) await served.settled()
+    const taking = this.send<Profiler.TakePreciseCoverageReturnType>("Profiler.takePreciseCoverage")
+    const staysAt = served && !isLeaving && this.url.startsWith("http") ? this.url : undefined
+    if (staysAt) void this.send("Runtime.evaluate", { expression: canarySource })
+    const taken = await taking
+    if (served && taken) {
+      const isWhole = served.isWhole(taken.result)
+      if (staysAt) served.expectCanary(staysAt)
+      await served.settled()
+      if (!isWhole) {
+        this.setting.scripts.arePlain = false
+        this.creditAll()
+      }
+    }
     for (const script of taken?.result ?? []) {
       if (!script.url || script.url === observerUrl || toolUrl.test(script.url)) continue
       const id = `${script.scriptId} ${script.url}`
@@ -198,8 +221,12 @@ export class TargetRecorder {
   }
 
   /** The counts are lost but the scripts are known, so crediting all of their code leaves nothing out. */
-  private assumeAllRan() {
+  private creditAll() {
     for (const key of this.loaded) this.context.facts.add("ran", `${key} *`)
+  }
+
+  private assumeAllRan() {
+    this.creditAll()
     if (this.info.type === "page" && this.hasScripts && !this.isHandedOver) this.addGap(["browser"], "lost-page")
   }
 
@@ -236,12 +263,6 @@ export class TargetRecorder {
     }
   }
 
-  /** A new document in the same process leaves the counts as they are. */
-  private stay(served: ServedScripts) {
-    served.checkProcess(this.hasScripts && !this.isSaved)
-    this.isSaved = false
-  }
-
   /** Returns whether Playwright gets the event too. */
   onEvent({ method, params }: CdpMessage): boolean {
     if (method?.startsWith("Debugger.")) {
@@ -270,8 +291,12 @@ export class TargetRecorder {
         // A popup or frame keeps its window when its first, blank document is replaced, so no new observer starts.
         this.sweep(frame.id)
         if (frame.id !== this.info.targetId) break
-        if (this.served) this.stay(this.served)
+        if (this.served) this.served.expectCanary(frame.url)
         else this.leave()
+        // Only the debugger's pause saves the counts of a page that goes to another site by itself.
+        if (this.info.type === "page" && isOtherOrigin(this.url, frame.url) && !this.served)
+          this.setting.scripts.arePlain = false
+        this.isSaved = false
         this.url = frame.url
         this.isMute = false
         break

@@ -124,4 +124,9 @@ const observeDom = (binding: string, sweeper: string) => {
 
 export const observerUrl = "vera://observer"
 
-export const observerSource = `(${observeDom})("${bindingName}", "${sweepName}")\n//# sourceURL=${observerUrl}`
+export const canaryName = "veraCanary"
+
+/** Leaves one count in each page of the app. If it is missing later, V8 has dropped the counts around it too. */
+export const canarySource = `if (self === top && location.protocol.startsWith("http")) (function ${canaryName}() {})()\n//# sourceURL=${observerUrl}`
+
+export const observerSource = `(${observeDom})("${bindingName}", "${sweepName}");\n${canarySource}`

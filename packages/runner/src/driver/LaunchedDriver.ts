@@ -36,7 +36,10 @@ export const LaunchedDriver = ({ workers = defaultWorkers(), ...setting }: Launc
         if (!seat) throw new Error(`More than ${workers} pages were asked for at once.`)
         return seat.lease(request)
       }
-      const prepare = (request: PageRequest) => seats.find((seat) => seat.isUnused)?.prepare(request)
+      const prepare = (request: PageRequest) => {
+        if (!seats.some((seat) => !seat.isTaken && seat.fits(request)))
+          seats.find((seat) => seat.isUnused)?.prepare(request)
+      }
       return { capacity: workers, prepare, lease }
     })
   )

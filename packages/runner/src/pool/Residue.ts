@@ -6,13 +6,13 @@ import { within } from "../inside/within.ts"
 const harmless = new RegExp(
   `^(${[
     String.raw`(DOM|Input|IO|Fetch|Accessibility)\.\w+`,
-    String.raw`Runtime\.(evaluate|callFunctionOn|getProperties|releaseObject|enable|runIfWaitingForDebugger)`,
+    String.raw`Runtime\.(evaluate|callFunctionOn|getProperties|releaseObject|runIfWaitingForDebugger)`,
     String.raw`Page\.(enable|navigate|reload|navigateToHistoryEntry|getNavigationHistory|createIsolatedWorld|bringToFront)`,
     String.raw`Page\.(captureScreenshot|getLayoutMetrics|getFrameTree|\w+Screencast\w*|screencastFrameAck)`,
     String.raw`Page\.(handleJavaScriptDialog|setInterceptFileChooserDialog|\w+ScriptToEvaluateOnNewDocument)`,
-    String.raw`Network\.(getResponseBody|getRequestPostData|setCacheDisabled|enable)`,
+    String.raw`Network\.(getResponseBody|getRequestPostData|setCacheDisabled)`,
     String.raw`Storage\.(get|set|clear)Cookies`,
-    String.raw`Target\.(setAutoAttach|detachFromTarget)`
+    String.raw`Target\.(attachToBrowserTarget|attachToTarget|detachFromTarget)`
   ].join("|")})$`
 )
 
@@ -23,7 +23,7 @@ interface Params {
   readonly sessionId: string
   readonly requestId: string
   readonly url?: string
-  readonly targetInfo: { readonly type: string }
+  readonly targetInfo: { readonly type: string; readonly targetId: string }
   readonly frame: { readonly url: string; readonly urlFragment?: string }
   readonly request: { readonly url: string; readonly headers: SeenResponse["headers"] }
   readonly headers: SeenResponse["headers"]
@@ -48,9 +48,10 @@ export class Residue implements TapListener {
   hasRoutes = false
   /** The kind of each live worker, by session. */
   readonly workers = new Map<string, string>()
-  /** Requests that may outlive their document and then set a cookie. The protocol does not tell which are keepalive. */
-  readonly requests = new Set<string>()
+  /** The session of each request that may outlive its document and set a cookie. No event tells which are keepalive. */
+  readonly requests = new Map<string, string | undefined>()
   private readonly held = new Set<string>()
+  private pageId: string | undefined
   private initScripts = 0
   private isWatching = false
   private onChange = () => {}
@@ -74,8 +75,9 @@ export class Residue implements TapListener {
     return (await within(timeoutMs, done)) ?? false
   }
 
-  onSent(method: string): void {
-    if (!this.isWatching) return
+  onSent(method: string, sessionId: string): void {
+    // What is done to a worker ends with it.
+    if (!this.isWatching || this.workers.has(sessionId)) return
     if (!harmless.test(method)) this.doubt ??= method
     else if (method === "Page.addScriptToEvaluateOnNewDocument") this.initScripts++
     else if (method === "Page.removeScriptToEvaluateOnNewDocument") this.initScripts--
@@ -91,16 +93,15 @@ export class Residue implements TapListener {
     else if (/Up$|Released$/.test(type)) this.held.delete(`${code ?? button}`)
   }
 
-  onEvent({ method, params }: CdpMessage): boolean {
-    const { sessionId, requestId, type, targetInfo, frame, headers } = params as Params
-    switch (method) {
+  onEvent(event: CdpMessage): boolean {
+    const { sessionId, requestId, type, targetInfo, frame, headers } = event.params as Params
+    switch (event.method) {
       case "Target.attachedToTarget":
-        if (targetInfo.type === "page" && !this.pageSession) this.pageSession = sessionId
-        else if (/^(service_)?worker$/.test(targetInfo.type)) this.workers.set(sessionId, targetInfo.type)
-        else if (this.isWatching) this.doubt ??= `another ${targetInfo.type}`
+        this.onAttach(sessionId, targetInfo)
         break
       case "Target.detachedFromTarget":
         this.workers.delete(sessionId)
+        for (const [id, sender] of this.requests) if (sender === sessionId) this.requests.delete(id)
         break
       case "Page.frameNavigated":
         if (/^(about|data|blob):/.test(frame.url)) break
@@ -109,7 +110,7 @@ export class Residue implements TapListener {
           this.doubt ??= "another origin"
         break
       case "Network.requestWillBeSent":
-        if (type === "Fetch" || type === "Ping") this.requests.add(requestId)
+        if (type === "Fetch" || type === "Ping") this.requests.set(requestId, event.sessionId)
         break
       // The browser remembers the answer to a challenge, and which client hints an origin wants.
       case "Network.responseReceivedExtraInfo":
@@ -121,6 +122,12 @@ export class Residue implements TapListener {
     }
     this.onChange()
     return true
+  }
+
+  private onAttach(sessionId: string, { type, targetId }: Params["targetInfo"]) {
+    if (type === "page" && !this.pageSession) [this.pageSession, this.pageId] = [sessionId, targetId]
+    else if (type === "worker" || type === "service_worker") this.workers.set(sessionId, type)
+    else if (this.isWatching && type !== "browser" && targetId !== this.pageId) this.doubt ??= `another ${type}`
   }
 
   onClose(): void {

@@ -1,4 +1,5 @@
 import { VeraError } from "@vera/core"
+import type { Browser } from "playwright-core"
 import { BrowserRecorder } from "../browser/BrowserRecorder.ts"
 import type { ContextRecorder } from "../browser/ContextRecorder.ts"
 import type { Scripts } from "../browser/Scripts.ts"
@@ -16,6 +17,14 @@ const openTimeoutMs = 60_000
 const closeTimeoutMs = 5000
 
 const keyOf = ({ browser, baseUrl, emulation }: PageRequest) => JSON.stringify([browser, baseUrl, emulation])
+
+/** Playwright may wait for ever for a page whose browser died as it opened. */
+const whileAlive = <A>(browser: Browser, work: Promise<A>) =>
+  new Promise<A>((resume, reject) => {
+    const onEnd = () => reject(new Error("It has ended."))
+    browser.once("disconnected", onEnd)
+    void work.then(resume, reject).finally(() => browser.off("disconnected", onEnd))
+  })
 
 /** One browser with at most one context, for one test at a time. */
 export class Seat {
@@ -77,15 +86,9 @@ export class Seat {
       }
       const launched = this.launched ?? (await this.launch(request.browser))
       try {
-        const page = await within(
-          openTimeoutMs,
-          PooledPage.open({
-            ...launched,
-            request,
-            recorder: () => this.recorder,
-            isHeadless: this.setting.headless !== false
-          })
-        )
+        const isHeadless = this.setting.headless !== false
+        const opening = PooledPage.open({ ...launched, request, recorder: () => this.recorder, isHeadless })
+        const page = await within(openTimeoutMs, whileAlive(launched.browser, opening))
         if (!page) throw new Error(`It opened no page within ${openTimeoutMs / 1000} s.`)
         this.current = { key: keyOf(request), page }
         return page

@@ -13,6 +13,7 @@ export interface Tapped {
 /** About what a new context costs. */
 const patienceMs = 200
 const leaveTimeoutMs = 3000
+const blank = "about:blank"
 
 const sender =
   ({ tap, residue }: Tapped) =>
@@ -22,20 +23,23 @@ const sender =
     return result
   }
 
+const turnBlank = (tapped: Tapped, method: string, params: object) =>
+  Promise.all([
+    tapped.page.waitForEvent("framenavigated", {
+      predicate: (frame) => frame === tapped.page.mainFrame() && frame.url() === blank,
+      timeout: leaveTimeoutMs
+    }),
+    sender(tapped)(method, params)
+  ])
+
 /**
  * Ends the document's timers and workers, and lets its unload handlers run. The page goes by itself, since only then
  * does the blank document keep the app's origin, from which alone sessionStorage can be reached.
  */
 export const leaveDocument = async (tapped: Tapped): Promise<boolean> => {
-  const { page, residue } = tapped
-  await residue.until(() => residue.requests.size === 0, patienceMs)
-  await Promise.all([
-    page.waitForEvent("framenavigated", {
-      predicate: (frame) => frame === page.mainFrame() && frame.url() === "about:blank",
-      timeout: leaveTimeoutMs
-    }),
-    sender(tapped)("Runtime.evaluate", { expression: 'location.replace("about:blank")' })
-  ])
+  const { residue } = tapped
+  await residue.until(() => ![...residue.requests.values()].includes(residue.pageSession), patienceMs)
+  await turnBlank(tapped, "Runtime.evaluate", { expression: `location.replace("${blank}")` })
   return true
 }
 
@@ -52,6 +56,14 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
     (await send<{ result: { value?: unknown } }>("Runtime.evaluate", { expression, userGesture })).result.value
   const clearOrigin = () => origin && send("Storage.clearDataForOrigin", { origin, storageTypes: "all" })
 
+  const forgetTab = async () => {
+    // A headed browser has the user's own clipboard.
+    if (isHeadless && (residue.hasMovedPointer || residue.hasPressedKeys)) await evaluate(emptyClipboard, true)
+    // A blank document of the app's origin would show in the next one's `navigation.entries()`.
+    await turnBlank(tapped, "Page.navigate", { url: blank, transitionType: "other" })
+    await send("Page.resetNavigationHistory")
+  }
+
   if ([...workers.values()].includes("service_worker")) {
     await Promise.all([send("ServiceWorker.enable"), clearOrigin()])
     await send("ServiceWorker.stopAllWorkers")
@@ -67,13 +79,11 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
     // Turning the cache off empties the renderer's own.
     send("Network.setCacheDisabled", { cacheDisabled: true }),
     send("Network.setCacheDisabled", { cacheDisabled: false }),
-    send("Page.resetNavigationHistory"),
     page.clearConsoleMessages(),
     page.clearPageErrors(),
     residue.hasRoutes && Promise.all([page, context].map((it) => it.unrouteAll({ behavior: "ignoreErrors" }))),
     residue.hasMovedPointer && page.mouse.move(-1, -1),
-    // A headed browser has the user's own clipboard.
-    isHeadless && (residue.hasMovedPointer || residue.hasPressedKeys) && evaluate(emptyClipboard, true)
+    forgetTab()
   ])
   Object.assign(residue, { hasRoutes: false, hasMovedPointer: false, hasPressedKeys: false })
   return residue.isResettable && workers.size === 0

@@ -84,7 +84,8 @@ export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun
     const secrets = await runToPromise(vault.secrets(environment.secrets ?? []))
     for (const value of Object.values(secrets)) redactor.add(value)
     refuseProblems(job)
-    if (needsBrowser(test)) driver.prepare(pageRequest(job))
+    // The browser starts while the role is checked or logs in.
+    if (roleOf(job) !== undefined && needsBrowser(test)) driver.prepare(pageRequest(job))
     const slug = redactor
       .mask(test.name)
       .toLowerCase()
