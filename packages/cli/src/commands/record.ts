@@ -1,14 +1,18 @@
+import type { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
+import { fail } from "../render/fail.ts"
 import { showImport } from "./import.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 
+/** Ctrl+C ends the recording and keeps it, so the outcome is shown before the interruption takes effect. */
 export const record = (url: string | undefined, flags: Flags & { readonly name?: string; readonly role?: string }) => {
-  // Ctrl+C ends the recording and keeps it.
   const stop = new AbortController()
-  process.once("SIGINT", () => stop.abort())
-  return runCommand(
-    flags,
-    (vera) => Effect.uninterruptible(vera.record({ url, name: flags.name, role: flags.role, stop: stop.signal })),
-    showImport(flags)
-  )
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort())
+  const shown = Effect.match({
+    onSuccess: showImport(flags),
+    onFailure: ({ code, exitCode, message }: VeraError) => fail(flags.json, { code, exitCode, exitReason: message })
+  })
+  const done = () => {}
+  const options = { url, name: flags.name, role: flags.role, stop: stop.signal }
+  return runCommand(flags, (vera) => Effect.uninterruptible(shown(vera.record(options))), done, done)
 }
