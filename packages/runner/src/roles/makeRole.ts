@@ -61,7 +61,7 @@ export const logInRole = async (
   wanted?: string
 ): Promise<LiveRole | Extract<Login, { problem: string }>> => {
   const { login, capturedAtMs } = role
-  const { signal, environment } = visitor.setting
+  const { signal, environment, secrets } = visitor.setting
   // An identity provider refuses a code that it has seen, and the last login may have sent this very one.
   const isSamePeriod = Math.floor(Date.now() / totpPeriodMs) === Math.floor(capturedAtMs / totpPeriodMs)
   let result = await visitor.logIn(login, role.landmarks)
@@ -73,11 +73,12 @@ export const logInRole = async (
   }
   if ("problem" in result) return result
   const { session, learned, landing, isFamiliar } = result
+  const isSpelledOut = (value: string) => JSON.stringify(login).includes(JSON.stringify(value))
   const fresh: LiveRole = {
     ...role,
     session,
     // A declared secret outlasts any session, and stays where its owner keeps it.
-    learned: learned.filter((value) => !Object.values(visitor.setting.secrets).includes(value)),
+    learned: learned.filter((value) => !Object.values(secrets).includes(value) || isSpelledOut(value)),
     verify: role.verify ?? (needsBrowser(login) ? undefined : closingChecks(login)),
     landmarks: isFamiliar ? role.landmarks : undefined,
     origin: environment.baseUrl && new URL(environment.baseUrl).origin,
