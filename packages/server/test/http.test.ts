@@ -79,6 +79,10 @@ describe("a server behind a proxy", () => {
     })
   })
 
+  it("says what a number must be", async () => {
+    expect((await send("GET", "/api/v1/projects?limit=0")).message).toBe("limit: must be a whole number from 1 to 200.")
+  })
+
   it("refuses an oversized upload before a byte of it is sent", async () => {
     const { token, projectId } = await server.workspace()
     const headers = { authorization: `Bearer ${token}`, "content-length": 2 ** 30 }

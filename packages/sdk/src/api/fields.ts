@@ -32,7 +32,16 @@ export const line = (mostCharacters: number) =>
 
 export const Name = line(200)
 
-export const between = (least: number, most: number) => Schema.Int.pipe(Schema.between(least, most))
+/** It has a message of its own, since a field's description would otherwise stand in its errors. */
+export const between = (least: number, most: number) =>
+  Schema.Number.pipe(
+    Schema.filter(
+      (it) => (Number.isInteger(it) && it >= least && it <= most) || `must be a whole number from ${least} to ${most}`,
+      {
+        jsonSchema: { type: "integer", minimum: least, maximum: most }
+      }
+    )
+  )
 
 /** The same fields, each of which may be left out. */
 export const optional = <Fields extends Record<string, Schema.Schema.Any>>(fields: Fields) =>

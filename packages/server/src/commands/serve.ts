@@ -6,8 +6,12 @@ import { VeraServer } from "../VeraServer.ts"
 import { takeTasks } from "./control.ts"
 import { runCommand, settingsWith } from "./runCommand.ts"
 
-export const serve = (flags: SettingsInput) =>
-  runCommand(
+/** Node would print a library's warning as plain text, among the lines of JSON. */
+const logWarning = ({ message }: Error) => console.error(JSON.stringify({ time: new Date(), level: "warn", message }))
+
+export const serve = (flags: SettingsInput) => {
+  process.removeAllListeners("warning").on("warning", logWarning)
+  return runCommand(
     Effect.gen(function* () {
       const [{ databaseUrl, mode }, { url }] = [yield* Settings, yield* Listener]
       if (!databaseUrl) yield* takeTasks
@@ -23,3 +27,4 @@ export const serve = (flags: SettingsInput) =>
     }).pipe(Effect.scoped, Effect.provide(VeraServer(settingsWith(flags)))),
     { isService: true }
   )
+}
