@@ -26,7 +26,7 @@ export interface RecordedActions {
   readonly endUrl: string | undefined
 }
 
-type Listener = (page: Page, action: { readonly name: string }, code: string) => void
+type Listener = (page: Page, action: { readonly name: string; readonly clickCount?: number }, code: string) => void
 
 /** What Playwright's own tools record through. Unlike its `codegen` command, it writes no file. */
 interface Recorder {
@@ -86,7 +86,9 @@ export const recordActions = async (setting: RecordSetting): Promise<RecordedAct
     await (context as BrowserContext & Recorder)._startRecording(
       { language: "playwright-test" },
       {
-        actionAdded: (on, { name }, text) => {
+        actionAdded: (on, { name, clickCount }, text) => {
+          // Enter makes the browser click a form's button, and will again when the test runs.
+          if (name === "click" && clickCount === 0 && code.at(-1)?.includes(".press(")) return
           // Closing the browser closes its tabs, which is no part of the test.
           if (name === "closePage" || (name === "navigate" && code.length === 0)) return
           if (text) [active, code[code.length]] = [on, text]
