@@ -17,7 +17,7 @@ const options = readArguments(
   {
     suite: undefined,
     runs: 1,
-    against: "reuse:2,reuse:3",
+    against: "reuse:2",
     failing: false,
     running: false,
     "block-service-workers": false
@@ -29,6 +29,8 @@ const tests = described.tests.map((test, at) => (isBroken(at) ? broken(test, at)
 const wanted = Object.fromEntries(tests.map(({ name }, at) => [name, isBroken(at) ? "failed" : "passed"]))
 const emulate = options["block-service-workers"] ? { serviceWorkers: "block" } : undefined
 const app = await stage(options.app, { ...described, tests }, { isRunning: options.running, emulate })
+
+const specFolder = app.writeSpecs()
 
 if (options.running) {
   const env = { ...process.env, ...app.variables }
@@ -43,7 +45,7 @@ const specsIn = (suite) => [...(suite.specs ?? []), ...(suite.suites ?? []).flat
 const playwright = (setting) => async () => {
   const [contexts, workers] = setting.split(":")
   const args = [`--workers=${workers}`, "--reporter=json"]
-  const { ms, stdout } = await runPlaywright({ app: app.specs, playwrightArgs: [] }, args, {
+  const { ms, stdout } = await runPlaywright({ app: specFolder, playwrightArgs: [] }, args, {
     REUSE: contexts === "reuse" ? "1" : ""
   })
   const specs = specsIn(JSON.parse(stdout)).filter(({ title }) => title !== "login")

@@ -6,6 +6,25 @@ import { run, succeeded } from "./run.mjs"
 
 export const git = (app, ...args) => execFileSync("git", args, { cwd: app, encoding: "utf8" }).trim()
 
+/** Makes a folder a repository with one commit. */
+export const commitAll = (root) => {
+  git(root, "init", "--quiet", "--initial-branch=main")
+  git(root, "add", "--all")
+  git(
+    root,
+    "-c",
+    "user.name=Bench",
+    "-c",
+    "user.email=bench@example.com",
+    "-c",
+    "gc.auto=0",
+    "commit",
+    "--quiet",
+    "-m",
+    "Stage"
+  )
+}
+
 /** Benchmarks edit the app in place. This refuses a checkout with changes to lose, and restores it on exit. */
 export const borrowCheckout = (app) => {
   if (git(app, "status", "--porcelain")) throw new Error(`${app} has uncommitted changes. Use a clean clone.`)

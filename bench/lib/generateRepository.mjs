@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url"
 import { FootprintStore, runToPromise } from "@vera/core"
 import { loadWorkspace, localStores, mapBuilder, openCheckout } from "@vera/impact"
 import { Effect } from "effect"
-import { git } from "./checkout.mjs"
+import { commitAll } from "./checkout.mjs"
 
 const [features, modulesPerFeature, sharedModules, functionsPerModule] = [400, 46, 1100, 6]
 const range = (length) => Array.from({ length }, (_, index) => index)
@@ -68,21 +68,7 @@ export const generateRepository = async (root, tests) => {
     write(`e2e/s${spec}.spec.ts`, ['import { expect, test } from "@playwright/test"', ...cases].join("\n"))
   }
   symlinkSync(fileURLToPath(new URL("../../node_modules", import.meta.url)), join(root, "node_modules"), "junction")
-  git(root, "init", "--quiet", "--initial-branch=main")
-  git(root, "add", "--all")
-  git(
-    root,
-    "-c",
-    "user.name=Bench",
-    "-c",
-    "user.email=bench@example.com",
-    "-c",
-    "gc.auto=0",
-    "commit",
-    "--quiet",
-    "-m",
-    "Generate"
-  )
+  commitAll(root)
 
   const record = Effect.gen(function* () {
     const checkout = yield* openCheckout({ cwd: root })

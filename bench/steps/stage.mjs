@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url"
 import { findChromium } from "@vera/runner"
 import { chromium } from "playwright-core"
 import { freePort } from "../../scripts/copyShop.mjs"
-import { git } from "../lib/checkout.mjs"
+import { commitAll } from "../lib/checkout.mjs"
 import { specHeader, toSpec } from "./describe.mjs"
 
 const modules = fileURLToPath(new URL("../../node_modules", import.meta.url))
@@ -45,8 +45,8 @@ const specFiles = ({ tests, login, testIdAttribute }, { baseUrl, start, variable
 }
 
 /**
- * Copies a built app into a repository of its own with a suite's step tests, and writes the same tests for this
- * checkout's Playwright in a folder beside it. Both go when the process ends.
+ * Copies a built app into a repository of its own with a suite's step tests. `writeSpecs` writes the same tests for
+ * this checkout's Playwright in a folder beside it. Both go when the process ends.
  */
 export const stage = async (app, suite, { isRunning = false, emulate } = {}) => {
   if (!existsSync(join(app, "dist"))) throw new Error(`Build ${app} first, with source maps.`)
@@ -69,23 +69,13 @@ export const stage = async (app, suite, { isRunning = false, emulate } = {}) => 
     emulate
   }
   write(root, stepFiles(suite, environment))
-  write(specs, specFiles(suite, environment, root))
-  symlinkSync(modules, join(specs, "node_modules"))
-  git(root, "init", "--quiet", "--initial-branch=main")
-  git(root, "add", "--all")
-  git(
-    root,
-    "-c",
-    "user.name=Bench",
-    "-c",
-    "user.email=bench@example.com",
-    "commit",
-    "--quiet",
-    "--no-verify",
-    "-m",
-    "Stage"
-  )
+  commitAll(root)
+  const writeSpecs = () => {
+    write(specs, specFiles(suite, environment, root))
+    symlinkSync(modules, join(specs, "node_modules"))
+    return specs
+  }
   // Roles are kept under the home folder.
   process.env.VERA_HOME = join(folder, "home")
-  return { root, specs, command, ...environment }
+  return { root, writeSpecs, command, ...environment }
 }

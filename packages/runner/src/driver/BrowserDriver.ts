@@ -21,8 +21,6 @@ export interface PageRequest {
 /** The use of a page for one attempt of one test. */
 export interface Lease {
   readonly page: Page
-  /** The page or its browser died. */
-  readonly hasCrashed: () => boolean
   /** Never rejects, and is bounded in time whatever the page does. A page that may be in any state is not `isSound`. */
   readonly release: (state: { readonly isSound: boolean }) => Promise<void>
 }

@@ -18,16 +18,9 @@ const lease = async (page: Page, { emulation }: PageRequest): Promise<Lease> => 
   if (viewport) await page.setViewportSize(viewport)
   if (colorScheme) await page.emulateMedia({ colorScheme })
 
-  let hasCrashed = false
-  const onCrash = () => {
-    hasCrashed = true
-  }
-  page.on("crash", onCrash)
   return {
     page,
-    hasCrashed: () => hasCrashed || page.context().browser()?.isConnected() === false,
     release: async ({ isSound }) => {
-      page.off("crash", onCrash)
       const restoring = Promise.allSettled([
         viewport && ownViewport && page.setViewportSize(ownViewport),
         colorScheme && page.emulateMedia({ colorScheme: null })
@@ -42,8 +35,7 @@ const leasePrivate = async (own: Page, request: PageRequest): Promise<Lease> => 
   const browser = own.context().browser()
   if (!browser) throw refuse("A role is checked in a context of its own, which this page's browser cannot open.")
   const context = await browser.newContext(await contextOptions(request))
-  const { page, hasCrashed } = await lease(await context.newPage(), { ...request, emulation: {} })
-  return { page, hasCrashed, release: () => context.close().catch(() => {}) }
+  return { page: await context.newPage(), release: () => context.close().catch(() => {}) }
 }
 
 /** Runs every test in a page that the caller owns, one at a time. It neither cleans the page nor closes it. */

@@ -54,7 +54,7 @@ export class PooledPage {
     return new PooledPage(page, setting, tap && { tap, residue })
   }
 
-  get hasCrashed(): boolean {
+  private get hasCrashed(): boolean {
     return this.isDead || !this.setting.browser.isConnected()
   }
 
@@ -82,7 +82,9 @@ export class PooledPage {
     const targets = [...(recorder?.targets ?? [])]
     const own = targets.find((it) => it.info.type === "page")
     // Workers end with the document, and take their counts with them.
-    await Promise.all(targets.map((it) => (mayServe && it === own ? it.served?.settled() : it.save())))
+    const others = targets.filter((it) => !mayServe || it !== own)
+    const naming = mayServe && own?.served && within(resetTimeoutMs, own.served.settled())
+    await Promise.all([naming, ...others.map((it) => it.save())])
     const isBlank = mayServe && (await this.attempt(leaveDocument(tapped)))
     const isWhole = !mayServe || !own || (await own.rest())
     if (this.hasCrashed) this.facts.addGap(pageChannels, { kind: "lost-page", subject: "a browser that crashed" })

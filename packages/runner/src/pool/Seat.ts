@@ -63,7 +63,6 @@ export class Seat {
     page.begin(request.facts)
     return {
       page: page.page,
-      hasCrashed: () => page.hasCrashed,
       release: async ({ isSound }) => {
         const isBlank = await page.end(isSound)
         this.idle = (isBlank ? page.clean() : Promise.resolve(false)).then((isClean) =>

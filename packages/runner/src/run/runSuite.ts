@@ -2,7 +2,6 @@ import { secretsOf } from "@vera/catalog"
 import { type Job, type PlannedTest, type Recording, type RunEvent, type SuiteSteps, VeraError } from "@vera/core"
 import { roleOf } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
-import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
 import * as Stream from "effect/Stream"
 import { listen } from "../channel/listen.ts"
@@ -35,7 +34,6 @@ const runTests = (job: Job, steps: SuiteSteps, emit: (event: RunEvent) => Effect
 
     const later: Array<Effect.Effect<unknown>> = []
     const recordings = yield* Mailbox.make<Effect.Effect<unknown>>(waitingEvents)
-    const recording = yield* Effect.fork(Stream.runForEach(Mailbox.toStream(recordings), (record) => record))
     const runOne = ({ test, job: stepJob, folder }: (typeof tests)[number]) =>
       Effect.gen(function* () {
         const trail = recorder.trail()
@@ -51,12 +49,14 @@ const runTests = (job: Job, steps: SuiteSteps, emit: (event: RunEvent) => Effect
         if (hasServer) later.push(record)
         else yield* recordings.offer(record)
       })
-    yield* Effect.forEach(tests, runOne, { concurrency: runner.workers, discard: true })
-
-    // Until every test has run, a server's work may yet be claimed by one of them.
-    if (hasServer) recorder.conclude()
-    yield* Effect.zipRight(recordings.offerAll(later.splice(0)), recordings.end)
-    yield* Fiber.join(recording)
+    const running = Effect.gen(function* () {
+      yield* Effect.forEach(tests, runOne, { concurrency: runner.workers, discard: true })
+      // Until every test has run, a server's work may yet be claimed by one of them.
+      if (hasServer) recorder.conclude()
+      yield* Effect.zipRight(recordings.offerAll(later.splice(0)), recordings.end)
+    })
+    const recording = Stream.runForEach(Mailbox.toStream(recordings), (record) => record)
+    yield* Effect.all([running, recording], { concurrency: 2 })
   })
 
 const recorded = (

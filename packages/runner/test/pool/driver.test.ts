@@ -33,9 +33,9 @@ describe.each(Object.entries(adapters))("%s", (_, open) => {
   test("lends a working page, again and again", async () => {
     driver.prepare(plain)
     for (const _ of [1, 2]) {
-      const { page, release, hasCrashed } = await driver.lease(plain)
+      const { page, release } = await driver.lease(plain)
       await page.goto(app)
-      expect([await page.title(), hasCrashed()]).toEqual(["App", false])
+      expect(await page.title()).toBe("App")
       await release(sound)
     }
   })
@@ -72,10 +72,9 @@ describe.each(Object.entries(adapters))("%s", (_, open) => {
     await (await driver.lease(plain)).release(sound)
   })
 
-  test("tells of a crash, and takes the page back all the same", async () => {
-    const { page, release, hasCrashed } = await driver.lease(plain)
+  test("takes back a page that has crashed", async () => {
+    const { page, release } = await driver.lease(plain)
     await Promise.all([page.waitForEvent("crash"), page.goto("chrome://crash").catch(() => {})])
-    expect(hasCrashed()).toBe(true)
-    await release({ isSound: false })
+    await expect(release({ isSound: false })).resolves.toBeUndefined()
   })
 })

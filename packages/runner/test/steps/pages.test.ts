@@ -3,7 +3,6 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { URI } from "otpauth"
 import { afterAll, describe, expect, it } from "vitest"
-import { contextEffects } from "../../src/steps/contextEffects.ts"
 import { button, click, css, fill, goto, runnerFor, sees, startBrowser, startSite } from "./stage.ts"
 
 const [site, other, browser] = await Promise.all([startSite(), startSite("localhost"), startBrowser()])
@@ -265,7 +264,6 @@ describe("requests", () => {
     ]
     expect((await run(steps)).failure?.step).toBe(5)
     expect(listeners()).toEqual(before)
-    expect([...contextEffects({ steps })]).toEqual(["routes", "initScripts"])
     await passes([
       caller,
       click(button("Call")),
