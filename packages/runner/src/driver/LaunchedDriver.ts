@@ -11,6 +11,8 @@ export interface LaunchedOptions extends SeatSetting {
 
 const bytesPerWorker = 2 ** 30
 const maxWorkers = 8
+/** A page grows with each test. Replacing one at a time keeps the sum of them level. */
+const leasesPerRenewal = 25
 
 /** A test spends part of its time waiting for frames and the app, so one more than the cores keeps them busy. */
 const defaultWorkers = () => {
@@ -30,7 +32,9 @@ export const LaunchedDriver = ({ workers = defaultWorkers(), ...setting }: Launc
         Effect.sync(() => Array.from({ length: workers }, () => new Seat(setting))),
         (seats) => Effect.promise(() => Promise.all(seats.map((seat) => seat.close())))
       )
+      let leases = 0
       const lease = (request: PageRequest) => {
+        if (++leases % leasesPerRenewal === 0) seats.reduce((a, b) => (b.uses > a.uses ? b : a)).retire()
         const free = seats.filter((seat) => !seat.isTaken)
         const seat = free.find((it) => it.fits(request)) ?? free.find((it) => !it.isUnused) ?? free[0]
         if (!seat) throw new Error(`More than ${workers} pages were asked for at once.`)

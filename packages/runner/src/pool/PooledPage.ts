@@ -20,17 +20,16 @@ export interface PageSetting extends Launched {
 const resetTimeoutMs = 5000
 /** Coverage keeps every document's objects alive until its process ends, so a page is replaced when it has grown. */
 const maxHeapBytes = 256 * 2 ** 20
-const maxUses = 40
 
 /** A context with one page, which serves one test after another for as long as it can surely be made as new. */
 export class PooledPage {
   readonly page: Page
+  uses = 0
   private readonly setting: PageSetting
   private readonly tapped: Tapped | undefined
   private readonly recorder: ContextRecorder | undefined
   private facts = new Facts()
   private isDead = false
-  private uses = 0
 
   private constructor(page: Page, setting: PageSetting, tapped: { tap: CdpTap; residue: Residue } | undefined) {
     this.page = page
@@ -58,14 +57,10 @@ export class PooledPage {
     return this.isDead || !this.setting.browser.isConnected()
   }
 
-  get isUsed(): boolean {
-    return this.uses > 0
-  }
-
   /** Between tests: nothing has stirred since it was cleaned. */
   get isClean(): boolean {
     const residue = this.tapped?.residue
-    return !this.hasCrashed && (residue ? residue.isResettable && residue.workers.size === 0 : !this.isUsed)
+    return !this.hasCrashed && (residue ? residue.isResettable && residue.workers.size === 0 : this.uses === 0)
   }
 
   begin(facts: Facts | undefined): void {
@@ -89,7 +84,7 @@ export class PooledPage {
     const isWhole = !mayServe || !own || (await own.rest())
     if (this.hasCrashed) this.facts.addGap(pageChannels, { kind: "lost-page", subject: "a browser that crashed" })
     if (recorder) recorder.facts = new Facts()
-    return isBlank === true && isWhole && this.uses < maxUses
+    return isBlank === true && isWhole
   }
 
   /** Resolves to whether the page is as new. */

@@ -36,10 +36,21 @@ export class Seat {
   private current: { readonly key: string; readonly page: PooledPage } | undefined
   /** Resolves when the browser is neither being started nor being cleaned. */
   private idle: Promise<unknown> = Promise.resolve()
+  private retired: PooledPage | undefined
   private isClosed = false
 
   constructor(setting: SeatSetting) {
     this.setting = setting
+  }
+
+  /** How many tests its page has served. */
+  get uses(): number {
+    return this.current?.page.uses ?? 0
+  }
+
+  /** Its page is replaced when a test next gives it back. */
+  retire(): void {
+    this.retired = this.current?.page
   }
 
   fits(request: PageRequest): boolean {
@@ -65,7 +76,7 @@ export class Seat {
       page: page.page,
       release: async ({ isSound }) => {
         const isBlank = await page.end(isSound)
-        this.idle = (isBlank ? page.clean() : Promise.resolve(false)).then((isClean) =>
+        this.idle = (isBlank && page !== this.retired ? page.clean() : Promise.resolve(false)).then((isClean) =>
           isClean ? undefined : this.discard()
         )
         this.isTaken = false
@@ -74,7 +85,7 @@ export class Seat {
   }
 
   private async open(request: PageRequest): Promise<PooledPage> {
-    if (this.current?.page.isClean && this.fits(request) && !(request.isFresh && this.current.page.isUsed))
+    if (this.current?.page.isClean && this.fits(request) && !(request.isFresh && this.uses > 0))
       return this.current.page
     await this.discard()
     // A browser may die while it waits, which is no fault of the test that comes next.
@@ -116,6 +127,7 @@ export class Seat {
   private async discard() {
     const page = this.current?.page
     this.current = undefined
+    this.retired = undefined
     if (page && !this.isClosed && !(await within(closeTimeoutMs, page.close()))) await this.quit()
   }
 
