@@ -34,8 +34,9 @@ createProgram(all.slice(divider + 1))
         : error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase())
     fail(json, {
       code: "usage",
-      // For verify, 1 says that the test failed.
-      exitCode: args[0] === "verify" ? 2 : 1,
-      exitReason: `${reason}\nRun "vera-agent ${/^[a-z]/.test(args[0] ?? "") && error.code !== "commander.unknownCommand" ? `${args[0]} ` : ""}--help" for the usage.`
+      // For these, 1 says that a test failed.
+      exitCode: /^(verify|run|start)$/.test(args[0] ?? "") ? 2 : 1,
+      // A mistyped flag is quoted with its value.
+      exitReason: `${reason.replace(/\bvera_(agent_)?[\w-]{8,}/g, "vera_$1…")}\nRun "vera-agent ${/^[a-z]/.test(args[0] ?? "") && error.code !== "commander.unknownCommand" ? `${args[0]} ` : ""}--help" for the usage.`
     })
   })

@@ -6,6 +6,7 @@ import { reportCommands } from "./program/reportCommands.ts"
 import { roleCommands } from "./program/roleCommands.ts"
 import { runCommands } from "./program/runCommands.ts"
 import { stepCommands } from "./program/stepCommands.ts"
+import { teamCommands } from "./program/teamCommands.ts"
 
 /** The command line. Each command's code loads only when it runs, which keeps help and usage errors instant. */
 export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command => {
@@ -19,6 +20,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .configureOutput({ outputError: () => {} })
     .exitOverride()
 
-  for (const add of [runCommands, stepCommands, roleCommands, reportCommands, mapCommands]) add(program, playwrightArgs)
+  for (const add of [runCommands, stepCommands, roleCommands, reportCommands, mapCommands, teamCommands])
+    add(program, playwrightArgs)
   return program
 }

@@ -12,9 +12,9 @@ import {
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { projectFilter, takeConfig } from "./config/playwrightArgs.ts"
-import { chooseEnvironment, readSettings } from "./config/readSettings.ts"
+import { chooseEnvironment, nameOfEnvironment, readSettings } from "./config/readSettings.ts"
 import type { Settings } from "./config/Settings.ts"
-import { findHomes, type Home } from "./config/stepHomes.ts"
+import { type EnvironmentChoice, findHomes, type Home } from "./config/stepHomes.ts"
 import { type Branch, findDefaultBranch, findRepository, type Repository } from "./git/Repository.ts"
 import { readSnapshot, type Snapshot } from "./git/Snapshot.ts"
 import { Evidence } from "./map/Evidence.ts"
@@ -24,8 +24,8 @@ import { Outlines } from "./outline/Outlines.ts"
 export interface WorkspaceOptions {
   /** Any folder of the repository. By default, the process's own. */
   readonly cwd?: string | undefined
-  /** An environment of `.vera/config.json`. */
-  readonly env?: string | undefined
+  /** The name of an environment of `.vera/config.json`, or one from elsewhere. */
+  readonly env?: EnvironmentChoice
   /** Arguments for Playwright. `--config` picks the suite. */
   readonly playwrightArgs?: ReadonlyArray<string> | undefined
   /** Leaves out the tests of the other kind. Without Playwright's, the step tests imported from them run. */
@@ -38,6 +38,7 @@ export interface Checkout extends Repository {
   readonly cwd: string
   readonly settings: Settings
   readonly environment: Environment
+  readonly environmentName: string | undefined
   readonly defaultBranch: Branch | undefined
   readonly snapshot: Snapshot
   readonly configs: ReadonlyArray<string>
@@ -80,7 +81,11 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
     const isCommitted = Object.keys(tree.dirty).every((path) => snapshot.ignored.has(path))
     const isDefault =
       branch === undefined ? tree.commit === defaultBranch?.commit : branch === (defaultBranch?.name ?? branch)
-    const environment = yield* chooseEnvironment(settings, options.env)
+    const { env } = options
+    // Playwright gets an environment's variables as its own, where one such as NODE_OPTIONS would run a stranger's code.
+    const environment =
+      typeof env === "object" ? { ...env.environment, variables: undefined } : yield* chooseEnvironment(settings, env)
+    const environmentName = typeof env === "object" ? env.name : nameOfEnvironment(settings, environment)
     const homes = only === "playwright" ? [] : yield* findHomes(root, folder, snapshot.files.keys(), options.env)
     const isLeftOut = (path: string) =>
       path.includes(".vera/tests/") && !homes.some((home) => path.startsWith(`${stepFolder(home.folder, "tests")}/`))
@@ -91,6 +96,7 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       cwd,
       settings,
       environment,
+      environmentName,
       defaultBranch,
       snapshot,
       configs,

@@ -32,6 +32,10 @@ const aliases: Readonly<Record<string, FormatName>> = {
   "selenium-ide": "side"
 }
 
+/** The format that a user means by a name, in any case. */
+export const formatNamed = (typed: string): FormatName | undefined =>
+  formatNames.find((name) => name === typed.toLowerCase() || name === aliases[typed.toLowerCase()])
+
 const usage = (message: string) => new VeraError({ code: "usage", message })
 
 const nothingIn = (shown: string, format: FormatName, files: ReadonlyArray<string>, { losses }: Conversion) => {
@@ -48,8 +52,7 @@ const nothingIn = (shown: string, format: FormatName, files: ReadonlyArray<strin
 
 const readSuite = (options: ConvertOptions) =>
   Effect.gen(function* () {
-    const asked = options.format.toLowerCase()
-    const named = formatNames.find((name) => name === asked || name === aliases[asked])
+    const named = formatNamed(options.format)
     if (!named) return yield* usage(`There is no format "${options.format}". Choose from: ${formatNames.join(", ")}.`)
     const cwd = realpathSync.native(options.cwd ?? ".")
     const missing = options.paths.find((path) => !path || !existsSync(resolve(cwd, path)))

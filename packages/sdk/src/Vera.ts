@@ -1,11 +1,22 @@
 import { resolve } from "node:path"
 import type { Executor, FootprintStore, Report, RunStore, TestCatalog, VeraError } from "@vera/core"
-import { analyse, type Checkout, loadWorkspace, localStores, openCheckout, type WorkspaceOptions } from "@vera/impact"
+import {
+  analyse,
+  type Checkout,
+  loadWorkspace,
+  localStores,
+  openCheckout,
+  type Workspace,
+  type WorkspaceOptions
+} from "@vera/impact"
 import type { DetectedSuite, ImportOptions, ImportReport } from "@vera/importers"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
+import type { AgentSetting } from "./agent/openAgent.ts"
+import type { DrainOptions, DrainReport } from "./agent/runAgent.ts"
+import type { TagWatchOptions } from "./agent/watchTags.ts"
 import type { AuditReport } from "./audit/AuditReport.ts"
 import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
@@ -17,15 +28,49 @@ import type { ReleaseVerdict } from "./release/ReleaseVerdict.ts"
 import type { CapturedRole, CaptureOptions, RoleReport } from "./role/roleUseCases.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
 import { LocalExecutor } from "./run/LocalExecutor.ts"
+import type { InitOptions, InitReport } from "./setup/init.ts"
+import type { LoginOptions, LoginReport } from "./setup/login.ts"
+import { hasServer } from "./team/hasServer.ts"
+import { joinTeam } from "./team/joinTeam.ts"
+import type { VaultReport } from "./team/serverVault.ts"
+import { settingsOf } from "./team/settingsOf.ts"
+import type { Sharing } from "./team/teamPorts.ts"
+import type { SuiteOptions } from "./team/testServerSuite.ts"
 import type { VerifyReport } from "./verify/VerifyReport.ts"
 import type { VerifyOptions } from "./verify/verifySteps.ts"
 import type { WatchEvent } from "./watch/WatchEvent.ts"
 import type { WatchOptions } from "./watch/watchSaves.ts"
 
+export interface VeraOptions extends WorkspaceOptions {
+  /** An environment of `.vera/config.json`, or of the server. */
+  readonly env?: string | undefined
+  /** The `vera-agent` command that a use case serves, which a server counts. */
+  readonly command?: string | undefined
+}
+
 /** Vera's use cases. Each reads the working directory afresh. A failing test is a result, not an error. */
 export class Vera extends Context.Tag("vera/Vera")<
   Vera,
   {
+    /** Sets the repository up, with a server or without one. It can be run again. */
+    readonly init: (options?: InitOptions) => Effect.Effect<InitReport, VeraError>
+    /** Enrols this machine as an agent of a server. */
+    readonly login: (options?: LoginOptions) => Effect.Effect<LoginReport, VeraError>
+    /** Queues a suite that the server owns, and waits for its verdict. */
+    readonly testSuite: (options: SuiteOptions) => Effect.Effect<Report, VeraError>
+    /** These execute a server's queued runs here. Interrupting one returns the runs in hand to the queue. */
+    readonly agent: {
+      readonly start: (options?: AgentSetting) => Effect.Effect<void, VeraError>
+      readonly drain: (options?: DrainOptions) => Effect.Effect<DrainReport, VeraError>
+      /** After each save, queues the workspace's tests with a tag, and executes them. */
+      readonly watch: (options?: TagWatchOptions) => Effect.Effect<void, VeraError>
+    }
+    /** The secrets of an environment on the server. */
+    readonly secret: {
+      readonly set: (name: string, value: string) => Effect.Effect<VaultReport, VeraError>
+      readonly list: () => Effect.Effect<VaultReport, VeraError>
+      readonly remove: (name: string) => Effect.Effect<VaultReport, VeraError>
+    }
     /** Runs the suite and records its footprints. */
     readonly test: (options?: TestOptions) => Effect.Effect<Report, VeraError>
     /** Selects the tests that a change needs, and with `run` runs them. */
@@ -48,6 +93,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly role: {
       readonly capture: (options: CaptureOptions) => Effect.Effect<CapturedRole, VeraError>
       readonly list: () => Effect.Effect<ReadonlyArray<RoleReport>, VeraError>
+      /** Gives the server a role that this machine or the repository holds. */
+      readonly push: (name: string) => Effect.Effect<VaultReport, VeraError>
       /** Of a role whose login is in the repository, only the session goes. */
       readonly remove: (name: string) => Effect.Effect<RoleReport, VeraError>
     }
@@ -63,6 +110,8 @@ export class Vera extends Context.Tag("vera/Vera")<
 >() {}
 
 const roles = Effect.promise(() => import("./role/roleUseCases.ts"))
+const agents = Effect.promise(() => import("./agent/runAgent.ts"))
+const vault = Effect.promise(() => import("./team/serverVault.ts"))
 const importers = Effect.promise(() => import("@vera/importers"))
 
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
@@ -74,35 +123,92 @@ export const localPorts = (
   executor = LocalExecutor
 ): Layer.Layer<Ports> => Layer.mergeAll(localStores(checkout, options), FileRunStore(checkout.root), executor)
 
-/** Runs the use cases in this process. `ports` can put other adapters in place of the local ones. */
-export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts): Layer.Layer<Vera> => {
+/**
+ * Runs the use cases in this process, with the server that the settings or `VERA_API_URL` name, if any. `ports` can put
+ * other adapters in place of the local ones.
+ */
+export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): Layer.Layer<Vera> => {
   const inCheckout = <A>(use: (checkout: Checkout) => Effect.Effect<A, VeraError, Ports>) =>
     Effect.flatMap(openCheckout(options), (checkout) => Effect.provide(use(checkout), ports(checkout, options)))
+  const inWorkspace = <A>(
+    sharing: Sharing,
+    use: (workspace: Workspace, team: ReturnType<typeof joinTeam>) => Effect.Effect<A, VeraError, Ports>
+  ) =>
+    Effect.gen(function* () {
+      const team = joinTeam(options, ports, sharing)
+      const checkout = yield* Effect.flatMap(team.resolved, openCheckout)
+      return yield* Effect.provide(
+        Effect.flatMap(loadWorkspace(checkout), (it) => use(it, team)),
+        team.ports(checkout, options)
+      )
+    })
+  const resolved = Effect.suspend(() => joinTeam(options, ports, { name: "" }).resolved)
   return Layer.succeed(Vera, {
-    test: (given = {}) =>
-      inCheckout((checkout) => Effect.flatMap(loadWorkspace(checkout), (it) => testSuite(it, given))),
-    check: (given = {}) =>
-      inCheckout((checkout) => Effect.flatMap(loadWorkspace(checkout), (it) => checkChanges(it, given))),
-    affected: (files) =>
-      inCheckout((checkout) =>
-        Effect.flatMap(loadWorkspace(checkout), (it) => analyse(it, { files, onlyReached: true }))
-      ),
-    verify: (given) =>
+    init: (given = {}) =>
       Effect.flatMap(
-        Effect.promise(() => import("./verify/verifySteps.ts")),
-        ({ verifySteps }) => verifySteps(options, given, (checkout) => ports(checkout, options))
+        Effect.promise(() => import("./setup/init.ts")),
+        (it) => it.init(options, given)
       ),
+    login: (given = {}) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./setup/login.ts")),
+        (it) => it.login(options, given)
+      ),
+    testSuite: (given) =>
+      Effect.flatMap(
+        Effect.promise(() => import("./team/testServerSuite.ts")),
+        (it) => it.testServerSuite(options, given)
+      ),
+    agent: {
+      start: (given = {}) => Effect.flatMap(agents, (it) => it.startAgent(options, given)),
+      drain: (given = {}) => Effect.flatMap(agents, (it) => it.drainQueue(options, given)),
+      watch: (given = {}) =>
+        Effect.flatMap(
+          Effect.promise(() => import("./agent/watchTags.ts")),
+          (it) => it.watchTags(options, given)
+        )
+    },
+    secret: {
+      set: (name, value) => Effect.flatMap(vault, (it) => it.setSecret(options, name, value)),
+      list: () => Effect.flatMap(vault, (it) => it.listVault(options)),
+      remove: (name) => Effect.flatMap(vault, (it) => it.removeSecret(options, name))
+    },
+    test: (given = {}) => inWorkspace({ name: "vera-agent test" }, (it) => testSuite(it, given)),
+    check: (given = {}) =>
+      inWorkspace({ name: "vera-agent check", isRemote: !given.local }, (it) => checkChanges(it, given)),
+    affected: (files) =>
+      inWorkspace({ name: "vera-agent affected" }, (it) => analyse(it, { files, onlyReached: true })),
+    verify: (given) =>
+      Effect.gen(function* () {
+        const [{ verifySteps }, { config }] = yield* Effect.all(
+          [Effect.promise(() => import("./verify/verifySteps.ts")), settingsOf(options.cwd)],
+          { concurrency: 2 }
+        )
+        const verify = (where: WorkspaceOptions, what: VerifyOptions) =>
+          verifySteps(where, what, (checkout) => ports(checkout, options))
+        if (!hasServer(config)) return yield* verify(options, given)
+        const { verifyWithTeam } = yield* Effect.promise(() => import("./team/verifyWithTeam.ts"))
+        return yield* verifyWithTeam(config, options, given, verify)
+      }),
     releaseCheck: (given) =>
-      inCheckout((checkout) =>
+      inWorkspace({ name: "vera-agent release-check" }, (workspace, { open }) =>
         Effect.gen(function* () {
           const { checkRelease } = yield* Effect.promise(() => import("./release/checkRelease.ts"))
-          const issues = checkout.settings.config.url ? new Error("this client does not ask a server") : null
-          return yield* checkRelease(yield* loadWorkspace(checkout), given, Effect.succeed(issues))
+          const { config } = workspace.settings
+          const shared = hasServer(config) ? yield* open(config) : undefined
+          return yield* checkRelease(workspace, given, shared?.shareRelease(shared.team, options.onProgress))
         })
       ),
     watch: (given = {}) =>
       Stream.unwrap(
-        Effect.promise(async () => (await import("./watch/watchSaves.ts")).watchSaves(options, given, ports))
+        Effect.gen(function* () {
+          const { locate, watchSaves } = yield* Effect.promise(() => import("./watch/watchSaves.ts"))
+          const { cwd } = yield* locate(options, given.dir)
+          const { config } = yield* settingsOf(cwd)
+          const team = joinTeam({ ...options, cwd }, ports, { name: "vera-agent watch" })
+          if (hasServer(config)) yield* Effect.flatMap(team.open(config), (it) => it.checkCredentials(it.team, config))
+          return watchSaves({ ...(yield* team.resolved), cwd: options.cwd }, given, team.ports)
+        })
       ),
     auditMap: (given = {}) =>
       inCheckout((checkout) =>
@@ -120,9 +226,10 @@ export const InProcessVera = (options: WorkspaceOptions = {}, ports = localPorts
       ),
     detectSuites: () => Effect.flatMap(importers, (it) => it.detectSuitesEffect(options)),
     role: {
-      capture: (given) => Effect.flatMap(roles, (it) => it.capture(options, given)),
-      list: () => Effect.flatMap(roles, (it) => it.list(options)),
-      remove: (name) => Effect.flatMap(roles, (it) => it.remove(options, name))
+      capture: (given) => Effect.flatMap(Effect.all([roles, resolved]), ([it, where]) => it.capture(where, given)),
+      list: () => Effect.flatMap(Effect.all([roles, resolved]), ([it, where]) => it.list(where)),
+      push: (name) => Effect.flatMap(vault, (it) => it.pushRole(options, name)),
+      remove: (name) => Effect.flatMap(Effect.all([roles, resolved]), ([it, where]) => it.remove(where, name))
     },
     map: {
       export: (file) => inCheckout((checkout) => exportMap(checkout, file)),

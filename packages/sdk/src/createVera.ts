@@ -1,12 +1,11 @@
 import { runToPromise, type VeraError } from "@vera/core"
-import type { WorkspaceOptions } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { InProcessVera, Vera } from "./Vera.ts"
+import { InProcessVera, Vera, type VeraOptions } from "./Vera.ts"
 import type { WatchOptions } from "./watch/watchSaves.ts"
 
 /** The use cases of `Vera` for callers who do not use Effect. They reject with a `VeraError`, and stop on `signal`. */
-export const createVera = (options: WorkspaceOptions & { readonly signal?: AbortSignal } = {}) => {
+export const createVera = (options: VeraOptions & { readonly signal?: AbortSignal } = {}) => {
   const vera = Effect.runSync(Effect.provide(Vera, InProcessVera(options)))
   const promised =
     <Args extends Array<unknown>, A>(useCase: (...args: Args) => Effect.Effect<A, VeraError>) =>
@@ -17,6 +16,11 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     options.signal?.addEventListener("abort", () => resume(Effect.void), { signal })
   })
   return {
+    init: promised(vera.init),
+    login: promised(vera.login),
+    testSuite: promised(vera.testSuite),
+    agent: { start: promised(vera.agent.start), drain: promised(vera.agent.drain), watch: promised(vera.agent.watch) },
+    secret: { set: promised(vera.secret.set), list: promised(vera.secret.list), remove: promised(vera.secret.remove) },
     test: promised(vera.test),
     check: promised(vera.check),
     affected: promised(vera.affected),
@@ -28,7 +32,12 @@ export const createVera = (options: WorkspaceOptions & { readonly signal?: Abort
     import: promised(vera.import),
     record: promised(vera.record),
     detectSuites: promised(vera.detectSuites),
-    role: { capture: promised(vera.role.capture), list: promised(vera.role.list), remove: promised(vera.role.remove) },
+    role: {
+      capture: promised(vera.role.capture),
+      list: promised(vera.role.list),
+      push: promised(vera.role.push),
+      remove: promised(vera.role.remove)
+    },
     map: { export: promised(vera.map.export), pull: promised(vera.map.pull), merge: promised(vera.map.merge) }
   }
 }

@@ -9,6 +9,7 @@ import { journeys } from "./journey/journeys.ts"
 import { leases } from "./lease/leases.ts"
 import { maps } from "./map/maps.ts"
 import { projects } from "./project/projects.ts"
+import { releases } from "./release/releases.ts"
 import { rules } from "./rule/rules.ts"
 import { runs } from "./run/runs.ts"
 import { scenarios } from "./run/scenarios.ts"
@@ -52,5 +53,6 @@ export const useCases = {
   schedules,
   history,
   quarantine,
+  releases,
   leases
 }

@@ -19,6 +19,7 @@ interface CheckFlags extends RunFlags {
   readonly files?: ReadonlyArray<string>
   readonly selection?: string
   readonly run?: boolean
+  readonly local?: boolean
   readonly shadow?: boolean
   readonly strict?: boolean
   readonly withAlwaysRun?: boolean
@@ -47,8 +48,15 @@ export const test = (filters: ReadonlyArray<string>, flags: RunFlags) =>
     (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
   )
 
+export const testSuite = (suite: string, flags: RunFlags & { readonly baseUrl?: string }) =>
+  runCommand(
+    flags,
+    (vera) => withReports(vera.testSuite({ suite, baseUrl: flags.baseUrl, ...runOptions(flags) }), flags, summarise),
+    (report) => conclude(flags, report, () => renderVerdict(report, performance.now()))
+  )
+
 export const check = (flags: CheckFlags) => {
-  const { base, files, selection, run, shadow, strict } = flags
+  const { base, files, selection, run, local, shadow, strict } = flags
   const alwaysRunTags = flags.withAlwaysRun ? (flags.alwaysRunTag ?? ["smoke"]) : []
   const onSelected = (report: Report) => {
     if (!flags.json) print(renderSelection(report))
@@ -58,7 +66,18 @@ export const check = (flags: CheckFlags) => {
     flags,
     (vera) =>
       withReports(
-        vera.check({ base, files, selection, run, shadow, strict, alwaysRunTags, onSelected, ...runOptions(flags) }),
+        vera.check({
+          base,
+          files,
+          selection,
+          run,
+          local,
+          shadow,
+          strict,
+          alwaysRunTags,
+          onSelected,
+          ...runOptions(flags)
+        }),
         flags,
         summarise
       ),

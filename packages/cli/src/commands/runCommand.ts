@@ -30,11 +30,13 @@ export const runCommand = async <A>(
   const stop = () => (controller.signal.aborted ? process.exit(2) : controller.abort())
   for (const signal of signals) process.on(signal, stop)
   const { env, only, playwrightArgs } = flags
-  const vera = InProcessVera({ env, only, playwrightArgs, onProgress: progress })
+  const vera = InProcessVera({ env, only, playwrightArgs, command: process.argv[2], onProgress: progress })
   const exit = await Effect.runPromiseExit(Effect.provide(Effect.flatMap(Vera, use), vera), {
     signal: controller.signal
   })
   for (const signal of signals) process.off(signal, stop)
+  // A connection that a server never accepted cannot be aborted, and would hold the process for ten seconds more.
+  setImmediate(() => process.stdout.write("", () => setTimeout(() => process.exit(), 1000).unref()))
   if (Exit.isSuccess(exit)) return render(exit.value)
   if (controller.signal.aborted) return onSignal()
   const error = Option.getOrUndefined(Cause.failureOption(exit.cause))

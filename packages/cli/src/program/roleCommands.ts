@@ -31,6 +31,13 @@ export const roleCommands = (program: Command): void => {
     .addOption(jsonOption())
     .action(async (flags) => (await import("../commands/role.ts")).list(flags))
   role
+    .command("push")
+    .description("give the server a role, for the tests that it and its agents run")
+    .argument("<name>")
+    .addOption(envOption())
+    .addOption(jsonOption())
+    .action(async (name, flags) => (await import("../commands/vault.ts")).pushRole(name, flags))
+  role
     .command("remove")
     .description("delete a role from this machine")
     .argument("<name>")

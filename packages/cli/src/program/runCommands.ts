@@ -22,6 +22,11 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
     .description("run the Playwright specs and step tests, and record each test's footprint")
     .usage("[options] [filter...] [-- <Playwright arguments>]")
     .argument("[filter...]", "part of a test's path or title, a @tag, or file:line")
+    .addOption(
+      new Option("--suite <name>", "have the server run this suite of its own instead")
+        .argParser(nonEmpty)
+        .conflicts(["only", "shard", "workers", "header", "sourceMaps"])
+    )
     .addOption(envOption())
     .addOption(onlyOption())
     .addOption(workersOption())
@@ -32,9 +37,12 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
     .addOption(htmlOption())
     .addOption(jsonOption())
     .addHelpText("after", `${example("test", "test checkout -- --project=chromium --workers=4")}\n${exitCodes}`)
-    .action(async (filters, flags) =>
-      (await import("../commands/check.ts")).test(filters, { ...flags, playwrightArgs })
-    )
+    .action(async (filters, flags, command: Command) => {
+      if (flags.suite && filters.length + playwrightArgs.length > 0)
+        command.error("--suite runs the whole suite on the server, so it takes no filter and no Playwright argument.")
+      const { test, testSuite } = await import("../commands/check.ts")
+      return flags.suite ? testSuite(flags.suite, flags) : test(filters, { ...flags, playwrightArgs })
+    })
 
   program
     .command("check")
@@ -52,7 +60,7 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
         .conflicts(["base", "files", "strict", "withAlwaysRun"])
     )
     .option("--run", "run the selected tests, likeliest failure first")
-    .option("--local", "run on this machine, as Playwright specs always do")
+    .option("--local", "run step tests on this machine and not on the server")
     .option("--shadow", "with --run: run every test, and report failures that selection would have missed")
     .option("--strict", "exit 4 when the changes touch a rule that no test protects")
     .option("--with-always-run", "also select the tests tagged @smoke, or --always-run-tag")
@@ -94,9 +102,9 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
   program
     .command("watch")
     .description("after each save, run the tests that it needs")
-    .usage("[dir] --affected [options] [-- <Playwright arguments>]")
+    .usage("[dir] [--affected] [options] [-- <Playwright arguments>]")
     .argument("[dir]", "only saves in this folder start a pass", ".")
-    .option("--affected", "choose the tests by what changed")
+    .option("--affected", "choose the tests by what changed; without it, run the server's tests with --tag")
     .option("--base <ref>", "cover the whole diff from this ref in each pass, not only the latest changes", nonEmpty)
     .option("--tag <tag>", "run the tests with this tag in every pass", list)
     .option("--max <n>", "refuse a pass that needs more tests than this", wholeNumber(1), 50)
@@ -108,10 +116,9 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
     .option("--verbose", "show why each test is selected, and Playwright's own output")
     .addHelpText("after", example("watch . --affected", "watch src --affected --tag smoke -- --project=chromium"))
     .action(async (dir, flags, command: Command) => {
-      if (!flags.affected)
-        command.error(
-          'Without --affected, watch queues tests on a Vera server, and none is set up. To run the tests that each save needs on this machine, use "vera-agent watch . --affected".'
-        )
-      return (await import("../commands/watch.ts")).watch(dir, { ...flags, playwrightArgs })
+      if (!flags.affected && (flags.base || flags.only || playwrightArgs.length > 0))
+        command.error("--base, --only and Playwright's arguments need --affected.")
+      const { watch, watchTags } = await import("../commands/watch.ts")
+      return flags.affected ? watch(dir, { ...flags, playwrightArgs }) : watchTags(dir, flags)
     })
 }

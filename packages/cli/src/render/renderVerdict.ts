@@ -18,11 +18,11 @@ const renderResult = (status: keyof typeof colours, result: TestResult, isBrief:
     variants.length > 1 ? ` [${variants.flatMap((it) => (it.status === status ? it.project : [])).join(", ")}]` : ""
   // Playwright's own reporter has told of its failures in full.
   const why =
-    id.startsWith("steps:") && !isBrief
+    (id.startsWith("steps:") || result.run) && !isBrief
       ? [...renderFailure(result), ...renderEvidence(result)]
       : (message?.trim().split("\n", 1) ?? []).map((line) => paint("dim", plain(line)))
   const quarantined = quarantine ? ` (in quarantine until ${quarantine.expires}: ${quarantine.reason})` : ""
-  const heading = `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file} › ${name}${projects}${quarantined}`)}`
+  const heading = `  ${paint(colours[status], status.padEnd(9))}  ${plain(`${file && `${file} › `}${name}${projects}${quarantined}`)}`
   return [heading, ...why].join(`\n${" ".repeat(13)}`)
 }
 
@@ -57,7 +57,7 @@ export const renderVerdict = (report: Report, elapsedMs: number): Array<string> 
     ...renderResults(results),
     ...renderShadow(report),
     ...(app?.build === "stale" && exitReason !== app.detail ? [paint("yellow", app.detail)] : []),
-    paint("dim", `${tested} Recorded ${count(recorded ?? 0, "footprint")}.`),
+    paint("dim", `${tested}${recorded === undefined ? "" : ` Recorded ${count(recorded, "footprint")}.`}`),
     `${paint(colour, word)}  ${exitReason} ${paint("dim", `(${(elapsedMs / 1000).toFixed(1)} s)`)}`
   ]
 }

@@ -53,6 +53,9 @@ export const chooseEnvironment = (
     : new VeraError({ code: "environment_not_found", message: `There is no environment "${name}". ${known}` })
 }
 
+export const nameOfEnvironment = ({ config: { environments = {} } }: Settings, chosen: Environment) =>
+  Object.keys(environments).find((name) => environments[name] === chosen)
+
 /** Matches repository paths against the globs of a settings file. A folder stands for all that is in it. */
 export const pathMatcher = ({ folder }: Settings, globs: ReadonlyArray<string> = []): ((path: string) => boolean) => {
   const whole = globs.map((glob) => posix.join(folder, glob.replaceAll("\\", "/")).replace(/^\/|\/$/g, ""))

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { placeOfStepFile, repositoryPath, type StepHome, stepFolder } from "@vera/catalog"
-import type { VeraError } from "@vera/core"
+import type { Environment, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
-import { chooseEnvironment, readSettings } from "./readSettings.ts"
+import { chooseEnvironment, nameOfEnvironment, readSettings } from "./readSettings.ts"
 
 /** A folder's step tests, with the environment that its own settings, or the nearest above, give them. */
 export interface Home extends StepHome {
@@ -15,13 +15,21 @@ export interface Home extends StepHome {
   readonly environmentNames: ReadonlyArray<string>
 }
 
-export const openHome = (root: string, folder: string, env: string | undefined): Effect.Effect<Home, VeraError> =>
+/** An environment that the settings do not hold, such as a server's. */
+export interface NamedEnvironment {
+  readonly name: string
+  readonly environment: Environment
+}
+
+export type EnvironmentChoice = string | NamedEnvironment | undefined
+
+export const openHome = (root: string, folder: string, env: EnvironmentChoice): Effect.Effect<Home, VeraError> =>
   Effect.gen(function* () {
     const settings = yield* readSettings(root, join(root, folder))
     const { environments = {}, projectId } = settings.config
-    const environment = yield* chooseEnvironment(settings, env)
+    const environment = typeof env === "object" ? env.environment : yield* chooseEnvironment(settings, env)
     const environmentNames = Object.keys(environments)
-    const environmentName = environmentNames.find((name) => environments[name] === environment)
+    const environmentName = typeof env === "object" ? env.name : nameOfEnvironment(settings, environment)
     return { folder, path: join(root, folder), projectId, environment, environmentName, environmentNames }
   })
 
@@ -46,7 +54,7 @@ export const rootWithoutGit = (cwd: string): string => {
 }
 
 /** The folders with step tests that are at or below `top`. */
-export const findHomes = (root: string, top: string, files: Iterable<string>, env: string | undefined) => {
+export const findHomes = (root: string, top: string, files: Iterable<string>, env: EnvironmentChoice) => {
   const folders = new Set([top])
   for (const path of files) {
     const place = path.includes(".vera/tests/") && path.startsWith(top && `${top}/`) ? placeOfStepFile(path) : undefined

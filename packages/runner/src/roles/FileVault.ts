@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto"
 import { existsSync } from "node:fs"
 import { mkdir, readdir, readFile, rm } from "node:fs/promises"
-import { homedir } from "node:os"
 import { join, resolve } from "node:path"
+import { userFolder } from "@vera/catalog"
 import { VeraError } from "@vera/core"
 import { Role, type RoleSummary, type Vault } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
@@ -39,7 +39,7 @@ export const summarizeRole = ({ name, capturedAtMs, login }: Role): RoleSummary 
 
 /** The roles of one project and environment, each encrypted in a file that only its owner can read. */
 export const FileVault = (options: FileVaultOptions): Vault["Type"] => {
-  const home = resolve(options.home ?? (process.env.VERA_HOME || join(homedir(), ".vera")))
+  const home = resolve(options.home ?? userFolder())
   const place = JSON.stringify([options.project, options.environment ?? null])
   const folder = join(home, "roles", createHash("sha256").update(place).digest("hex").slice(0, 24))
   const keyFile = join(home, "key")

@@ -8,6 +8,7 @@ import { journeys } from "./groups/journeys.ts"
 import { leases } from "./groups/leases.ts"
 import { maps } from "./groups/maps.ts"
 import { projects } from "./groups/projects.ts"
+import { releases } from "./groups/releases.ts"
 import { rules } from "./groups/rules.ts"
 import { runs, scenarios } from "./groups/runs.ts"
 import { schedules } from "./groups/schedules.ts"
@@ -47,6 +48,7 @@ export const api = nameRoutes({
   schedules,
   history,
   quarantine,
+  releases,
   leases
 })
 export type Api = typeof api

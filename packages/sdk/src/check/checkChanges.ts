@@ -3,7 +3,8 @@ import { ExitCode, gravest, isSameHead, type Report, RunStore, type SelectedTest
 import { type AnalysisOptions, analyse, headOf, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import { count } from "../run/judgeResults.ts"
-import { type RunOptions, runTests } from "../run/runTests.ts"
+import type { RunOptions } from "../run/runTests.ts"
+import { TestRunner } from "../run/TestRunner.ts"
 import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
 
 export interface CheckRunOptions extends AnalysisOptions, RunOptions, ShardOptions {
@@ -11,6 +12,8 @@ export interface CheckRunOptions extends AnalysisOptions, RunOptions, ShardOptio
   readonly selection?: string | undefined
   /** Runs the selected tests. */
   readonly run?: boolean | undefined
+  /** Runs step tests on this machine, although there is a server. */
+  readonly local?: boolean | undefined
   /** Runs every test, and reports the failures that selection would have missed. */
   readonly shadow?: boolean | undefined
   /** Receives the selection before any test runs. */
@@ -52,7 +55,7 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
       selection.tests.flatMap((test) => test.reasons.flatMap((it) => (it.kind === "test" ? [] : (it.path ?? []))))
     )
     const changed = [...inApp].filter((path) => workspace.snapshot.files.has(path))
-    const run = yield* runTests(workspace, { tests, changed }, options)
+    const run = yield* (yield* TestRunner).run(workspace, { tests, changed, selection }, options)
     const isSelected = new Set(selected)
     const missed = run.results.flatMap(({ id, status }) => (status === "failed" && !isSelected.has(id) ? id : []))
     const report: Report = {

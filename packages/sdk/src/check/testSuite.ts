@@ -3,13 +3,17 @@ import { repositoryPath } from "@vera/catalog"
 import { type Report, type TestCase, VeraError } from "@vera/core"
 import { addNeeded, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { type RunOptions, type RunReport, runTests } from "../run/runTests.ts"
+import type { RunOptions, RunReport } from "../run/runTests.ts"
+import { TestRunner } from "../run/TestRunner.ts"
 import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
 
 export interface TestOptions extends RunOptions, ShardOptions {
   /** Each is part of a test's path or title, a `@tag`, or `file:line`. A test runs if any of them fits. */
   readonly filters?: ReadonlyArray<string> | undefined
 }
+
+/** The part of a report that a run has nothing for when no diff chose its tests. */
+export const noSelection = { base: null, changes: [], tests: [], rules: [], lostSelectors: [] } as const
 
 const copiesNote =
   'Step tests that were imported from Playwright tests that run here are not run as well. Run them with "--only steps".'
@@ -51,17 +55,21 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
     const run: RunReport =
       tests.length === 0 && shard?.planned.length
         ? { head: headOf(workspace.snapshot), results: [], warnings: [], exitCode: 0, exitReason: emptyShard }
-        : yield* runTests(workspace, { tests: filters.length > 0 || shard ? tests : undefined, changed: [] }, options)
+        : yield* (yield* TestRunner).run(
+            workspace,
+            { tests: filters.length > 0 || shard ? tests : undefined, changed: [] },
+            options
+          )
     const report: Report = {
-      base: null,
+      ...noSelection,
       totalTests: all.size,
-      changes: [],
-      tests: [],
-      rules: [],
-      lostSelectors: [],
       ...run,
       shard,
-      warnings: [...run.warnings, ...(workspace.copies.length > 0 && filters.length === 0 ? [copiesNote] : [])]
+      warnings: [
+        ...workspace.warnings,
+        ...run.warnings,
+        ...(workspace.copies.length > 0 && filters.length === 0 ? [copiesNote] : [])
+      ]
     }
     return report
   })

@@ -1,12 +1,24 @@
 import { resolve } from "node:path"
-import { ExitCode, FootprintStore, type Report, RunStore, type TestResult, VeraError, variantKey } from "@vera/core"
+import {
+  ExitCode,
+  FootprintStore,
+  type Head,
+  isSameHead,
+  type Report,
+  RunStore,
+  type TestResult,
+  VeraError,
+  variantKey
+} from "@vera/core"
 import { analyse, Evidence, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
+import type { ReleaseFacts, ServerEvidence } from "../api/groups/releases.ts"
 import { testSuite } from "../check/testSuite.ts"
 import { readReports } from "../report/readReports.ts"
 import { readQuarantine } from "../run/quarantine.ts"
 import type { RunOptions } from "../run/runTests.ts"
-import { judgeRelease, type ReleaseEvidence } from "./judgeRelease.ts"
+import { joinEvidence } from "./joinEvidence.ts"
+import { judgeRelease } from "./judgeRelease.ts"
 
 export interface ReleaseOptions extends RunOptions {
   /** The last release. */
@@ -19,22 +31,21 @@ export interface ReleaseOptions extends RunOptions {
 
 const mostRuns = 50
 
-type Witness = Pick<Report, "head" | "doubt"> & { readonly results: ReadonlyArray<TestResult> }
+type Witness = Pick<Report, "doubt" | "startedAtMs"> & { readonly results: ReadonlyArray<TestResult> }
+
+/** Takes what the checkout knows, and gives what the server does. */
+export type ReleaseServer = (head: Head, facts: ReleaseFacts) => Effect.Effect<ServerEvidence, VeraError>
 
 /** A run in doubt, such as one against a stale build, can show a failure but not a pass. */
-const outcomesOf = ({ head, doubt, results }: Witness): ReleaseEvidence["outcomes"] =>
+const outcomesOf = ({ doubt, results, startedAtMs: atMs = 0 }: Witness): ReleaseFacts["outcomes"] =>
   results.flatMap(({ id, variants }) =>
     variants.flatMap(({ status, ...variant }) =>
-      doubt && status !== "failed" ? [] : { head, test: id, variant: variantKey(variant), status }
+      doubt && status !== "failed" ? [] : { test: id, variant: variantKey(variant), status, atMs }
     )
   )
 
 /** Gathers the evidence on the commit that is checked out, and judges it. */
-export const checkRelease = (
-  workspace: Workspace,
-  options: ReleaseOptions,
-  issues: Effect.Effect<ReleaseEvidence["issues"]>
-) =>
+export const checkRelease = (workspace: Workspace, options: ReleaseOptions, server: ReleaseServer | undefined) =>
   Effect.gen(function* () {
     const { settings, snapshot, cwd } = workspace
     const head = headOf(snapshot)
@@ -54,7 +65,7 @@ export const checkRelease = (
         commit && !verification ? { ...run, head: { commit, edits } } : []
       ),
       ...reports
-    ].sort((a, b) => (a.startedAtMs ?? 0) - (b.startedAtMs ?? 0))
+    ].filter((it) => isSameHead(it.head, head))
 
     const listed = [...listTests(workspace.suites).values()]
     const { entries } = readQuarantine(
@@ -65,18 +76,19 @@ export const checkRelease = (
     const isWanted = projectFilter(workspace.playwrightArgs)
     const tests = listed.flatMap(({ test, variants }) => {
       const wanted = variants.filter((it) => test.kind === "steps" || isWanted(it.project)).map(variantKey)
-      return wanted.length > 0 ? { id: test.id, variants: wanted, isQuarantined: entries.has(test.id) } : []
+      const entry = entries.get(test.id)
+      const quarantineEnds = entry && `${entry.expires}T23:59:59.999Z`
+      return wanted.length > 0 ? { id: test.id, variants: wanted, quarantineEnds } : []
     })
     // Without footprints, every change would look as if no test reached it, or as if all did.
     const isMapped = (impact.footprints?.missing ?? 0) < impact.totalTests
-    return judgeRelease(
-      {
-        head,
-        tests,
-        outcomes: witnesses.flatMap(outcomesOf),
-        impact: isMapped ? impact : undefined,
-        issues: yield* issues
-      },
-      settings.config.release
-    )
+    const { base, changes, rules } = impact
+    const facts: ReleaseFacts = {
+      tests,
+      outcomes: witnesses.flatMap(outcomesOf),
+      impact: isMapped ? { base, changes, rules } : undefined,
+      limits: settings.config.release ?? {}
+    }
+    const shared = server ? yield* Effect.merge(server(head, facts)) : null
+    return judgeRelease(joinEvidence(head, facts, shared, Date.now()), facts.limits)
   })

@@ -40,6 +40,8 @@ export interface RunPlan {
   readonly tests?: ReadonlyArray<string> | undefined
   /** The app's files whose changes the run is to test. */
   readonly changed: ReadonlyArray<string>
+  /** What chose the tests, if a selection did. */
+  readonly selection?: Report | undefined
   /** For `verify`, whose one test is read already, and may be one that gets no footprint. */
   readonly verifying?: {
     readonly prepared: PreparedSteps

@@ -54,7 +54,7 @@ const missingFromVersion = (workspace: Workspace, version: string) =>
     return undefined
   })
 
-const listed = (paths: ReadonlyArray<string>) =>
+export const listed = (paths: ReadonlyArray<string>) =>
   paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
 
 /** Whether the app held the working directory's code. `changed` names the files whose changes the run was to test. */

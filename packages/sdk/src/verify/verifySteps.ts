@@ -42,7 +42,13 @@ export interface VerifyOptions extends Pick<RunOptions, "retries" | "onOutput" |
 const usage = (message: string) => new VeraError({ code: "usage", message })
 
 /** A saved test with its home, or unsaved steps with the home that the user stands in. */
-const choose = (root: string, cwd: string, homes: ReadonlyArray<Home>, given: VerifyOptions, env: string | undefined) =>
+const choose = (
+  root: string,
+  cwd: string,
+  homes: ReadonlyArray<Home>,
+  given: VerifyOptions,
+  env: WorkspaceOptions["env"]
+) =>
   Effect.gen(function* () {
     const { steps } = given
     if (!steps === (given.test === undefined))

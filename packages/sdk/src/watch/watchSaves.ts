@@ -27,7 +27,7 @@ const settleMs = 30
 /** A file that is written without end must not put off every pass. */
 const longestDelayMs = 10_000
 
-const locate = (options: WorkspaceOptions, dir = ".") =>
+export const locate = (options: WorkspaceOptions, dir = ".") =>
   Effect.gen(function* () {
     const cwd = resolve(options.cwd ?? ".")
     if (

@@ -34,7 +34,7 @@ export const recordUpload = Effect.fnUntraced(function* (
       ...resultColumns(result),
       id: newId(),
       source: "upload",
-      isTypical: true,
+      isTypical: upload.isTypical ?? true,
       projectId,
       suiteRunId,
       environment,

@@ -10,6 +10,7 @@ import { onlyOnce } from "../run/onlyOnce.ts"
 import type { Planned } from "../run/queueRuns.ts"
 import { artifactLinker, linker, runStates, runSummaries } from "../run/runRows.ts"
 import { waitFor } from "../run/waitFor.ts"
+import { Settings } from "../settings/Settings.ts"
 import { recordUpload } from "./recordUpload.ts"
 import { type SuitePlan, startSuiteRun } from "./startSuiteRun.ts"
 import { readSuiteRun, suiteRunPresenter, suiteRunRows } from "./suiteRunRows.ts"
@@ -21,7 +22,9 @@ export const suiteRuns = implement(api.suiteRuns, {
   *start(principal, input) {
     const { projectId, name = "Selected tests", tests = [] } = input
     const plan = Effect.gen(function* () {
-      const environment = yield* readEnvironment(principal, projectId, input.environment)
+      const stored = yield* readEnvironment(principal, projectId, input.environment)
+      const isOnServer = input.isOnServer && (yield* Settings).unsavedSteps !== "agents"
+      const environment = isOnServer ? ({ ...stored, runTarget: "server" } as const) : stored
       yield* checkTestIds(principal, projectId, input.testIds)
       const saved = yield* planMembers(principal, environment, input)
       const runs = [...saved.runs, ...tests.map((test): Planned => ({ ...test, environment, source: "repository" }))]

@@ -65,6 +65,10 @@ export const suiteRuns = {
         ...members,
         tests: many(Schema.Struct({ ...inRepository, definition: StepTest })).annotations({
           description: "Each holds the groups and files that it uses"
+        }),
+        isOnServer: Schema.Boolean.annotations({
+          description:
+            "The server's workers run them whatever the environment's runTarget, unless they are barred from it"
         })
       }),
       ...runOptions
@@ -89,6 +93,9 @@ export const suiteRuns = {
         environment: Name,
         baseUrl: line(2000),
         problem: line(2000).annotations({ description: "What kept the run from being complete, outside any test" }),
+        isTypical: Schema.Boolean.annotations({
+          description: "False for a trial, as with another role or URL, which says nothing of a test's health"
+        }),
         savedMs: Schema.JsonNumber.pipe(Schema.between(0, 1e10)).annotations({
           description: "The recorded time of the tests that selection left out"
         })

@@ -38,6 +38,18 @@ export const secrets = {
 
 const RoleName = Name.annotations({ examples: ["member"] })
 
+/** What a server keeps of a role that was captured elsewhere. */
+export const sharedRoleFields = [
+  "session",
+  "login",
+  "verify",
+  "landmarks",
+  "origin",
+  "rotates",
+  "inputs",
+  "learned"
+] as const
+
 export const roles = {
   list: route("GET /environments/:environmentId/roles", "List an environment's roles", {
     access: "viewer",
@@ -46,7 +58,7 @@ export const roles = {
   }),
   put: route("PUT /environments/:environmentId/roles/:name", "Set a role: a session, steps that log in, or both", {
     access: "member",
-    input: { environmentId: Id, name: RoleName, ...Role.pick("session", "login", "verify").fields },
+    input: { environmentId: Id, name: RoleName, ...Role.pick(...sharedRoleFields).fields },
     output: RoleEntry,
     example: { session: { cookies: [], origins: [] } },
     maxBodyBytes: 8 * 2 ** 20

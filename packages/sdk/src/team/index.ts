@@ -1,0 +1,5 @@
+export { checkCredentials } from "./checkCredentials.ts"
+export { borrowEnvironment } from "./serverEnvironment.ts"
+export { shareRelease } from "./shareRelease.ts"
+export { Team } from "./Team.ts"
+export { teamPorts } from "./teamPorts.ts"

@@ -1,0 +1,80 @@
+import { type Status, type TestResult, variantKey } from "@vera/core"
+import { joinEvidence, judgeRelease } from "@vera/sdk"
+import { api, ReleaseFacts, type RunSource, type ServerEvidence } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { implement } from "../access/implement.ts"
+import { Sql } from "../database/Database.ts"
+import { type InWorkspace, inWorkspace, table } from "../database/table.ts"
+import { quarantineRows } from "../history/quarantine.ts"
+import { issueRows } from "../issue/issues.ts"
+import { projectRows } from "../project/projectRows.ts"
+
+const releaseRows = table("releases", Schema.Struct({ id: Schema.String, facts: ReleaseFacts }), { noun: "release" })
+
+interface Witness {
+  readonly testKey: string
+  readonly name: string
+  readonly source: RunSource
+  readonly status: Status
+  readonly result: { readonly variants?: TestResult["variants"] } | null
+  readonly atMs: number
+  readonly isInDoubt: boolean
+}
+
+const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string, commit: string) {
+  const sql = yield* Sql
+  yield* projectRows(scope).get(projectId)
+  const issues = yield* issueRows(scope).all(
+    { projectId, severity: "critical" },
+    sql.in("status", ["open", "in_progress"])
+  )
+  const quarantined = yield* quarantineRows(scope).all({ projectId }, sql`expires_at > now()`)
+  // A stage, or a trial with another role or URL, says nothing of the test as it is written.
+  const runs = yield* sql<Witness>`
+    select runs.test_key, runs.name, runs.source, runs.status,
+      case when runs.source = 'upload' and runs.test_key like 'playwright:%' then runs.result end as result,
+      (extract(epoch from coalesce(runs.finished_at, now())) * 1000)::float8 as at_ms,
+      runs.source = 'upload' and suite_runs.problem is not null as is_in_doubt
+    from runs left join suite_runs on suite_runs.id = runs.suite_run_id
+    where ${inWorkspace(sql, scope, "runs")} and runs.project_id = ${projectId} and runs.commit = ${commit}
+      and not runs.is_dirty and not runs.is_stage and runs.test_key is not null
+      and (runs.is_typical or runs.source <> 'upload')
+    order by runs.id`
+  const ended = runs.filter(({ status }) => !/queued|running/.test(status))
+  const outcomes = ended.flatMap(({ testKey: test, result, atMs, isInDoubt, ...run }) =>
+    (
+      result?.variants?.map((it) => ({ variant: variantKey(it), status: it.status })) ?? [
+        { variant: null, status: run.status }
+      ]
+    )
+      // A run in doubt, such as one against a stale build, can show a failure but not a pass.
+      .flatMap((it) => (isInDoubt && it.status !== "failed" ? [] : { test, atMs, ...it }))
+  )
+  const saved = new Map(
+    runs.flatMap(({ source, testKey, name }) => (source === "saved" ? [[testKey, name] as const] : []))
+  )
+  return {
+    issues: issues.map(({ number, title }) => `#${number} ${title}`),
+    quarantined: quarantined.map(({ testKey }) => testKey),
+    outcomes,
+    savedTests: Array.from(saved, ([id, name]) => ({ id, name }))
+  } satisfies ServerEvidence
+})
+
+export const releases = implement(api.releases, {
+  *evidence(principal, { projectId, commit }) {
+    return yield* readEvidence(principal, projectId, commit)
+  },
+  *put(principal, { facts, ...key }) {
+    yield* projectRows(principal).get(key.projectId)
+    yield* releaseRows(principal).put(key, { facts })
+  },
+  *get(principal, { projectId, commit }) {
+    const evidence = yield* readEvidence(principal, projectId, commit)
+    // Until a checkout has said which tests there are, the impact is unknown, and so nothing ships.
+    const { facts = { tests: [], outcomes: [], limits: {} } } =
+      (yield* releaseRows(principal).find({ projectId, commit })) ?? {}
+    return judgeRelease(joinEvidence({ commit }, facts, evidence, Date.now()), facts.limits)
+  }
+})
