@@ -11,6 +11,7 @@ import { migrate } from "./database/migrate.ts"
 import { PostgresDatabase } from "./database/PostgresDatabase.ts"
 import { HttpRoutes } from "./http/HttpRoutes.ts"
 import { NodeListener } from "./http/Listener.ts"
+import { BatchedFinishLine } from "./lease/FinishLine.ts"
 import { Housekeeping } from "./operation/Housekeeping.ts"
 import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
@@ -54,7 +55,9 @@ export const VeraServer = ({
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
       Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, Housekeeping).pipe(
-        Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets)),
+        Layer.provideMerge(
+          Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
+        ),
         Layer.provideMerge(Prepared),
         Layer.provideMerge(adapters.database ?? databaseOf(settings)),
         Layer.provideMerge(adapters.artifacts ?? artifactsOf(settings)),

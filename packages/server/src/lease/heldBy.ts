@@ -19,9 +19,12 @@ export const agentOf = ({ tokenId, name, workspaceId }: Principal): Executor => 
 
 const isId = Schema.is(Id)
 
+/** Text that is no token matches no row. */
+export const tokenOf = ({ token }: Held) => (isId(token) ? token : null)
+
 /** The condition that a run's latest lease is this one. It holds after the run has ended too. */
-export const heldBy = (sql: Sql, executor: Executor, { runId, token }: Held) =>
-  sql`id = ${runId} and lease_holder = ${executor.id} and lease_token = ${isId(token) ? token : null}`
+export const heldBy = (sql: Sql, executor: Executor, held: Held) =>
+  sql`id = ${held.runId} and lease_holder = ${executor.id} and lease_token = ${tokenOf(held)}`
 
 export const leaseLost = () =>
   refuse("lease_lost", "The run was cancelled, or its lease lapsed and it is no longer this executor's. Stop it.")

@@ -8,10 +8,10 @@ import { Sql } from "../database/Database.ts"
 import { Tickets } from "../queue/Tickets.ts"
 import { advanceStages } from "../run/advanceStages.ts"
 import { artifactKey } from "../run/artifacts.ts"
-import { closeDelivery, resultColumns } from "../run/endRuns.ts"
 import { queueOf, runStates } from "../run/runRows.ts"
 import { lookUntil } from "../run/waitFor.ts"
 import { Settings } from "../settings/Settings.ts"
+import { FinishLine, writeResults } from "./FinishLine.ts"
 import { type Executor, heldBy, leaseLost } from "./heldBy.ts"
 import { takeBack } from "./takeBack.ts"
 
@@ -20,6 +20,7 @@ const decodeLease = Schema.decodeUnknownSync(Lease)
 /** By the database's clock, which every process shares. */
 const expiry = (sql: Sql, seconds: number) => sql`lease_expires_at = now() + ${seconds} * interval '1 second'`
 
+/** Those who wait hear of it from the first renewal: transactions that notify commit one at a time. */
 const claim = Effect.fnUntraced(function* (executor: Executor) {
   const [sql, tickets, { leaseSeconds }] = [yield* Sql, yield* Tickets, yield* Settings]
   while (true) {
@@ -29,7 +30,7 @@ const claim = Effect.fnUntraced(function* (executor: Executor) {
     const [run] = yield* sql`
       update runs set status = 'running', lease_token = ${randomUUID()}, lease_holder = ${executor.id},
         ${expiry(sql, leaseSeconds)}, deliveries = deliveries || ${JSON.stringify([delivery])}::jsonb,
-        started_at = now(), changes = changes + 1
+        started_at = now()
       where id = ${id} and status = 'queued'
       returning id as run_id, lease_token as token, workspace_id, environment_id, name, role, work, is_once_only`
     // A ticket can outlive its run's wait, as when a project is deleted.
@@ -55,24 +56,25 @@ export const countQueued = Effect.fnUntraced(function* ({ runTarget, workspaceId
 export const renewLease = Effect.fnUntraced(function* (executor: Executor, held: Held, progress?: Progress) {
   const [sql, { leaseSeconds }] = [yield* Sql, yield* Settings]
   const renewed = yield* sql`
-    update runs set ${expiry(sql, leaseSeconds)}, has_begun = true
-      ${progress ? sql`, progress = ${JSON.stringify(progress)}, changes = changes + 1` : sql``}
+    update runs set ${expiry(sql, leaseSeconds)}, has_begun = true,
+      changes = changes + (${progress !== undefined} or not has_begun)::int
+      ${progress ? sql`, progress = ${JSON.stringify(progress)}` : sql``}
     where ${heldBy(sql, executor, held)} and status = 'running' returning id`
   if (renewed.length === 0) return yield* leaseLost()
 })
 
 export const finishLease = Effect.fnUntraced(function* (executor: Executor, held: Held, result: WorkResult) {
   const sql = yield* Sql
-  const end = (isStage: boolean) => sql<{ workspaceId: string }>`
-    update runs set ${closeDelivery(sql, "finished")}, ${sql.update(resultColumns(result))}, progress = null,
-      finished_at = now()
-    where ${heldBy(sql, executor, held)} and status = 'running' and is_stage = ${isStage} returning workspace_id`
-  // Most runs lead to nothing else, and need no transaction.
-  if ((yield* end(false)).length > 0) return
-  const stages = yield* sql.withTransaction(
-    Effect.tap(end(true), ([run]) => run && Effect.flatMap(runStates(run).get(held.runId), advanceStages))
+  const arrival = { executor, held, result }
+  if (yield* (yield* FinishLine)(arrival)) return
+  // A stage ends together with what follows from it.
+  const ended = yield* sql.withTransaction(
+    Effect.tap(
+      writeResults(sql, [arrival], "with stages"),
+      ([run]) => run && Effect.flatMap(runStates(run).get(held.runId), advanceStages)
+    )
   )
-  if (stages.length > 0) return
+  if (ended.length > 0) return
   // The answer to an earlier call may have been lost.
   const earlier = yield* sql`select 1 from runs where ${heldBy(sql, executor, held)} and result is not null`
   if (earlier.length === 0) return yield* leaseLost()

@@ -44,7 +44,7 @@ export const recordFields = {
   branch: Text,
   isDirty: Schema.Boolean.annotations({ description: "The working tree differed from the commit" }),
   startedBy: Schema.String,
-  changes: Schema.Int.annotations({ description: "Rises with every change. Give it to `wait` as `after`" }),
+  changes: Schema.Int.annotations({ description: "Rises as it progresses. Give it to `wait` as `after`" }),
   createdAt: Instant,
   finishedAt: Schema.NullOr(Instant)
 }
