@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander"
+import { CommanderError, InvalidArgumentError, Option } from "commander"
 
 const longestTimerSeconds = 2_000_000
 
@@ -55,3 +55,20 @@ export const word = (text: string) => {
   if (/^[\w-]{1,60}$/.test(text)) return text
   throw new InvalidArgumentError("Use letters, digits, _ and -.")
 }
+
+export const previewOptions = () => [
+  new Option("--base-url <url>", "test the app at this URL, and start none").argParser(nonEmpty),
+  headerOption(),
+  new Option("--source-maps <folder>", "the build's source maps, when the app does not serve them").argParser(nonEmpty)
+]
+
+/** Commander's own message for a bad value would quote it, and here it may be a secret. */
+export const headerOption = () =>
+  new Option(
+    "--header <Name=VARIABLE>",
+    "send this header to the base URL alone, from an environment variable"
+  ).argParser((text, earlier: Record<string, string> = {}) => {
+    const [, header, variable] = /^([\w-]+)=([A-Za-z_]\w*)$/.exec(text.trim()) ?? []
+    if (header && variable) return { ...earlier, [header]: variable }
+    throw new CommanderError(1, "vera.header", "Give --header as Name=VARIABLE: a variable's name, not its value.")
+  })

@@ -15,13 +15,14 @@ import { projectFilter, takeConfig } from "./config/playwrightArgs.ts"
 import { chooseEnvironment, nameOfEnvironment, readSettings } from "./config/readSettings.ts"
 import type { Settings } from "./config/Settings.ts"
 import { type EnvironmentChoice, findHomes, type Home } from "./config/stepHomes.ts"
+import { type Preview, previewHome, withPreview } from "./config/withPreview.ts"
 import { type Branch, findDefaultBranch, findRepository, type Repository } from "./git/Repository.ts"
 import { readSnapshot, type Snapshot } from "./git/Snapshot.ts"
 import { Evidence } from "./map/Evidence.ts"
 import { FileFootprintStore } from "./map/FileFootprintStore.ts"
 import { Outlines } from "./outline/Outlines.ts"
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends Preview {
   /** Any folder of the repository. By default, the process's own. */
   readonly cwd?: string | undefined
   /** The name of an environment of `.vera/config.json`, or one from elsewhere. */
@@ -83,10 +84,12 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       branch === undefined ? tree.commit === defaultBranch?.commit : branch === (defaultBranch?.name ?? branch)
     const { env } = options
     // Playwright gets an environment's variables as its own, where one such as NODE_OPTIONS would run a stranger's code.
-    const environment =
+    const configured =
       typeof env === "object" ? { ...env.environment, variables: undefined } : yield* chooseEnvironment(settings, env)
-    const environmentName = typeof env === "object" ? env.name : nameOfEnvironment(settings, environment)
-    const homes = only === "playwright" ? [] : yield* findHomes(root, folder, snapshot.files.keys(), options.env)
+    const environmentName = typeof env === "object" ? env.name : nameOfEnvironment(settings, configured)
+    const environment = yield* withPreview(configured, options, cwd)
+    const stepHomes = only === "playwright" ? [] : yield* findHomes(root, folder, snapshot.files.keys(), options.env)
+    const homes = yield* Effect.forEach(stepHomes, (home) => previewHome(home, options, cwd))
     const isLeftOut = (path: string) =>
       path.includes(".vera/tests/") && !homes.some((home) => path.startsWith(`${stepFolder(home.folder, "tests")}/`))
     const hasEverySuite = found.every((path) => configs.includes(path)) && ![...snapshot.files.keys()].some(isLeftOut)

@@ -10,6 +10,9 @@ import { progress } from "../render/terminal.ts"
 export interface Flags {
   readonly json?: boolean
   readonly env?: string
+  readonly baseUrl?: string
+  readonly header?: Readonly<Record<string, string>>
+  readonly sourceMaps?: string
   readonly only?: "steps" | "playwright"
   /** The exit code of every error, for a command whose codes are not those of `check`. */
   readonly errorExitCode?: number
@@ -29,8 +32,9 @@ export const runCommand = async <A>(
   const controller = new AbortController()
   const stop = () => (controller.signal.aborted ? process.exit(2) : controller.abort())
   for (const signal of signals) process.on(signal, stop)
-  const { env, only, playwrightArgs } = flags
-  const vera = InProcessVera({ env, only, playwrightArgs, command: process.argv[2], onProgress: progress })
+  const { env, only, playwrightArgs, baseUrl, header: headers, sourceMaps } = flags
+  const preview = { baseUrl, headers, sourceMaps }
+  const vera = InProcessVera({ ...preview, env, only, playwrightArgs, command: process.argv[2], onProgress: progress })
   const exit = await Effect.runPromiseExit(Effect.provide(Effect.flatMap(Vera, use), vera), {
     signal: controller.signal
   })

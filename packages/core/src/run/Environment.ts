@@ -28,6 +28,14 @@ export const Environment = Schema.Struct({
   baseUrl: Schema.optional(HttpUrl),
   /** A shell command, run from the repository's root, that serves `baseUrl` unless something already does. */
   start: Schema.optional(Schema.NonEmptyString),
+  /** False leaves Playwright's `webServer` off, unless it is what serves `baseUrl`. */
+  webServer: Schema.optional(Schema.Literal(false)),
+  /** Sent to the origin of `baseUrl` alone. Each value is the name of one of `secrets`. */
+  headers: Schema.optional(
+    Schema.Record({ key: Schema.String.pipe(Schema.pattern(/^[\w-]+$/)), value: Schema.NonEmptyString })
+  ),
+  /** A folder, from the repository's root, with the source maps that the app does not serve. */
+  sourceMaps: Schema.optional(Schema.NonEmptyString),
   /** Answers with a text that holds the commit that the app was built from. May be relative to `baseUrl`. */
   versionUrl: Schema.optional(Schema.NonEmptyString),
   /** Given to the tests and to `start` as environment variables. */

@@ -1,8 +1,10 @@
 import childProcess, { type ChildProcess } from "node:child_process"
 import { existsSync } from "node:fs"
 import type { Browser, BrowserContext, LaunchOptions } from "@playwright/test"
+import type { OriginHeaders } from "@vera/core/headers"
 import { Facts } from "../channel/Facts.ts"
 import type { Link } from "../channel/Link.ts"
+import { addOwnHeaders } from "../inside/addOwnHeaders.ts"
 import type { Owners } from "../inside/Owners.ts"
 import { around } from "../inside/onAssign.ts"
 import { requireInPlaywright } from "../inside/playwrightModules.ts"
@@ -11,6 +13,7 @@ import { BrowserRecorder, type BrowserSetting } from "./BrowserRecorder.ts"
 import { CdpTap } from "./CdpTap.ts"
 import { countedFeatures, withFeatures } from "./chromiumFeatures.ts"
 import { chromiumAdvice, findChromium } from "./findChromium.ts"
+import { HeaderInjector } from "./HeaderInjector.ts"
 import { Scripts } from "./Scripts.ts"
 import { watchUntapped } from "./watchUntapped.ts"
 
@@ -66,12 +69,17 @@ export const recordBrowsers = ({ link, owners, root }: { link: Link; owners: Own
     onUpload: (path) => noteRead(owners.current.facts, root, path)
   }
   const recorders: Array<BrowserRecorder> = []
+  const headers: OriginHeaders | undefined = JSON.parse(process.env.VERA_HEADERS ?? "null") ?? undefined
+  if (headers) addOwnHeaders(headers)
 
   around<[string, ReadonlyArray<string>, unknown], ChildProcess>(childProcess, "spawn", (spawn, given) => {
     const [command, args, options] = given
     if (!Array.isArray(args) || !args.includes("--remote-debugging-pipe")) return spawn(...given)
     const child = spawn(command, withFeatures(args, "disable", countedFeatures), options)
-    if (child.pid) recorders.push(new BrowserRecorder(new CdpTap(child), setting))
+    if (!child.pid) return child
+    const tap = new CdpTap(child)
+    recorders.push(new BrowserRecorder(tap, setting))
+    if (headers) void new HeaderInjector(tap).use(headers)
     return child
   })
   return () => wrapLaunchers(requireInPlaywright("playwright-core"), owners, recorders)

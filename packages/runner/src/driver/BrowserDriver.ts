@@ -1,4 +1,4 @@
-import type { Emulation, Environment } from "@vera/core"
+import type { Emulation, Environment, OriginHeaders } from "@vera/core"
 import * as Context from "effect/Context"
 import type { Page } from "playwright-core"
 import type { Facts } from "../channel/Facts.ts"
@@ -10,6 +10,8 @@ export interface PageRequest {
   readonly emulation: Emulation
   /** A page serves again only requests that agree in this, as in their browser and emulation. */
   readonly baseUrl?: string | undefined
+  /** Only a Chromium that the driver launched can send them. */
+  readonly headers?: OriginHeaders | undefined
   /** Asks for a page that no test has used. */
   readonly isFresh?: boolean | undefined
   /** The page is for the runner's own use, such as a login, so it must not be one that the caller has put in some state. */

@@ -20,8 +20,8 @@ interface Project {
 /** Playwright's loaded config, in its public or its internal form. */
 interface Config {
   readonly projects: ReadonlyArray<Project>
-  readonly webServers?: ReadonlyArray<WebServer>
-  readonly plugins?: ReadonlyArray<{ readonly factory?: { readonly _options?: WebServer } }>
+  webServers?: ReadonlyArray<WebServer>
+  plugins?: ReadonlyArray<{ readonly factory?: { readonly _options?: WebServer } }>
   readonly _internal?: Config
 }
 
@@ -47,8 +47,20 @@ export const onConfig = (loaded: (configured: Configured) => void): void =>
       const copies = forms
         .flatMap((it) => it?.plugins ?? [])
         .flatMap(({ factory }) => (factory?._options?.command ? factory._options : []))
-      const webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
+      let webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
       const urlOf = ({ url, port }: WebServer) => url ?? `http://localhost:${port}`
+      const { hostname = "", port } = URL.parse(process.env.VERA_BASE_URL ?? "") ?? {}
+      const isLocal = /^(localhost|127\.|\[::1)/.test(hostname)
+      if (
+        process.env.VERA_NO_WEB_SERVER &&
+        !(isLocal && webServers.some((it) => URL.parse(urlOf(it))?.port === port))
+      ) {
+        webServers = []
+        for (const form of forms) {
+          if (form?.webServers) form.webServers = []
+          if (form?.plugins) form.plugins = form.plugins.filter(({ factory }) => !factory?._options?.command)
+        }
+      }
       // The environment's `start` has taken this port, and Playwright would refuse to share it.
       const served = URL.parse(process.env.VERA_SERVED_URL ?? "")
       for (const server of webServers)

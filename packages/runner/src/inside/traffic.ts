@@ -51,14 +51,17 @@ interface UndiciRequest {
   readonly method: string
 }
 
+/** Through a proxy, the path is the whole URL. */
+export const urlOfRequest = (request: ClientRequest): string =>
+  request.path.startsWith("/")
+    ? `${request.protocol}//${request.getHeader("host") ?? request.host}${request.path}`
+    : request.path
+
 /** Notes this process's own requests, which include those of Playwright's API request contexts. */
 export const watchOwnTraffic = (ownerOf: (url: string) => Facts | undefined): void => {
   subscribe("http.client.request.start", (event) => {
     const { request } = event as { request: ClientRequest }
-    // Through a proxy, the path is the whole URL.
-    const url = request.path.startsWith("/")
-      ? `${request.protocol}//${request.getHeader("host") ?? request.host}${request.path}`
-      : request.path
+    const url = urlOfRequest(request)
     const facts = URL.canParse(url) ? ownerOf(url) : undefined
     if (!facts) return
     noteRequest(facts, request.method, url)

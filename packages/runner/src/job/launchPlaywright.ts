@@ -6,7 +6,7 @@ import type { Readable, Writable } from "node:stream"
 import { setTimeout as sleep } from "node:timers/promises"
 import { playwrightCli } from "@vera/catalog"
 import type { Secrets } from "@vera/catalog/inside"
-import type { Job } from "@vera/core"
+import { type Job, originHeaders } from "@vera/core"
 import * as Effect from "effect/Effect"
 import type { Listener } from "../channel/listen.ts"
 import { killGroup } from "../inside/processGroups.ts"
@@ -56,7 +56,8 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
     const args = [cli, "test", `--config=${config}`, ...setting.args]
     const memo = startupMemo(setting, cli)
     let known = memo.read()
-    const { loaderOptions, server, browser } = known
+    const { loaderOptions, browser } = known
+    const server = setting.environment.webServer === false ? undefined : known.server
     // The environment's own command may serve the same address.
     let isEarly = server && !setting.environment.start && (yield* isFree(server))
     // The server of the job before was killed a moment ago, and may still hold its port.
@@ -72,6 +73,8 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       VERA_PLAYWRIGHT_CLI: cli,
       VERA_BASE_URL: setting.environment.baseUrl,
       VERA_SERVED_URL: setting.environment.start && setting.environment.baseUrl,
+      VERA_NO_WEB_SERVER: setting.environment.webServer === false ? "1" : undefined,
+      VERA_HEADERS: JSON.stringify(originHeaders(setting.environment, base)),
       VERA_SELECTION: selection,
       VERA_START: isStandby ? "standby" : "now",
       VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined, browser } satisfies Startup),

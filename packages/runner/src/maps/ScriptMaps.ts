@@ -1,8 +1,9 @@
-import type { Execution } from "@vera/core"
+import { type Execution, headersFor, type OriginHeaders } from "@vera/core"
 import type { FunctionShape, Script } from "../channel/Message.ts"
 import { bareUrl } from "../inside/traffic.ts"
 import { applyMap } from "./applyMap.ts"
 import { type Download, download } from "./download.ts"
+import { localMap } from "./localMap.ts"
 import { emptyScript, type MappedScript } from "./MappedScript.ts"
 import { parseMap } from "./parseMap.ts"
 import { type Repository, sourcePath } from "./Repository.ts"
@@ -21,8 +22,15 @@ const mapUrlOf = (script: Script, address: URL | null) => {
   return url?.protocol === address?.protocol && url?.host === address?.host ? url : null
 }
 
+export interface MapAccess {
+  /** An absolute path. Its maps come before those that the app serves. */
+  readonly folder?: string | undefined
+  readonly headers?: OriginHeaders | undefined
+}
+
 /** Fetches and decodes the map of each script of a run, once and while the tests go on. */
 export class ScriptMaps {
+  private readonly access: MapAccess
   private readonly repository: Repository
   private readonly isApp: (origin: string) => boolean
   private readonly scripts = new Map<string, Promise<MappedScript>>()
@@ -31,7 +39,8 @@ export class ScriptMaps {
   private readonly shapes = new Map<string, FunctionShape>()
   private readonly executions = new Map<string, ReadonlyArray<Execution>>()
 
-  constructor(repository: Repository, isApp: (origin: string) => boolean) {
+  constructor(repository: Repository, isApp: (origin: string) => boolean, access: MapAccess = {}) {
+    this.access = access
     this.repository = repository
     this.isApp = isApp
   }
@@ -60,10 +69,15 @@ export class ScriptMaps {
 
   private async map(script: Script, text: string): Promise<MappedScript> {
     if (this.isForeign(script)) return { ...emptyScript, doubt: script.isInline ? undefined : noMapGap(script) }
-    const url = mapUrlOf(script, addressOf(script))
+    const address = addressOf(script)
+    const { folder, headers } = this.access
+    const local = folder && address && !script.isInline ? localMap(folder, address, text) : undefined
+    const url = mapUrlOf(script, address) ?? (local && address)
     let found: Download | undefined
     if (url) {
-      const downloading = download(url, script.headers)
+      const served = () =>
+        url === address ? undefined : download(url, { ...script.headers, ...headersFor(headers, url) })
+      const downloading = Promise.resolve(local?.then((map) => map ?? served()) ?? served())
       this.downloads.add(downloading)
       found = await downloading
       this.downloads.delete(downloading)

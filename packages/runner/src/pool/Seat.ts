@@ -2,6 +2,7 @@ import { VeraError } from "@vera/core"
 import type { Browser } from "playwright-core"
 import { BrowserRecorder } from "../browser/BrowserRecorder.ts"
 import type { ContextRecorder } from "../browser/ContextRecorder.ts"
+import { HeaderInjector } from "../browser/HeaderInjector.ts"
 import type { Scripts } from "../browser/Scripts.ts"
 import type { BrowserName, Lease, PageRequest } from "../driver/BrowserDriver.ts"
 import { type Launched, type LaunchSetting, launchBrowser } from "../driver/launchBrowser.ts"
@@ -32,6 +33,7 @@ export class Seat {
   isUnused = true
   private readonly setting: SeatSetting
   private launched: (Launched & { readonly name: BrowserName }) | undefined
+  private injector: HeaderInjector | undefined
   private recorder: ContextRecorder | undefined
   private current: { readonly key: string; readonly page: PooledPage } | undefined
   /** Resolves when the browser is neither being started nor being cleaned. */
@@ -71,6 +73,7 @@ export class Seat {
       this.isTaken = false
     })
     const page = await opening
+    await this.injector?.use(request.headers)
     page.begin(request.facts)
     return {
       page: page.page,
@@ -120,6 +123,7 @@ export class Seat {
       return () => {}
     }
     if (launched.tap && scripts) new BrowserRecorder(launched.tap, { scripts, adopt })
+    this.injector = launched.tap && new HeaderInjector(launched.tap)
     this.launched = { ...launched, name }
     return this.launched
   }

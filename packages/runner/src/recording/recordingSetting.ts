@@ -1,6 +1,7 @@
-import { posix } from "node:path"
+import { posix, resolve } from "node:path"
+import { playwrightEnv } from "@vera/catalog"
 import type { Secrets } from "@vera/catalog/inside"
-import type { Job } from "@vera/core"
+import { type Job, originHeaders } from "@vera/core"
 import { Repository } from "../maps/Repository.ts"
 import { ScriptMaps } from "../maps/ScriptMaps.ts"
 import type { ServerLogs } from "../server/ServerLogs.ts"
@@ -29,7 +30,10 @@ export const recordingSetting = (
   )
   const isApp = (origin: string) => origins.has(origin) || isLoopback(origin)
   const repository = new Repository(root, files)
-  const maps = new ScriptMaps(repository, isApp)
+  const maps = new ScriptMaps(repository, isApp, {
+    folder: environment.sourceMaps && resolve(root, environment.sourceMaps),
+    headers: originHeaders(environment, playwrightEnv(environment))
+  })
   const servers = new ServerRecorder(serverLogs, repository)
   return { files, folders: foldersOf(files), maps, servers, secrets, isApp, origins }
 }

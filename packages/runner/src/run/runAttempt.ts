@@ -1,3 +1,4 @@
+import { originHeaders } from "@vera/core"
 import { type Attempt, needsBrowser, type Session, type StepJob } from "@vera/core/steps"
 import type { Page } from "playwright-core"
 import type { PageRequest } from "../driver/BrowserDriver.ts"
@@ -47,7 +48,7 @@ const restore = async (page: Page, session: Session) => {
 export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<AttemptOutcome> => {
   const { test, environment, variables } = job
   const { driver, redactor, secrets, session, folder, proxy, signal, trail, number, onStep } = setting
-  const request = needsBrowser(test) ? pageRequest(job) : undefined
+  const request = needsBrowser(test) ? { ...pageRequest(job), headers: originHeaders(environment, secrets) } : undefined
 
   const play = async (page: Page | undefined): Promise<AttemptOutcome> => {
     signal.throwIfAborted()

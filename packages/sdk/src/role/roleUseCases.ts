@@ -3,11 +3,10 @@ import { isDeepStrictEqual } from "node:util"
 import type { StepInput } from "@vera/catalog/steps"
 import { suggestNames, VeraError } from "@vera/core"
 import type { RoleSummary } from "@vera/core/steps"
-import { nearestHome, openHome, type WorkspaceOptions } from "@vera/impact"
+import { nearestHome, openHome, previewHome, type WorkspaceOptions } from "@vera/impact"
 import { type Capture, captureRole, summarizeRole } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { atUrl } from "../steps/atUrl.ts"
 import { settingsOf } from "../team/settingsOf.ts"
 import { loadRoleSteps, loginFiles, projectVault } from "./projectVault.ts"
 import { readStorageState } from "./readStorageState.ts"
@@ -47,7 +46,7 @@ const usage = (message: string) => new VeraError({ code: "usage", message })
 const open = (options: WorkspaceOptions, baseUrl?: string) =>
   Effect.gen(function* () {
     const { root, cwd } = yield* settingsOf(options.cwd)
-    const home = yield* atUrl(yield* openHome(root, nearestHome(root, cwd), options.env), baseUrl)
+    const home = yield* previewHome(yield* openHome(root, nearestHome(root, cwd), options.env), { ...options, baseUrl }, cwd)
     const { environmentName, environmentNames } = home
     if (environmentName === undefined && environmentNames.length > 1 && baseUrl === undefined)
       return yield* usage(`Each environment has its own roles. Name one with --env: ${environmentNames.join(", ")}.`)

@@ -19,6 +19,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { failedAt } from "../steps/failedAt.ts"
 import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
+import { checkPreview } from "./checkPreview.ts"
 import { evidenceFolder } from "./evidenceFolder.ts"
 import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
 import { readQuarantine } from "./quarantine.ts"
@@ -89,6 +90,7 @@ export const runTests = (
     const { root, snapshot, environment, suites } = workspace
     const { timeoutMs = defaultTimeoutMs, onOutput = () => {}, onEvent } = options
     const [executor, footprints, runs] = yield* Effect.all([Executor, FootprintStore, RunStore])
+    yield* checkPreview(root, environment)
     yield* takeTurn(root, onOutput)
     const startedAtMs = Date.now()
     const { isRecorded = true, verification } = plan.verifying ?? {}

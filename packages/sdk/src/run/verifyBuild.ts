@@ -1,4 +1,6 @@
+import { playwrightEnv } from "@vera/catalog"
 import type { AppReport, Environment, VeraError } from "@vera/core"
+import { headersFor, originHeaders } from "@vera/core"
 import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
@@ -14,9 +16,16 @@ export interface Sighting {
   readonly version: string | undefined
 }
 
-export const askVersion = ({ versionUrl, baseUrl }: Environment, fallbackBase: string | undefined) =>
+export const askVersion = (environment: Environment, fallbackBase: string | undefined) =>
   Effect.tryPromise(async (signal) => {
-    const response = await fetch(new URL(versionUrl ?? "", baseUrl ?? fallbackBase), { signal })
+    const url = new URL(environment.versionUrl ?? "", environment.baseUrl ?? fallbackBase)
+    const headers = headersFor(originHeaders(environment, playwrightEnv(environment)), url)
+    // A redirect would take secret headers along to any host.
+    const response = await fetch(url, {
+      signal,
+      headers,
+      redirect: Object.keys(headers).length > 0 ? "error" : "follow"
+    })
     return response.ok ? (await response.text()).slice(0, 65_536) : undefined
   }).pipe(
     Effect.timeout("10 seconds"),

@@ -9,6 +9,7 @@ import {
   nearestHome,
   openCheckout,
   openHome,
+  previewHome,
   rootWithoutGit,
   type WorkspaceOptions
 } from "@vera/impact"
@@ -17,7 +18,6 @@ import * as Layer from "effect/Layer"
 import { FileRunStore } from "../run/FileRunStore.ts"
 import { LocalExecutor } from "../run/LocalExecutor.ts"
 import { type RunOptions, type RunReport, runTests } from "../run/runTests.ts"
-import { atUrl } from "../steps/atUrl.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { Ports } from "../Vera.ts"
 import { findTest, typedPath } from "./findTest.ts"
@@ -92,7 +92,7 @@ export const verifySteps = (
     )
     const root = checkout?.root ?? rootWithoutGit(cwd)
     const { input, saved, ...chosen } = yield* choose(root, cwd, checkout?.homes ?? [], given, options.env)
-    const home = yield* atUrl(chosen.home, given.baseUrl)
+    const home = yield* previewHome(chosen.home, { ...options, baseUrl: given.baseUrl }, cwd)
     const { environment } = home
 
     const source = input.name

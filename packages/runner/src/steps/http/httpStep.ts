@@ -1,5 +1,5 @@
 import { validateHeaderName, validateHeaderValue } from "node:http"
-import { VeraError } from "@vera/core"
+import { headersFor, originHeaders, VeraError } from "@vera/core"
 import type { StepOf } from "@vera/core/steps"
 import { loadFile } from "../loadFile.ts"
 import { allowSecret, resolveUrl } from "../origins.ts"
@@ -109,7 +109,9 @@ const exchange = async (bare: Request, context: StepContext): Promise<Exchange> 
   }
   const held = await cookies.list()
   const cookie = held.length > 0 && (await (await import("./jar.ts")).cookieHeader(held, url))
-  const request = { ...bare, headers: { ...(cookie && { cookie }), ...bare.headers } }
+  // A proxy is told where to go by a `host` header.
+  const own = bare.headers.host ? {} : headersFor(originHeaders(setting.environment, setting.secrets), url)
+  const request = { ...bare, headers: { ...own, ...(cookie && { cookie }), ...bare.headers } }
   const [startedAtMs, startMs] = [Date.now(), performance.now()]
   const failed = (why: string) =>
     new StepFailed("request", `${bare.method} ${url.origin}${url.pathname} failed: ${why}.`)
