@@ -1,3 +1,4 @@
+import { originHeaders } from "@vera/core"
 import type { RoleSetting } from "../roles/RoleVisitor.ts"
 import { pageRequest } from "./runAttempt.ts"
 import type { TestSetting } from "./runTest.ts"
@@ -13,7 +14,8 @@ export const roleSetting = (
   const { environment } = job
   const facts = trail?.factsOfRole(name)
   // The session is for every test, so the emulation of the one that comes first has no part in it.
-  const request = { ...pageRequest(job), emulation: environment.emulate ?? {}, isPrivate: true }
+  const headers = originHeaders(environment, secrets)
+  const request = { ...pageRequest(job), emulation: environment.emulate ?? {}, headers, isPrivate: true }
   return {
     ...{ environment, secrets, redactor, proxy, signal },
     mustLogIn: trail?.mustLogIn,
