@@ -63,7 +63,7 @@ export const previewOptions = () => [
 ]
 
 /** Commander's own message for a bad value would quote it, and here it may be a secret. */
-export const headerOption = () =>
+const headerOption = () =>
   new Option(
     "--header <Name=VARIABLE>",
     "send this header to the base URL alone, from an environment variable"

@@ -63,7 +63,7 @@ const runAction = async (name, given, { cwd, env = {}, scratch, cache = new Map(
 }
 
 /** The lines of a log that the runner would obey. */
-const commandsIn = (log) => log.replace(/^::stop-commands::(\S+)$.*?^::\1::$/gms, "").match(/^\s*::.*/gm) ?? []
+const commandsIn = (log) => log.replace(/^::stop-commands::(\S+)$.*?^::\1::$/gms, "").match(/^ *::.*/gm) ?? []
 
 describe.skipIf(process.platform === "win32")("the actions", () => {
   it.each(actions)("%s pins what it uses, and puts no input into a script", (name) => {

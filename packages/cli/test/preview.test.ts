@@ -57,7 +57,12 @@ it("tests a protected preview whose maps lie in a folder, and sends its header n
 
   const flags = `--base-url ${preview} --header X-Bypass=PREVIEW_PIN --source-maps maps`
   const { report, stdout, stderr } = await app.vera(`test ${flags} --json`, { PREVIEW_PIN: secret })
-  expect(statuses(report)).toEqual({ adds: "passed", doubles: "passed", leaves: "passed", steps: "passed" })
+  expect(statuses(report), stderr + report.exitReason).toEqual({
+    adds: "passed",
+    doubles: "passed",
+    leaves: "passed",
+    steps: "passed"
+  })
   expect(report.app).toMatchObject({ urls: expect.arrayContaining([preview]), build: "verified" })
   expect(elsewhere).toEqual(Array(5).fill(undefined))
   expect(stdout + stderr).not.toContain(secret)

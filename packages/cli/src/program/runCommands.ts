@@ -8,6 +8,7 @@ import {
   list,
   nonEmpty,
   onlyOption,
+  previewOptions,
   retriesOption,
   shardOption,
   timeoutOption,
@@ -17,7 +18,7 @@ import {
 import { example, exitCodes } from "./help.ts"
 
 export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<string>): void => {
-  program
+  const test = program
     .command("test")
     .description("run the Playwright specs and step tests, and record each test's footprint")
     .usage("[options] [filter...] [-- <Playwright arguments>]")
@@ -27,15 +28,6 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
         .argParser(nonEmpty)
         .conflicts(["only", "shard", "workers", "header", "sourceMaps"])
     )
-    .addOption(envOption())
-    .addOption(onlyOption())
-    .addOption(workersOption())
-    .addOption(retriesOption())
-    .addOption(shardOption())
-    .addOption(timeoutOption())
-    .addOption(junitOption())
-    .addOption(htmlOption())
-    .addOption(jsonOption())
     .addHelpText("after", `${example("test", "test checkout -- --project=chromium --workers=4")}\n${exitCodes}`)
     .action(async (filters, flags, command: Command) => {
       if (flags.suite && filters.length + playwrightArgs.length > 0)
@@ -44,7 +36,7 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
       return flags.suite ? testSuite(flags.suite, flags) : test(filters, { ...flags, playwrightArgs })
     })
 
-  program
+  const check = program
     .command("check")
     .description("list the tests that your changes need, and with --run run them")
     .usage("[options] [-- <Playwright arguments>]")
@@ -69,15 +61,6 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
         .argParser(list)
         .implies({ withAlwaysRun: true })
     )
-    .addOption(envOption())
-    .addOption(onlyOption())
-    .addOption(workersOption())
-    .addOption(retriesOption())
-    .addOption(shardOption())
-    .addOption(timeoutOption())
-    .addOption(junitOption())
-    .addOption(htmlOption())
-    .addOption(jsonOption())
     .addHelpText(
       "after",
       `${example("check", "check --run --base origin/main --strict", "check --files src/cart.ts --json")}\n${exitCodes}`
@@ -87,6 +70,12 @@ export const runCommands = (program: Command, playwrightArgs: ReadonlyArray<stri
       if ((flags.junit || flags.html) && !flags.run) command.error("--junit and --html need --run.")
       return (await import("../commands/check.ts")).check({ ...flags, playwrightArgs })
     })
+
+  for (const command of [test, check]) {
+    const where = [envOption(), ...previewOptions()]
+    const how = [onlyOption(), workersOption(), retriesOption(), shardOption(), timeoutOption()]
+    for (const option of [...where, ...how, junitOption(), htmlOption(), jsonOption()]) command.addOption(option)
+  }
 
   program
     .command("affected")

@@ -21,7 +21,7 @@ interface Project {
 interface Config {
   readonly projects: ReadonlyArray<Project>
   webServers?: ReadonlyArray<WebServer>
-  plugins?: ReadonlyArray<{ readonly factory?: { readonly _options?: WebServer } }>
+  readonly plugins?: ReadonlyArray<{ readonly factory?: { readonly _options?: WebServer; setup: () => Promise<void> } }>
   readonly _internal?: Config
 }
 
@@ -44,9 +44,8 @@ export const onConfig = (loaded: (configured: Configured) => void): void =>
       const internals = Object.getOwnPropertySymbols(config).map((symbol): Config => Reflect.get(config, symbol))
       const forms = [config, config._internal, ...internals]
       // Once Playwright has made a plugin of each server, only the plugin's copy counts.
-      const copies = forms
-        .flatMap((it) => it?.plugins ?? [])
-        .flatMap(({ factory }) => (factory?._options?.command ? factory._options : []))
+      const plugins = forms.flatMap((it) => it?.plugins ?? [])
+      const copies = plugins.flatMap(({ factory }) => (factory?._options?.command ? factory._options : []))
       let webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
       const urlOf = ({ url, port }: WebServer) => url ?? `http://localhost:${port}`
       const { hostname = "", port } = URL.parse(process.env.VERA_BASE_URL ?? "") ?? {}
@@ -56,10 +55,8 @@ export const onConfig = (loaded: (configured: Configured) => void): void =>
         !(isLocal && webServers.some((it) => URL.parse(urlOf(it))?.port === port))
       ) {
         webServers = []
-        for (const form of forms) {
-          if (form?.webServers) form.webServers = []
-          if (form?.plugins) form.plugins = form.plugins.filter(({ factory }) => !factory?._options?.command)
-        }
+        for (const form of forms) if (form?.webServers) form.webServers = []
+        for (const { factory } of plugins) if (factory?._options?.command) factory.setup = async () => {}
       }
       // The environment's `start` has taken this port, and Playwright would refuse to share it.
       const served = URL.parse(process.env.VERA_SERVED_URL ?? "")
