@@ -46,7 +46,11 @@ const usage = (message: string) => new VeraError({ code: "usage", message })
 const open = (options: WorkspaceOptions, baseUrl?: string) =>
   Effect.gen(function* () {
     const { root, cwd } = yield* settingsOf(options.cwd)
-    const home = yield* previewHome(yield* openHome(root, nearestHome(root, cwd), options.env), { ...options, baseUrl }, cwd)
+    const home = yield* previewHome(
+      yield* openHome(root, nearestHome(root, cwd), options.env),
+      { ...options, baseUrl },
+      cwd
+    )
     const { environmentName, environmentNames } = home
     if (environmentName === undefined && environmentNames.length > 1 && baseUrl === undefined)
       return yield* usage(`Each environment has its own roles. Name one with --env: ${environmentNames.join(", ")}.`)
