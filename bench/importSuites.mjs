@@ -45,11 +45,12 @@ const runAll = async (tests, { variables, secrets: names }, secrets, baseUrl) =>
   const runs = await Promise.all(tests.map((test) => runner.run(test)))
   await runner.close()
   proxy.close().closeAllConnections()
-  for (const [index, { status, failure, error, steps }] of runs.entries())
-    if (status !== "passed")
-      console.log(
-        `  ${status}: ${tests[index].name}: ${steps[failure?.step]?.title ?? ""}: ${(failure ?? error)?.message}`
-      )
+  for (const { name, status, attempts, message } of runs.filter((it) => it.status !== "passed")) {
+    const { steps, failure } = attempts.at(-1) ?? {}
+    console.log(
+      `  ${status}: ${name}: ${failure ? `${steps[failure.step]?.title}: ${failure.message} ${failure.seen ?? ""}` : message}`
+    )
+  }
   return runs.filter((it) => it.status === "passed").length
 }
 

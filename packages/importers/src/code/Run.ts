@@ -137,7 +137,11 @@ export class Run {
   }
 
   fail(message: Value): never {
-    this.emit({ action: "fail", message: typeof message === "string" ? literal(message) : `Thrown at ${this.source}` })
+    this.emit({
+      action: "fail",
+      message: typeof message === "string" ? literal(message) : "The suite throws an error here",
+      note: this.source
+    })
     throw new Halt()
   }
 
@@ -254,7 +258,9 @@ export class Run {
     const source = concat(regex.source)
     // Steps quote a placeholder in a regular expression, so it can stand only for text that is meant as it is.
     const parts = (typeof source === "string" ? [source] : (source.facts.parts ?? [source])).map((part) =>
-      typeof part === "string" || part.facts.path ? part : (part.facts.unquoted ?? refuse(part, "A regular expression"))
+      typeof part === "string" || part.facts.path || part.facts.type === "number"
+        ? part
+        : (part.facts.unquoted ?? refuse(part, "A regular expression"))
     )
     return { regex: this.text(concat(...parts)), flags: regex.flags.replace(/[gyd]/g, "") || undefined }
   }

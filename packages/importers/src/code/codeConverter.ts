@@ -9,6 +9,7 @@ import { Run } from "./Run.ts"
 import type { Framework } from "./suite/Framework.ts"
 import { declarationsIn, specFinder } from "./suite/findSpecs.ts"
 import { performTest, stopReason } from "./suite/performTest.ts"
+import { rebaseExpectations } from "./suite/rebaseExpectations.ts"
 import { lineage, Suite } from "./suite/Suite.ts"
 import { type Draft, shareGroups } from "./suite/shareGroups.ts"
 import { readingWith } from "./value/residual.ts"
@@ -31,13 +32,11 @@ const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: s
       const exported = modules.load(other)
       return modules.defaultOf(exported) ?? exported
     } catch (error) {
-      run.source === ""
-        ? suite.current.losses.push({
-            action: "unconverted",
-            source: `${files.nameOf(other)}:1`,
-            reason: reasonOf(error)
-          })
-        : suite.lose(reasonOf(error))
+      suite.current.losses.push({
+        action: "unconverted",
+        source: run.source || `${files.nameOf(other)}:1`,
+        reason: reasonOf(error)
+      })
       return undefined
     }
   }
@@ -60,6 +59,7 @@ const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: s
   }
   const baseUrl = dialect.prepare()
   load(path)
+  run.place ??= { file: files.parse(path), node: files.parse(path).program }
   const prelude = run.steps.filter((step) => !run.hasEffect([step]))
   if (run.steps.some((step) => step.action !== "fail" && run.hasEffect([step])))
     suite.lose("The file uses the browser outside any test or hook")
@@ -125,7 +125,7 @@ export const codeConverter =
         baseUrl ??= converted.baseUrl
       } catch (error) {
         const reason = reasonOf(error)
-        losses.push({ source: /^\S+:\d+/.exec(reason)?.[0] ?? `${file}:1`, reason })
+        losses.push({ source: /^\S+:\d+/.exec(reason)?.[0] ?? `${file}:1`, reason, kind: "unreadable" })
       }
       await setImmediate()
     }
@@ -134,6 +134,7 @@ export const codeConverter =
       if (!reached.has(source))
         drafts.push(lostTest(file, source, title, "The code that declares this test could not be followed to it"))
 
+    baseUrl = rebaseExpectations(drafts, baseUrl)
     const groups = shareGroups(framework.name, drafts)
     const tests = drafts.map(({ origin, fields, lists: [setup, steps = [], cleanup] }): ConvertedTest => {
       const lists: Pick<StepTest, "setup" | "cleanup"> & { steps: ReadonlyArray<Step> } = {

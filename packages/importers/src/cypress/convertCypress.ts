@@ -180,6 +180,15 @@ const open = (spec: Spec): Dialect => {
         Buffer: bufferType,
         browser: () => record({ name: "chrome", family: "chromium", isHeadless: true, isHeaded: false }),
         currentTest: () => member(run, cy.state.context, "currentTest"),
+        Keyboard: () =>
+          record({
+            Keys: new Host("Keys", {
+              get: (name) => ({
+                value:
+                  (/^(UP|DOWN|LEFT|RIGHT)$/.test(name) ? "Arrow" : "") + name.charAt(0) + name.slice(1).toLowerCase()
+              })
+            })
+          }),
         testingType: () => "e2e"
       }
     }

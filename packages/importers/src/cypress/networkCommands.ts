@@ -12,7 +12,7 @@ import {
   isCallable,
   isRecord,
   type Methods,
-  type Obj,
+  Obj,
   record,
   Unknown,
   unsupported,
@@ -25,7 +25,10 @@ const isMethod = (value: Value) =>
 
 /** A part is stored only if it is read. */
 const lazily = (parts: Record<string, () => Value>): Obj =>
-  record(Object.fromEntries(Object.entries(parts).map(([key, read]) => [key, new Getter(read)])))
+  Object.entries(parts).reduce(
+    (all, [key, read]) => all.define(key, new Getter(read)),
+    new Obj(new Unknown("This part of a request or response is not kept"))
+  )
 
 const responseOf = (read: Exchange) =>
   lazily({
@@ -95,10 +98,21 @@ export const networkCommands = (
       headers: () => read("request.headers"),
       body: () => read("request.body")
     })
-    request.proto = new Unknown("This part of a request is not kept")
-    return record({ request, response: responseOf(read) })
+    return lazily({ request: () => request, response: () => responseOf(read) })
   }
-  return {
+  const commands: Methods = {
+    // What came before `intercept`.
+    server: (options) => optionsOf(run, options, "") && chainOf(cy, fixed(undefined)),
+    route: (...args) => {
+      const [method, url, answer] = isMethod(args[0]) ? args : ["GET", ...args]
+      if (isRecord(url) || isCallable(url) || isCallable(answer)) unsupported("cy.route is given options or a function")
+      const name = typeof answer === "string" ? /^(?:fixture|fx):(.*)/.exec(answer)?.[1] : undefined
+      return commands.intercept?.(
+        method,
+        url,
+        answer === undefined ? undefined : record(name ? { fixture: name } : { body: answer })
+      )
+    },
     request: (...args) => {
       const [method, url, body] = isMethod(args[0]) ? args : [undefined, ...args]
       const known =
@@ -164,4 +178,5 @@ export const networkCommands = (
       )
     }
   }
+  return commands
 }

@@ -1,9 +1,9 @@
 import { call } from "../code/language/calls.ts"
 import { fieldsOf, fixedNumber, member, option, optionsOf, remoteValue } from "../code/language/members.ts"
-import { perform, resize } from "../code/page/actions.ts"
+import { percySnapshot, perform, resize } from "../code/page/actions.ts"
 import { appendedUrl } from "../code/page/network.ts"
 import { pageCode } from "../code/page/pageCode.ts"
-import { readPage } from "../code/page/targets.ts"
+import { cookieNamed, readPage } from "../code/page/targets.ts"
 import { concat, js, plainOf, regexIn } from "../code/value/residual.ts"
 import {
   Dynamic,
@@ -63,8 +63,7 @@ export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods
       cy.state.hasPage && perform(run, `for (const key of Object.keys(${name})) if (${fits}) ${name}.removeItem(key)`)
     )
   }
-  const cookieNamed = (name: Value) =>
-    new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)
+
   const picture = (name: Value) =>
     done(run.emit({ action: "screenshot", name: typeof name === "string" ? run.text(name) : undefined }))
   return {
@@ -150,12 +149,9 @@ export const pageCommands = (cy: Cy, baseUrl: () => string | undefined): Methods
     scrollTo: (...args) => done(scrollTo(run, undefined, args)),
     press: (key) => done(run.emit({ action: "press", key: run.text(key) })),
     screenshot: picture,
-    percySnapshot: (name) => {
-      cy.note("Percy's snapshot is kept as a screenshot, and is not compared")
-      return picture(name)
-    },
+    percySnapshot: (name) => done(percySnapshot(cy, name)),
     getCookie: (name, options) =>
-      chainOf(cy, { ...fixed(cookieNamed(name)), timeoutMs: optionsOf(run, options, "").timeoutMs }),
+      chainOf(cy, { ...fixed(cookieNamed(run, name)), timeoutMs: optionsOf(run, options, "").timeoutMs }),
     ...each("getCookies getAllCookies", () => () => chainOf(cy, fixed(readPage(run, "cookies")))),
     setCookie: (name, value, options) => {
       optionsOf(run, options, "path secure httpOnly sameSite expiry")

@@ -3,6 +3,7 @@ import { awaited, call } from "../code/language/calls.ts"
 import { explore, returning, truth } from "../code/language/control.ts"
 import { guarded } from "../code/language/expressions.ts"
 import { fieldsOf, itemsOf, member, milliseconds, option } from "../code/language/members.ts"
+import { percySnapshot } from "../code/page/actions.ts"
 import type { Dialect, Spec, Stage } from "../code/suite/Framework.ts"
 import { type Block, type HookKind, hooksOf, lineage, settingOf } from "../code/suite/Suite.ts"
 import {
@@ -125,7 +126,7 @@ const open = (spec: Spec): Dialect => {
             ...fieldsOf(run, options).map(([key, it]) => [usePrefix + key, it] as const)
           ),
         extend: (more) => testOf([...fixtures, ...fixturesIn(run, fieldsOf(run, more))]),
-        step: (_, work) => awaited(call(run, work, [sink("a step")])),
+        step: (_, work) => awaited(run, call(run, work, [sink("a step")])),
         info: () => running?.info
       },
       { call: (args) => void declare()(...args), fields: { describe: () => describer(), expect: () => expect } }
@@ -270,7 +271,7 @@ const open = (spec: Spec): Dialect => {
           if (isUsed) unsupported(`The fixture "${name}" is handed over in more than one place`)
           isUsed = true
           run.frame = undefined
-          use(awaited(it))
+          use(awaited(run, it))
         })
         stage.call(value, [record(values), give, info])
         return isUsed ? undefined : use(run.lose(`The fixture "${name}" could not be followed to its value`))
@@ -291,7 +292,12 @@ const open = (spec: Spec): Dialect => {
 
   return {
     globals: {},
-    packageOf: (name) => (/^(@playwright\/test|playwright\/test)$/.test(name) ? library : undefined),
+    packageOf: (name) =>
+      /^(@playwright\/test|playwright\/test)$/.test(name)
+        ? library
+        : name === "@percy/playwright"
+          ? fn((_, title) => percySnapshot(spec, title))
+          : undefined,
     perform,
     prepare: () => {
       const path = files.nearest(spec.path, /^playwright[\w.-]*\.config\.[cm]?[jt]s$/)

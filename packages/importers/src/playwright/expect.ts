@@ -133,7 +133,9 @@ export const expectOf = (run: Run, pagesNow: () => Pages | undefined): Host => {
         ? {}
         : {
             toPass: (options) =>
-              void retrying(run, optionsOf(run, options, "").timeoutMs || patientMs, () => awaited(call(run, actual)))
+              void retrying(run, optionsOf(run, options, "").timeoutMs || patientMs, () =>
+                awaited(run, call(run, actual))
+              )
           }
   })
   const poll = (work: Value, options: Value) =>
@@ -143,7 +145,7 @@ export const expectOf = (run: Run, pagesNow: () => Pages | undefined): Host => {
         (name) =>
           (...args: Array<Value>) =>
             retrying(run, optionsOf(run, options, "").timeoutMs, () =>
-              valueMatchers(run, awaited(call(run, work)))(isNegated)[name]?.(...args)
+              valueMatchers(run, awaited(run, call(run, work)))(isNegated)[name]?.(...args)
             )
       )
     )

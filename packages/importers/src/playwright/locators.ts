@@ -137,13 +137,14 @@ export const actions = (tab: Tab, target: Target): Methods => {
     return { ...read, fields: { target, timeoutMs: read.timeoutMs }, force: read.flag("force") }
   }
   const click = (times?: number) => (options: Value) => {
-    const { get, fields, force } = common(options, "button clickCount modifiers position")
+    const { get, flag, fields, force } = common(options, "button clickCount modifiers position trial")
+    if (flag("trial")) return expectPage(run, { target, visible: true, enabled: true }, fields.timeoutMs ?? patientMs)
     const count = get("clickCount") === undefined ? times : fixedNumber(run, get("clickCount"))
     const modifiers =
       get("modifiers") === undefined
         ? undefined
         : itemsOf(run, get("modifiers")).flatMap((it) => oneOf(modifierKeys, it) ?? [])
-    run.emit({
+    return void run.emit({
       action: "click",
       ...fields,
       button: buttonOf(get("button")),

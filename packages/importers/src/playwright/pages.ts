@@ -271,6 +271,7 @@ export class Pages {
       reload: (options) => run.emit({ action: "reload", ...navigation(options) }) && response,
       goBack: () => run.emit({ action: "back" }) && response,
       goForward: () => run.emit({ action: "forward" }) && response,
+      setContent: (html) => perform(run, js`document.open(); document.write(${html}); document.close()`),
       url: () => readPage(run, "url"),
       title: () => readPage(run, "title"),
       content: () => run.evaluate({ code: "document.documentElement.outerHTML" }, { type: "string" }),

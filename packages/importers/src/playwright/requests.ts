@@ -101,7 +101,7 @@ export const requestContextOf = (run: Run, base: string | undefined, defaults?: 
 const hintOf = (run: Run, predicate: Value, subject: (read: Exchange) => Value): Pattern => {
   const symbol: Exchange = (part) =>
     new Dynamic(part.endsWith("url") ? "url" : "other", { type: part.endsWith("url") ? "string" : undefined })
-  const result = purely(run, () => awaited(call(run, predicate, [subject(symbol)])))
+  const result = purely(run, () => awaited(run, call(run, predicate, [subject(symbol)])))
   const code = result instanceof Dynamic ? result.code : ""
   const [, first, rest = ""] = /^\(*url\.includes\(("[^"\\]*")\)(.*)$/s.exec(code) ?? []
   // `a && b` is written `a ? b : a`.
@@ -125,7 +125,7 @@ export const waitForExchange = (run: Run, kind: "request" | "response", match: V
   return pending(run, `a ${kind}`, () =>
     retrying(run, timeoutMs, () => {
       const found = next()
-      expectTrue(run, awaited(call(run, match, [found])))
+      expectTrue(run, awaited(run, call(run, match, [found])))
       return found
     })
   )

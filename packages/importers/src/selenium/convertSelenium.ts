@@ -14,8 +14,8 @@ import {
   webDriverKey
 } from "../code/page/actions.ts"
 import { Browser, targetOf } from "../code/page/Browser.ts"
-import { documentOf, firstOf, nthOf, readPage } from "../code/page/targets.ts"
-import { cookieNamed, shownText, waitUntil, windowsOf } from "../code/page/webDriver.ts"
+import { cookieNamed, documentOf, firstOf, nthOf, readPage } from "../code/page/targets.ts"
+import { shownText, waitUntil, windowsOf } from "../code/page/webDriver.ts"
 import type { Dialect, Spec, Stage } from "../code/suite/Framework.ts"
 import { isMochaPackage, mochaGlobals, performMocha } from "../code/suite/mocha.ts"
 import { concat, js } from "../code/value/residual.ts"

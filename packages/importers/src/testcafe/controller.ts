@@ -56,7 +56,11 @@ const assertionsOf = (cafe: Controlling, actual: Value, next: Host): Host => {
     (...args: Array<Value>) => {
       const start = startOfLive(actual)
       const { timeoutMs } = optionsOf(run, args.slice(count).find(isRecord), "allowUnawaitedPromise")
-      const work = () => check(awaited(actual), args.slice(0, count).map(awaited))
+      const work = () =>
+        check(
+          awaited(run, actual),
+          args.slice(0, count).map((it) => awaited(run, it))
+        )
       if (timeoutMs === undefined) start?.()
       if (start) retrying(run, timeoutMs, work)
       else work()

@@ -121,6 +121,6 @@ export const expectOf = (run: Run, browser: Host): Host =>
     return (isNegated) => ({
       toBeElementsArrayOfSize: (size, options) =>
         expectPage(run, { target, count: negatedIf(isNegated, sizeOf(run, size)) }, optionsIn(run, options).timeoutMs),
-      toHaveLength: (size) => checks.equal(run, member(run, awaited(actual), "length"), size, isNegated)
+      toHaveLength: (size) => checks.equal(run, member(run, awaited(run, actual), "length"), size, isNegated)
     })
   })

@@ -117,18 +117,18 @@ export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin): Host => {
       unfinished: pending && `The assertion "${pending}" has no counterpart in steps`
     })
   }
-  return chain(awaited(actual), new Set())
+  return chain(awaited(run, actual), new Set())
 }
 
 const assertions = (run: Run, equal: Check): Methods => {
   const pair = (name: string, opposite: string, check: Check, fixed?: { value: Value }): Methods => ({
     ...each(
       name,
-      () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, false)
+      () => (actual: Value, expected: Value) => check(run, awaited(run, actual), fixed ? fixed.value : expected, false)
     ),
     ...each(
       opposite,
-      () => (actual: Value, expected: Value) => check(run, awaited(actual), fixed ? fixed.value : expected, true)
+      () => (actual: Value, expected: Value) => check(run, awaited(run, actual), fixed ? fixed.value : expected, true)
     )
   })
   const typed = (type: string) => pair(`is${type}`, `isNot${type}`, checks.type, { value: type })

@@ -64,7 +64,7 @@ export const withNot = (matchers: Matchers): Host => {
 
 /** An `expect` in Jest's style. `matchersFor` knows the framework's own subjects. */
 export const jestExpect = (run: Run, matchersFor: (actual: Value) => Matchers | undefined = () => undefined): Host => {
-  const expect = (actual: Value) => withNot(matchersFor(actual) ?? valueMatchers(run, awaited(actual)))
+  const expect = (actual: Value) => withNot(matchersFor(actual) ?? valueMatchers(run, awaited(run, actual)))
   const self = api(
     "expect",
     { ...ignored("assertions hasAssertions"), soft: expect },

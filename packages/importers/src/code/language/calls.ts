@@ -13,15 +13,30 @@ import {
   unsupported,
   type Value
 } from "../value/Value.ts"
-import { resultOf } from "./control.ts"
+import { choose, resultOf } from "./control.ts"
 import { evaluate } from "./expressions.ts"
 import { cellOf, itemsOf, member, onEither, setMember } from "./members.ts"
 import { bind } from "./patterns.ts"
 import type { Scope } from "./Scope.ts"
 import { executeBlock } from "./statements.ts"
 
-export const awaited = (value: Value): Value =>
-  value instanceof Host && value.does.awaited ? value.does.awaited() : value
+const isPromise = (value: Value): boolean =>
+  value instanceof Choice
+    ? isPromise(value.yes) || isPromise(value.no)
+    : value instanceof Host && value.does.awaited !== undefined
+
+export const awaited = (run: Run, value: Value): Value => {
+  if (!isPromise(value)) return value
+  if (value instanceof Host) return value.does.awaited?.()
+  return value instanceof Choice
+    ? choose(
+        run,
+        value.when,
+        () => awaited(run, value.yes),
+        () => awaited(run, value.no)
+      )
+    : value
+}
 
 /** @param prepare Is given the function's scope before its parameters are bound, and gives what to do after. */
 export const callClosure = (
@@ -87,10 +102,10 @@ export const invoke = (run: Run, object: Value, key: Value, args: Array<Value>):
     object instanceof Obj && (cellOf(object, name) !== undefined || (object instanceof Host && object.does.get?.(name)))
   if (key === "then" && !isOwn(key)) {
     if (second !== undefined) unsupported("A second callback of then has no counterpart in steps")
-    return call(run, first, [awaited(object)])
+    return call(run, first, [awaited(run, object)])
   }
   if (key === "finally" && !isOwn(key)) {
-    const value = awaited(object)
+    const value = awaited(run, object)
     call(run, first)
     return value
   }

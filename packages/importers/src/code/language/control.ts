@@ -40,8 +40,15 @@ export const not = (run: Run, value: Value): Value => {
   const holds = truth(run, value)
   if (typeof holds === "boolean") return !holds
   if (holds instanceof Unknown) return holds
-  const { state } = holds.facts
-  return new Dynamic(`(!${holds.code})`, { type: "boolean", state: state && { ...state, isNegated: !state.isNegated } })
+  const { state, opposite, type } = holds.facts
+  return (
+    opposite ??
+    new Dynamic(`(!${holds.code})`, {
+      type: "boolean",
+      opposite: type === "boolean" ? holds : undefined,
+      state: state && { ...state, isNegated: !state.isNegated }
+    })
+  )
 }
 
 /** Reads whether something holds of the page now. */

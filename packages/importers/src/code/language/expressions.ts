@@ -73,7 +73,7 @@ const evaluateTogether = (run: Run, scope: Scope, nodes: ReadonlyArray<Node | nu
   const parts = nodes.map((node) => run.capture(() => results.push(...spread(run, scope, [node]))))
   const isWait = (steps: Run["steps"]) => steps.every(({ action }) => action === "expect" || action === "wait")
   run.steps.push(...parts.filter((it) => !isWait(it)).flat(), ...parts.filter(isWait).flat())
-  return results.map(awaited)
+  return results.map((it) => awaited(run, it))
 }
 
 const unlessMissing = (run: Run, isOptional: boolean, value: Value, work: () => Value) => {
@@ -102,7 +102,7 @@ const evaluateCall = (run: Run, scope: Scope, node: CallExpression): Value => {
   const name = !callee.computed && property.type === "Identifier" ? property.name : undefined
   const [first] = node.arguments
   if (name === "catch" && first) {
-    const work = () => returning(awaited(evaluate(run, scope, receiver)))
+    const work = () => returning(awaited(run, evaluate(run, scope, receiver)))
     return attempt(run, work, () => returning(call(run, evaluate(run, scope, first), [caughtError()])))?.value
   }
   if (
@@ -172,7 +172,7 @@ const evaluateNode = (run: Run, scope: Scope, node: Node): Value => {
     case "ClassDeclaration":
       return evaluateClass(run, scope, node)
     case "AwaitExpression":
-      return awaited(valueAt(node.argument))
+      return awaited(run, valueAt(node.argument))
     case "SequenceExpression":
       return node.expressions.map(valueAt).at(-1)
     case "ConditionalExpression":

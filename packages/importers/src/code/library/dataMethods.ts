@@ -6,7 +6,7 @@ import { iterate } from "../language/statements.ts"
 import { pageCode } from "../page/pageCode.ts"
 import type { Run } from "../Run.ts"
 import { Cell } from "../value/Journal.ts"
-import { bounded, codeOf, concat, fromPlain, isData, isStatic, js, plainOf } from "../value/residual.ts"
+import { bounded, codeOf, concat, dataOf, fromPlain, isData, isStatic, js, plainOf } from "../value/residual.ts"
 import {
   Closure,
   Dynamic,
@@ -15,6 +15,7 @@ import {
   isCallable,
   isPrimitive,
   record,
+  Unknown,
   unsupported,
   type Value
 } from "../value/Value.ts"
@@ -68,7 +69,7 @@ const lambda = (run: Run, callback: Value): string | undefined => {
 const eachItem = (run: Run, object: Value, name: string, [callback, ...rest]: Array<Value>): Value => {
   const given = listOf(run, object)
   const list = name === "findLast" && Array.isArray(given) ? given.toReversed() : given
-  const apply = (item: Value, index: Value) => awaited(call(run, callback, [item, index, object]))
+  const apply = (item: Value, index: Value) => awaited(run, call(run, callback, [item, index, object]))
   const first = (pick: (item: Value, index: Value) => Value, otherwise: Value, isWanted = true) => {
     const found = iterate(run, list, (item, index) => {
       const holds = apply(item, index)
@@ -141,6 +142,9 @@ const onList = (run: Run, list: Array<Value>, name: string, args: Array<Value>):
   if (withCallback.has(name)) return eachItem(run, list, name, args)
   const [first] = args
   run.spend(name === "push" ? 1 : list.length)
+  // A text that cannot be made loses nothing until a step needs it.
+  if (name === "join" && !isData(list.map(dataOf)))
+    return new Unknown("A text is joined from values that are not known", "inert")
   if (name === "join") return concat(...list.flatMap((it, at) => (at > 0 ? [first ?? ",", it ?? ""] : [it ?? ""])))
   if (name === "entries" || name === "keys" || name === "values")
     return list.map((it, at) => (name === "keys" ? at : name === "values" ? it : [at, it]))

@@ -114,7 +114,7 @@ const promiseType = (run: Run) =>
     {
       resolve: (value) => value,
       reject: () => run.fail(undefined),
-      all: (list) => (Array.isArray(list) ? list.map(awaited) : list)
+      all: (list) => (Array.isArray(list) ? list.map((it) => awaited(run, it)) : list)
     },
     {
       construct: ([executor]) => {

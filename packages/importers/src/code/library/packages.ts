@@ -1,6 +1,7 @@
 import { basename, dirname, extname, join, normalize, relative, resolve } from "node:path"
 import { fileURLToPath } from "node:url"
 import { chaiAssert, chaiExpect, nodeAssert } from "../assertion/chai.ts"
+import { call } from "../language/calls.ts"
 import { fixedText, member, option } from "../language/members.ts"
 import { binary } from "../language/operators.ts"
 import type { SourceFiles } from "../language/SourceFiles.ts"
@@ -9,6 +10,7 @@ import { concat, dataOf, js } from "../value/residual.ts"
 import {
   api,
   each,
+  fn,
   Host,
   ignored,
   lookUp,
@@ -26,8 +28,7 @@ import { lodashOf } from "./lodash.ts"
 const inertPackages =
   /^(dayjs|moment|luxon|date-fns|chance|os|util|querystring|qs|slugify|ramda|underscore|chalk)($|[/-])/
 /** Packages that log, report or read settings. */
-const quietPackages =
-  /^(dotenv|debug|winston|pino|log4js|allure-|@wdio\/(allure-reporter|logger)|mochawesome|(chrome|gecko)driver)/
+const quietPackages = /^(dotenv|debug|winston|pino|log4js|@wdio\/logger|mochawesome|(chrome|gecko)driver)/
 
 /** Faker gives values of the same kind that are new in each attempt. */
 const fakerOf = (run: Run, name = "faker"): Host =>
@@ -42,7 +43,7 @@ const fakerOf = (run: Run, name = "faker"): Host =>
         return run.compute(js`${min} + Math.floor(Math.random() * (${max} - ${min} + 1))`, { type: "number" }, "random")
       }
       const isText =
-        /name$|^(words?|sentences?|paragraphs?|text|slug|noun|adjective|city|street\w*|jobTitle|product\w*)$/i.test(
+        /name$|^(words?|sentences?|paragraphs?|text|slug|noun|adjective|city|county|street\w*|jobTitle|product\w*)$/i.test(
           name
         )
       if (!isText) return new Unknown(`Faker's ${name} has no counterpart in steps`, "inert")
@@ -120,6 +121,11 @@ export const packageOf = (run: Run, files: SourceFiles, name: string): Value => 
   }
   const part = /^lodash[./](\w+)/.exec(name)?.[1]
   if (part) return member(run, lodashOf(run), part === "bindall" ? "bindAll" : part)
+  if (/allure/.test(name))
+    return sink(name).define(
+      "step",
+      fn((_, work) => call(run, work, [sink("a step")]))
+    )
   if (quietPackages.test(name)) return sink(name)
   if (inertPackages.test(name)) return new Unknown(`The package "${name}" is not followed`, "inert")
   return lookUp(table, name.replace(/\/locale\/.*/, ""))?.()

@@ -4,6 +4,7 @@ import { literal } from "../../rules/literal.ts"
 import { fixedNumber, fixedText, member, option } from "../language/members.ts"
 import type { SourceFiles } from "../language/SourceFiles.ts"
 import type { Run } from "../Run.ts"
+import type { Spec } from "../suite/Framework.ts"
 import { codeOf, concat, dataOf, js } from "../value/residual.ts"
 import { Dynamic, Host, type Remote, unsupported, type Value } from "../value/Value.ts"
 import { pageCode } from "./pageCode.ts"
@@ -195,3 +196,9 @@ export const clickOn = (run: Run, step: StepOf<"click">): undefined => {
 
 export const submitForm = (run: Run, target: Target): undefined =>
   perform(run, '(element.form ?? element.closest("form")).requestSubmit()', target)
+
+/** Percy compares pictures after the run, and never fails a test. */
+export const percySnapshot = ({ run, note }: Spec, name: Value): undefined => {
+  note("Percy's snapshot is kept as a screenshot, and is not compared")
+  run.emit({ action: "screenshot", name: typeof name === "string" ? run.text(name) : undefined })
+}

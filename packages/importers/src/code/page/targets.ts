@@ -1,7 +1,7 @@
 import type { Target } from "@vera/core/steps"
 import type { Run } from "../Run.ts"
-import { concat, variable } from "../value/residual.ts"
-import type { Dynamic, Facts, Sequence, Value } from "../value/Value.ts"
+import { concat, js, variable } from "../value/residual.ts"
+import { Dynamic, type Facts, type Sequence, type Value } from "../value/Value.ts"
 
 /** Where a search starts: in some elements, in a frame, or in the page. */
 export type Root = Pick<Target, "within" | "frame">
@@ -57,3 +57,6 @@ export const readPage = (run: Run, from: "url" | "title" | "cookies" | "console"
 
 /** A target for the document in a frame, through which a script runs there. */
 export const documentOf = (frame: Target | undefined): Target | undefined => frame && { frame, css: ":root" }
+
+export const cookieNamed = (run: Run, name: Value): Dynamic =>
+  new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)

@@ -4,9 +4,9 @@ import { awaited, call } from "../language/calls.ts"
 import { retrying, stateOf } from "../language/control.ts"
 import type { Run } from "../Run.ts"
 import { js } from "../value/residual.ts"
-import { Dynamic, Host, refuse, Unknown, type Value } from "../value/Value.ts"
+import { Host, refuse, Unknown, type Value } from "../value/Value.ts"
 import type { Browser } from "./Browser.ts"
-import { frameOf, readOf, readPage } from "./targets.ts"
+import { frameOf, readOf } from "./targets.ts"
 
 /** WebDriver gives no text for an element that is not shown. */
 export const shownText =
@@ -29,13 +29,10 @@ export const elementReaders = (run: Run, target: Target) => {
 /** Calls back until the result is true, and gives it. */
 export const waitUntil = (run: Run, work: Value, args: Array<Value>, timeoutMs: number | undefined): Value =>
   retrying(run, timeoutMs, () => {
-    const result = awaited(call(run, work, args))
+    const result = awaited(run, call(run, work, args))
     expectTrue(run, result)
     return result
   })
-
-export const cookieNamed = (run: Run, name: Value): Dynamic =>
-  new Dynamic(js`(${readPage(run, "cookies")}.find((it) => it.name === ${name}) ?? null)`)
 
 /** Windows by their handles. A handle stands for its place in the order of opening. */
 export const windowsOf = (browser: () => Browser) => {

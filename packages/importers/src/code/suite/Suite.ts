@@ -12,6 +12,7 @@ export interface Block {
   readonly parent: Block | undefined
   readonly title: string | undefined
   readonly source: string
+  readonly place: Run["place"]
   skip: string | undefined
   isOnly: boolean
   readonly hooks: Array<{ readonly kind: HookKind; readonly work: Value }>
@@ -55,12 +56,13 @@ export class Suite {
 
   /** @param mode `skip`, `only` and the like. */
   open(parent: Block | undefined, title: Value, mode: string | undefined): Block {
-    const { source, doubt } = this.run
+    const { source, place, doubt } = this.run
     const skip = mode && mode !== "only" ? `Marked ${mode} in ${source}` : undefined
     const block: Block = {
       parent,
       title: this.titleOf(title),
       source,
+      place,
       skip,
       isOnly: mode === "only",
       hooks: [],

@@ -18,13 +18,15 @@ export const stopReason = (error: unknown): string => {
 
 /** A test that looks at a page before it opens one relies on the test before it. */
 const startsOnOldPage = (steps: ReadonlyArray<Step>) => {
-  const first = everyStep(steps).find(
-    (step) =>
-      (/^(goto|openTab|script|unconverted)$/.test(step.action) && !("target" in step && step.target)) ||
-      ("target" in step && step.target) ||
-      (step.action === "expect" && !step.variable && !step.cookie)
-  )
-  return first !== undefined && (first.action === "expect" || ("target" in first && first.target !== undefined))
+  const opens = (step: Step) =>
+    /^(goto|openTab|unconverted)$/.test(step.action) ||
+    (step.action === "script" && /\blocation\b|document\.write/.test(step.code))
+  const looks = (step: Step) =>
+    ("target" in step && step.target) ||
+    (step.action === "expect" && (step.url ?? step.title) !== undefined) ||
+    (step.action === "store" && /^(url|title)$/.test(`${step.from}`))
+  const first = everyStep(steps).find((step) => opens(step) || looks(step))
+  return first !== undefined && !opens(first)
 }
 
 /** Follows one test with its hooks, and leaves the file's state as a later test would find it. */
@@ -55,7 +57,7 @@ export const performTest = (
       if (work instanceof Closure) run.place = { file: work.scope.file, node: work.node }
       let result: ReturnType<Stage["call"]>
       safely(() => {
-        result = awaited(call(run, work, args, self))
+        result = awaited(run, call(run, work, args, self))
         if (result instanceof Unknown && result.kind === "plain") run.lose(result.reason)
       })
       run.frame = frame
@@ -80,6 +82,7 @@ export const performTest = (
     frame: undefined,
     isDeclaring: false
   })
+  run.place = test.place
   try {
     run.journal.undoing(() => safely(() => dialect.perform(test, stage)))
   } catch (error) {
@@ -88,6 +91,14 @@ export const performTest = (
     steps.push({ action: "unconverted", source: run.source || test.source, reason: stopReason(error) })
   }
   run.names = names
+  // A test that can only fail has more likely been misread than been written so.
+  for (const [at, step] of steps.entries())
+    if (step.action === "fail")
+      steps[at] = {
+        action: "unconverted",
+        source: step.note ?? test.source,
+        reason: "As far as it can be followed, the test always fails here"
+      }
   for (const slot of leftOver)
     slot.value = new Unknown("A value is set by an earlier test, and each imported test runs alone")
 

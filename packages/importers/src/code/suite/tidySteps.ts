@@ -86,12 +86,20 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
     const expect = check.variable?.[script.as]
     return expect === undefined ? undefined : { ...script, as: undefined, expect }
   }
+  const fusedRead = (read: Step | undefined, check: Step | undefined): Step | undefined => {
+    if (read?.action !== "store" || check?.action !== "expect" || readers.get(read.as) !== 1) return undefined
+    const matcher = check.variable?.[read.as]
+    // An expectation of the URL would read a relative one as the app's.
+    const isUrl = read.from === "url" && !/"equals":"(?!http)/.test(JSON.stringify(matcher ?? null))
+    const key = isUrl ? "url" : read.from === "title" || read.from === "count" ? read.from : undefined
+    return key && matcher !== undefined ? { action: "expect", target: read.target, [key]: matcher } : undefined
+  }
   const join = (step: Step): Step => {
     if (!("steps" in step)) return step
     const [first, second, third] = step.steps
     if (step.action === "retry" && !third) {
       const only = second
-        ? fused(first, second)
+        ? (fused(first, second) ?? fusedRead(first, second))
         : first?.action === "expect" && first.timeoutMs === 0
           ? first
           : undefined

@@ -65,6 +65,8 @@ export interface Facts {
   /** It tells whether `holds` did at `step`. */
   readonly state?: { readonly step: StepOf<"if">; readonly holds: Expectation; readonly isNegated: boolean } | undefined
   readonly regex?: { readonly source: Value; readonly flags: string } | undefined
+  /** The flag of which it is the opposite. */
+  readonly opposite?: Dynamic | undefined
   /** The text that it quotes for a regular expression. */
   readonly unquoted?: Dynamic | undefined
   /** It holds nothing that a URL or selector would need encoded. */
@@ -187,7 +189,9 @@ export const ignored = (names: string): Methods => each(names, () => () => undef
 
 /** Takes any call and any member, and does nothing: loggers, reporters, browser options. */
 export const sink = (name: string): Host => {
-  const self: Host = new Host(name, { get: () => ({ value: self }), call: () => self, construct: () => self })
+  const call = (args: Array<Value>) =>
+    args.some((it) => it instanceof Closure) ? unsupported(`A function is given to ${name}, which may call it`) : self
+  const self: Host = new Host(name, { get: () => ({ value: self }), call, construct: call })
   return self
 }
 
