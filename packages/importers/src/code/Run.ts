@@ -4,7 +4,7 @@ import { isCredentialName } from "../rules/credentials.ts"
 import { literal, variableName } from "../rules/literal.ts"
 import type { SourceFile } from "./language/SourceFiles.ts"
 import { Journal } from "./value/Journal.ts"
-import { codeOf, concat, dataOf, entriesOf, fold, regexIn, variable } from "./value/residual.ts"
+import { codeOf, concat, dataOf, entriesOf, fold, fromPlain, regexIn, variable } from "./value/residual.ts"
 import {
   Dynamic,
   type Facts,
@@ -47,6 +47,8 @@ export class Run {
   names = 0
   /** While a file declares its tests there is no page, and no environment variable is set. */
   isDeclaring = true
+  /** A callback is being written as one expression. */
+  isSymbolic = false
   /** Why the code being evaluated may not run at all. */
   doubt: string | undefined
   /** Is told of a statement outside any test that could not be followed. */
@@ -128,6 +130,7 @@ export class Run {
   }
 
   lose(reason: string): Unknown {
+    this.spend(1000)
     if (this.isDeclaring) return new Unknown(reason)
     const last = this.steps.at(-1)
     const { source } = this
@@ -164,14 +167,16 @@ export class Run {
     return variable(isCredentialName(name) ? `secret.${name}` : name, facts)
   }
 
-  /** A script step, with the variables that its code names as its arguments. */
+  /** A script step, whose arguments are the variables, and the `=` and JSON, that its code has between NULs. */
   script({ code, target, all }: Remote, isBody = false): StepOf<"script"> {
     const names: Array<string> = []
     const body = code.replace(/\0([^\0]*)\0/g, (_, name: string) => {
       if (!names.includes(name)) names.push(name)
       return `args[${names.indexOf(name)}]`
     })
-    const args = names.length > 0 ? names.map((name) => `{{${name}}}`) : undefined
+    const given = (name: string) =>
+      name.startsWith("=") ? this.json(fromPlain(JSON.parse(name.slice(1)))) : `{{${name}}}`
+    const args = names.length > 0 ? names.map(given) : undefined
     return { action: "script", target, all, code: isBody ? body : `return ${body}`, args }
   }
 

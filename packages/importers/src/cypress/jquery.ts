@@ -68,10 +68,11 @@ export const traversals = (run: Run, from: Matches): Record<string, (given: Valu
     ),
     find: (selector) => ({ target: sizzle(run, selector, { within: target }) }),
     filter: (selector) => kept(from, selector),
-    not: (selector) => ({
-      ...from,
-      target: refine(target, { hasNot: sizzle(run, selector, { within: { css: ":scope" } }, true) })
-    }),
+    not: (selector) => {
+      const { css, and, hasText, ...more } = sizzle(run, selector, { within: { css: ":scope" } }, true)
+      if ((and && hasText) || Object.keys(more).length > 0) unsupported("This selector cannot be negated")
+      return { ...from, target: and ? matching(target, `:not(${and.css})`) : refine(target, { hasNotText: hasText }) }
+    },
     closest: (selector) => ({ target: itemAt(run, kept(along(target, "ancestorsAndSelf"), selector), 0) }),
     eq: (index) => ({ target: itemAt(run, from, index) }),
     first: () => ({ target: itemAt(run, from, 0) }),

@@ -8,11 +8,12 @@ import { perform } from "../code/page/actions.ts"
 import { Browser } from "../code/page/Browser.ts"
 import { consoleEvents } from "../code/page/listeners.ts"
 import { bodyOf } from "../code/page/network.ts"
+import { pageCode } from "../code/page/pageCode.ts"
 import { documentOf, readPage } from "../code/page/targets.ts"
 import type { Dialect, Spec } from "../code/suite/Framework.ts"
 import { generousTimeoutMs } from "../code/suite/mocha.ts"
 import { type Block, lineage, settingOf } from "../code/suite/Suite.ts"
-import { codeOf, concat, js } from "../code/value/residual.ts"
+import { concat, js } from "../code/value/residual.ts"
 import {
   api,
   Dynamic,
@@ -96,7 +97,7 @@ const open = (spec: Spec): Dialect => {
       { with: (more) => clientFunction(work, option(run, more, "dependencies") ? more : options) },
       {
         call: (args) => {
-          const code = `${clientCode(run, work, option(run, options, "dependencies"))}(${args.map(codeOf).join(", ")})`
+          const code = `${clientCode(run, work, option(run, options, "dependencies"))}(${args.map((it) => pageCode(run, it)).join(", ")})`
           const read = () => run.evaluate({ target: documentOf(cafe.view.frame), code })
           return live(read)
         }

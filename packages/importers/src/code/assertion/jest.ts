@@ -1,9 +1,9 @@
-import { awaited } from "../language/calls.ts"
-import { itemsOf, member } from "../language/members.ts"
+import { awaited, invoke } from "../language/calls.ts"
+import { itemsOf, member, onEither } from "../language/members.ts"
 import { atPath } from "../library/lodash.ts"
 import type { Run } from "../Run.ts"
 import { js } from "../value/residual.ts"
-import { api, fn, Host, ignored, lookUp, type Methods, type Value } from "../value/Value.ts"
+import { api, Choice, each, fn, Host, ignored, lookUp, type Methods, type Value } from "../value/Value.ts"
 import { type Check, checks, expectNear } from "./check.ts"
 
 export type Matchers = (isNegated: boolean) => Methods
@@ -64,7 +64,20 @@ export const withNot = (matchers: Matchers): Host => {
 
 /** An `expect` in Jest's style. `matchersFor` knows the framework's own subjects. */
 export const jestExpect = (run: Run, matchersFor: (actual: Value) => Matchers | undefined = () => undefined): Host => {
-  const expect = (actual: Value) => withNot(matchersFor(actual) ?? valueMatchers(run, awaited(run, actual)))
+  /** Of an element that a search may not have found. */
+  const ofEither =
+    (actual: Choice): Matchers =>
+    (isNegated) => {
+      const names = [actual.yes, actual.no].flatMap((it) => Object.keys(matchersFor(it)?.(isNegated) ?? {}))
+      const assert =
+        (name: string) =>
+        (...args: Array<Value>) =>
+          onEither(run, actual, (it) => invoke(run, api("expect", matchersOf(it)(isNegated)), name, args))
+      return { ...each(names.join(" "), assert), ...valueMatchers(run, actual)(isNegated) }
+    }
+  const matchersOf = (actual: Value): Matchers =>
+    actual instanceof Choice ? ofEither(actual) : (matchersFor(actual) ?? valueMatchers(run, awaited(run, actual)))
+  const expect = (actual: Value) => withNot(matchersOf(actual))
   const self = api(
     "expect",
     { ...ignored("assertions hasAssertions"), soft: expect },

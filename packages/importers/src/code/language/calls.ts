@@ -67,11 +67,12 @@ export const callClosure = (
       node.body.type === "BlockStatement"
         ? resultOf(run, executeBlock(run, scope, node.body.body))
         : evaluate(run, scope, node.body)
-    return result instanceof Host && result.does.unfinished ? run.lose(result.does.unfinished) : result
+    const value = result instanceof Host && result.does.unfinished ? run.lose(result.does.unfinished) : result
+    run.place = place
+    return value
   } finally {
     run.calls--
     run.frame = frame
-    run.place = place
   }
 }
 

@@ -135,7 +135,9 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
     if (typeof a === "boolean" && typeof b === "boolean") return not(run, a ? not(run, when) : when)
     if (!holdable(a) || !holdable(b)) return new Choice(when, a, b)
     const type = typeOf(a) === typeOf(b) ? typeOf(a) : undefined
-    if (!hasSteps) return new Dynamic(js`(${when} ? ${a} : ${b})`, { type })
+    // A text in a script could not be found again if it turned out to be a credential.
+    const isText = typeof a === "string" && typeof b === "string" && !run.isSymbolic
+    if (!hasSteps && !isText) return new Dynamic(js`(${when} ? ${a} : ${b})`, { type })
     const name = run.fresh()
     yes.steps.push(...run.capture(() => assign(run, [[name, a]])))
     no.steps.push(...run.capture(() => assign(run, [[name, b]])))
@@ -265,7 +267,10 @@ export const retrying = <A>(run: Run, timeoutMs: number | undefined, work: () =>
 
 /** What a callback does to values that are known only when it is called. It must make no step and change nothing. */
 export const purely = (run: Run, work: () => Value): Value | undefined => {
+  const { isSymbolic } = run
+  run.isSymbolic = true
   const { steps, changes, completion } = explore(run, () => returning(work() ?? null))
+  run.isSymbolic = isSymbolic
   return steps.length === 0 && changes.size === 0 ? completion?.value : undefined
 }
 

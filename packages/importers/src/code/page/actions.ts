@@ -183,7 +183,7 @@ export const pointAt = (run: Run, target: Target, x: string, y: string): { x: st
 export const clickOn = (run: Run, step: StepOf<"click">): undefined => {
   const names = (target: Target | undefined): boolean =>
     target !== undefined &&
-    ((target.css ?? target.xpath) === undefined || /^:scope:/.test(target.css ?? "")
+    ((target.css ?? target.xpath) === undefined
       ? names(target.within)
       : /(^|[\s>/])option(\[[^\]]*\]|:[\w()-]+)*$/.test(target.css ?? target.xpath ?? ""))
   if (!names(step.target)) return void run.emit(step)

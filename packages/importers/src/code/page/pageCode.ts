@@ -2,8 +2,8 @@ import { boundNames, childrenOf, isErased, isFunction } from "@vera/impact/sourc
 import type { Node } from "oxc-parser"
 import { readName } from "../language/expressions.ts"
 import type { Run } from "../Run.ts"
-import { codeOf, fold } from "../value/residual.ts"
-import { Closure, Dynamic, type Remote, unsupported, type Value } from "../value/Value.ts"
+import { codeOf, fold, plainOf } from "../value/residual.ts"
+import { Closure, Dynamic, isRecord, type Remote, unsupported, type Value } from "../value/Value.ts"
 
 /** A function's source without its types, and the names that it takes from outside. */
 export const sourceOf = ({ node: root, scope }: Closure): { code: string; free: Array<string> } => {
@@ -57,25 +57,36 @@ export const sourceOf = ({ node: root, scope }: Closure): { code: string; free: 
   }
 }
 
+/** Such a value goes among a script's arguments, where a credential can be found and replaced. */
+const isJson = (value: Value) =>
+  (typeof value === "string" || isRecord(value) || Array.isArray(value)) &&
+  fold(value, {
+    leaf: (it) => typeof it === "string" || typeof it === "boolean" || it === null || Number.isFinite(it),
+    list: (items) => items.every(Boolean),
+    record: (all) => all.every(([, it]) => it)
+  })
+
 /**
  * A value as JavaScript for the page. A function takes along the variables that it closes over, as it does where the
  * suite itself runs in the browser.
  */
 export const pageCode = (run: Run, value: Value, beside?: Remote, depth = 0): string =>
-  fold(value, {
-    leaf: (it) => {
-      const remote = it instanceof Dynamic ? it.facts.remote : undefined
-      if (remote && (!remote.target || remote.target === beside?.target)) return remote.code
-      if (remote) unsupported("A script is given more than one element")
-      if (!(it instanceof Closure)) return codeOf(it)
-      if (depth > 8) unsupported("A function for the page calls itself")
-      const { code, free } = sourceOf(it)
-      if (/\b(expect|assert|cy|Cypress)\s*[.(]/.test(code))
-        unsupported("A function for the page asserts, or uses the framework")
-      if (free.length === 0) return code
-      const values = free.map((name) => pageCode(run, readName(run, it.scope, name), beside, depth + 1))
-      return `((${free.join(", ")}) => ${code})(${values.join(", ")})`
-    },
-    list: (items) => `[${items.join(", ")}]`,
-    record: (all) => `({ ${all.map(([key, it]) => `${JSON.stringify(key)}: ${it}`).join(", ")} })`
-  })
+  isJson(value)
+    ? `\0=${JSON.stringify(plainOf(value))}\0`
+    : fold(value, {
+        leaf: (it) => {
+          const remote = it instanceof Dynamic ? it.facts.remote : undefined
+          if (remote && (!remote.target || remote.target === beside?.target)) return remote.code
+          if (remote) unsupported("A script is given more than one element")
+          if (!(it instanceof Closure)) return codeOf(it)
+          if (depth > 8) unsupported("A function for the page calls itself")
+          const { code, free } = sourceOf(it)
+          if (/\b(expect|assert|cy|Cypress)\s*[.(]/.test(code))
+            unsupported("A function for the page asserts, or uses the framework")
+          if (free.length === 0) return code
+          const values = free.map((name) => pageCode(run, readName(run, it.scope, name), beside, depth + 1))
+          return `((${free.join(", ")}) => ${code})(${values.join(", ")})`
+        },
+        list: (items) => `[${items.join(", ")}]`,
+        record: (all) => `({ ${all.map(([key, it]) => `${JSON.stringify(key)}: ${it}`).join(", ")} })`
+      })

@@ -26,7 +26,7 @@ export const nthOf = (run: Run, target: Target, index: Value): Target => {
 export const firstOf = (target: Target): Target => (target.nth === undefined ? { ...target, nth: 0 } : target)
 
 /** Keeps the matches that fit a CSS selector. */
-export const matching = (target: Target, css: string): Target => ({ within: target, css: `:scope:is(${css})` })
+export const matching = (target: Target, css: string): Target => refine(target, { and: { css } })
 
 export const countOf = (run: Run, target: Target): Dynamic => {
   const as = run.fresh("count")

@@ -80,7 +80,9 @@ export const performTest = (
     nesting: 0,
     endings: [],
     frame: undefined,
-    isDeclaring: false
+    isDeclaring: false,
+    isSymbolic: false,
+    doubt: undefined
   })
   run.place = test.place
   try {

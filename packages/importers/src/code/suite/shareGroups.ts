@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto"
 import type { Step, StepGroup } from "@vera/core/steps"
+import { isCredentialName } from "../../rules/credentials.ts"
 import { mapStrings } from "../../rules/mapSteps.ts"
 import type { Frame } from "../Run.ts"
 import { everyStep, readBy, setBy } from "./tidySteps.ts"
@@ -24,10 +25,29 @@ const deepestCall = 4
 const valueFields = /^(value|text|name|label|placeholder|hasText|testId|title|altText|equals|contains)$/
 const generated = /\b([a-zA-Z]+)_\d+\b/g
 
-const isValue = (path: ReadonlyArray<string>) => {
-  const key = path.at(-1) ?? ""
-  if (path.includes("store") || (key === "name" && !path.includes("target"))) return false
-  return valueFields.test(key) || path.some((it) => it === "json" || it === "args" || it === "form")
+/**
+ * Edits each string of a call's steps that a parameter could stand for. A credential is none, since it is known and
+ * named by where it stands.
+ */
+const mapValues = (steps: ReadonlyArray<Step>, name: string, edit: (text: string, key: string) => string) => {
+  const typed = everyStep(steps).flatMap((it) =>
+    (it.action === "fill" || it.action === "type") && /pass|pwd|secret|token|key/i.test(JSON.stringify(it.target ?? ""))
+      ? it.action === "fill"
+        ? it.value
+        : it.text
+      : []
+  )
+  const ownSuffix = `_${hashOf(name)}`
+  return mapStrings(steps, (text, path) => {
+    const key = path.at(-1) ?? ""
+    const isName = path.includes("store") || (key === "name" && !path.includes("target"))
+    const isValue = valueFields.test(key) || path.some((it) => it === "json" || it === "form")
+    const isCredential =
+      typed.includes(text) ||
+      path.some(isCredentialName) ||
+      (key === "value" && steps.some((it) => it.action === "setCookie"))
+    return isValue && !isName && !isCredential && !text.includes(ownSuffix) ? edit(text, key) : text
+  })
 }
 
 const callAt = (frame: Frame | undefined, depth: number) => {
@@ -68,8 +88,7 @@ const usesIn = (draft: Draft, depth: number, found: Map<string, Array<Use>>) => 
         own.includes(name) ? `${hint}${own.indexOf(name) + 1}_${hashOf(frame.name)}` : name
       const renamed: Array<Step> = JSON.parse(JSON.stringify(steps).replace(generated, rename))
       const values: Array<string> = []
-      const shape = mapStrings(renamed, (text, path) => {
-        if (!isValue(path) || text.includes(`_${hashOf(frame.name)}`)) return text
+      const shape = mapValues(renamed, frame.name, (text) => {
         values.push(text)
         return ""
       })
@@ -103,14 +122,13 @@ export const shareGroups = (folder: string, drafts: ReadonlyArray<Draft>): Recor
       const group = `${folder}/${stem}${counts.get(stem) === 1 ? "" : `-${counts.get(stem)}`}`
       const params = new Map<string, { name: string; at: number }>()
       let at = -1
-      const steps = mapStrings(first.renamed, (text, path) => {
-        if (!isValue(path) || text.includes(`_${hashOf(first.name)}`)) return text
+      const steps = mapValues(first.renamed, first.name, (text, field) => {
         at++
         const column = uses.map((it) => it.values[at])
         // A variable of the test is passed in, so that a group names only what it is given.
         if (column.every((it) => it === text) && text.search(generated) < 0) return text
         const key = JSON.stringify(column)
-        const hint = valueFields.test(path.at(-1) ?? "") ? path.at(-1) : "value"
+        const hint = valueFields.test(field) ? field : "value"
         const param = params.get(key) ?? { name: `${hint}${params.size + 1}_${hashOf(group)}`, at }
         params.set(key, param)
         return `{{${param.name}}}`

@@ -79,7 +79,7 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
       return pruned ? like(step, pruned) : []
     })
 
-  /** A script whose result is only checked checks it itself. */
+  /** A script whose result is only checked can check it itself, and run again until it holds. */
   const fused = (script: Step | undefined, check: Step | undefined) => {
     if (script?.action !== "script" || check?.action !== "expect" || !script.as || readers.get(script.as) !== 1)
       return undefined
@@ -108,17 +108,7 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
     const others = "else" in step && step.else ? { else: joinAll(step.else) } : {}
     return { ...step, steps: joinAll(step.steps), ...others }
   }
-  const joinAll = (steps: ReadonlyArray<Step>): Array<Step> =>
-    steps.flatMap((step, at) => {
-      const pair = (index: number) => {
-        const script = steps[index]
-        return script?.action === "script" && run.pure.has(script) && !script.target
-          ? fused(script, steps[index + 1])
-          : undefined
-      }
-      const both = pair(at)
-      return pair(at - 1) ? [] : like(step, both ? { ...both, timeoutMs: 0 } : join(step))
-    })
+  const joinAll = (steps: ReadonlyArray<Step>): Array<Step> => steps.map((step) => like(step, join(step)))
   const pruned = lists.map(pruneAll)
   for (const name of everyStep(pruned.flat()).flatMap(readBy)) readers.set(name, (readers.get(name) ?? 0) + 1)
   return pruned.map(joinAll)
