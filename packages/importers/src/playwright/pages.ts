@@ -26,10 +26,9 @@ import {
   unsupported,
   type Value
 } from "../code/value/Value.ts"
+import { actions, filesOf } from "./actions.ts"
 import {
-  actions,
   buttonOf,
-  filesOf,
   finders,
   functionCode,
   locatorOf,

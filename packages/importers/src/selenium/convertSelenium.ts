@@ -41,9 +41,7 @@ const open = (spec: Spec): Dialect => {
   let view = new Browser(run)
   let fields: Stage["fields"] = {}
   const windows = windowsOf(() => view)
-  const go = (step: { action: "back" | "forward" | "reload" } | { action: "goto"; url: string }) =>
-    run.emit({ ...step, timeoutMs: 60_000 }) && view.enter(undefined)
-  const get = (url: Value) => go({ action: "goto", url: run.syntax(url, "url") })
+  const get = (url: Value) => view.go({ action: "goto", url: run.syntax(url, "url") })
   const alert = () => {
     let text: Value
     return api("an alert", {
@@ -168,9 +166,9 @@ const open = (spec: Spec): Dialect => {
     navigate: () =>
       api("navigate", {
         to: get,
-        back: () => go({ action: "back" }),
-        forward: () => go({ action: "forward" }),
-        refresh: () => go({ action: "reload" })
+        back: () => view.go({ action: "back" }),
+        forward: () => view.go({ action: "forward" }),
+        refresh: () => view.go({ action: "reload" })
       }),
     getTitle: () => readPage(run, "title"),
     getCurrentUrl: () => readPage(run, "url"),

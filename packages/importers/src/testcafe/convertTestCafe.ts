@@ -51,9 +51,8 @@ const open = (spec: Spec): Dialect => {
     return run.text(local ? `/${files.nameOf(local)}` : url)
   }
   const goto = (url: string) => {
-    run.emit({ action: "goto", url, timeoutMs: 60_000 })
+    cafe.view.go({ action: "goto", url })
     hasPage = true
-    cafe.view.enter(undefined)
   }
   const cafe: Controlling = { ...spec, view: new Browser(run), contexts: new Obj(), open: (url) => goto(urlOf(url)) }
   const t = controllerOf(cafe)

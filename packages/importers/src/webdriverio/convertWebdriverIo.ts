@@ -44,8 +44,6 @@ const open = (spec: Spec): Dialect => {
   }
   const windows = windowsOf(() => view)
   const find = finders(spec, () => view.root)
-  const go = (step: { action: "back" | "forward" | "reload" } | { action: "goto"; url: string }) =>
-    run.emit({ ...step, timeoutMs: 60_000 }) && view.enter(undefined)
   const urlOf = (url: Value) =>
     appendedUrl(
       run,
@@ -58,11 +56,12 @@ const open = (spec: Spec): Dialect => {
       ...find,
       ...each(
         "url navigateTo",
-        () => (url: Value, options: Value) => optionsOf(run, options, "wait") && go({ action: "goto", url: urlOf(url) })
+        () => (url: Value, options: Value) =>
+          optionsOf(run, options, "wait") && view.go({ action: "goto", url: urlOf(url) })
       ),
-      back: () => go({ action: "back" }),
-      forward: () => go({ action: "forward" }),
-      refresh: () => go({ action: "reload" }),
+      back: () => view.go({ action: "back" }),
+      forward: () => view.go({ action: "forward" }),
+      refresh: () => view.go({ action: "reload" }),
       getUrl: () => readPage(run, "url"),
       getTitle: () => readPage(run, "title"),
       getPageSource: () => run.evaluate({ code: "document.documentElement.outerHTML" }, { type: "string" }),

@@ -2,7 +2,7 @@ import type { Expectation, Step } from "@vera/core/steps"
 import { Exhausted, Halt, limits, type Run } from "../Run.ts"
 import type { Changes, Slot } from "../value/Journal.ts"
 import { absent, flag, isData, js, variable } from "../value/residual.ts"
-import { Choice, Dynamic, isPrimitive, Unknown, Unsupported, unsupported, type Value } from "../value/Value.ts"
+import { Choice, Dynamic, isPrimitive, Unknown, Unsupported, type Value } from "../value/Value.ts"
 
 /** A jump out of a block, taken always or only `when` a value is true. */
 export interface Jump {
@@ -92,7 +92,7 @@ export const explore = (run: Run, work: () => Completion): Side => {
   }
 }
 
-const holdable = (value: Value) => {
+export const holdable = (value: Value) => {
   try {
     return isData(value)
   } catch {
@@ -162,7 +162,7 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
 }
 
 /** Stands in for a condition that cannot be followed, so that what it guards is kept for whoever resolves the loss. */
-const undecided = (run: Run, when: Value) => {
+export const undecided = (run: Run, when: Value) => {
   if (when instanceof Unknown && when.kind !== "reported") run.lose(when.reason)
   return flag("false")
 }
@@ -272,55 +272,6 @@ export const purely = (run: Run, work: () => Value): Value | undefined => {
   const { steps, changes, completion } = explore(run, () => returning(work() ?? null))
   run.isSymbolic = isSymbolic
   return steps.length === 0 && changes.size === 0 ? completion?.value : undefined
-}
-
-/** A loop that the running test makes: `times` over, or while `test` is true. */
-export const loop = (
-  run: Run,
-  { times, test }: { readonly times?: Value; readonly test?: () => Value },
-  body: (index: Dynamic) => Completion
-): Completion => {
-  if (run.isDeclaring) unsupported("A loop runs over values that are known only when the test runs")
-  const [index, goesOn, hasLeft] = [run.fresh("index"), run.fresh("goesOn"), run.fresh("hasLeft")]
-  // What a pass changes lives in variables, and each trial may find more of it.
-  const carried = new Map<Slot, Dynamic | Unknown>()
-  const variables = () =>
-    [...carried].flatMap(([slot, it]): Array<[string, Value]> => {
-      if (!(it instanceof Dynamic)) return []
-      return [[`${it.facts.path}`, slot.value === absent ? undefined : slot.value]]
-    })
-  const check = () => {
-    const holds = test ? truth(run, test()) : true
-    return holds instanceof Unknown ? undecided(run, holds) : holds
-  }
-  for (;;) {
-    let exit: Completion
-    const pass = explore(run, () => {
-      for (const [slot, value] of carried) run.journal.write(slot, value)
-      exit = body(variable(index, { type: "number" }))
-      const next = choose(run, exit?.when ?? false, () => false, check)
-      assign(run, [...variables(), [goesOn, next], [hasLeft, exit?.when ?? false]])
-      return undefined
-    })
-    const added = [...pass.changes].filter(([slot]) => !carried.has(slot))
-    for (const [slot, { value }] of added) {
-      const isHeld = holdable(value) && (slot.value === absent || holdable(slot.value))
-      const type = typeOf(value) === typeOf(slot.value) ? typeOf(value) : undefined
-      carried.set(slot, isHeld ? variable(run.fresh(), { type }) : new Unknown("A value changes in a loop"))
-    }
-    if (added.length > 0) continue
-    const first = check()
-    assign(run, [...variables(), [goesOn, first], [hasLeft, false]])
-    run.emit({
-      action: "repeat",
-      times: times === undefined ? undefined : typeof times === "number" ? times : run.text(times),
-      as: index,
-      while: test || exit ? conditionOf(run, variable(goesOn)) : undefined,
-      steps: pass.steps
-    })
-    for (const [slot, value] of carried) run.journal.write(slot, value)
-    return exit && { ...exit, when: variable(hasLeft, { type: "boolean" }) }
-  }
 }
 
 /** A value that is neither undefined nor null. */

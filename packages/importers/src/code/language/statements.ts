@@ -15,8 +15,9 @@ import {
   type Value
 } from "../value/Value.ts"
 import { named } from "./classes.ts"
-import { andThen, attempt, branch, type Completion, explore, loop, returning, truth } from "./control.ts"
+import { andThen, attempt, branch, type Completion, explore, returning, truth } from "./control.ts"
 import { evaluate } from "./expressions.ts"
+import { loop } from "./loop.ts"
 import { fieldsOf, listOf } from "./members.ts"
 import { binary } from "./operators.ts"
 import { bind } from "./patterns.ts"

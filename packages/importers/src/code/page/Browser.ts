@@ -15,6 +15,12 @@ export class Browser {
     return typeof this.tab.value === "number" ? this.tab.value : refuse(this.tab.value, "The current tab")
   }
 
+  /** Loads another document, which leaves any frame. */
+  go(step: { action: "back" | "forward" | "reload" } | { action: "goto"; url: string }): undefined {
+    this.run.emit({ ...step, timeoutMs: 60_000 })
+    this.enter(undefined)
+  }
+
   turnTo(index: number): void {
     if (this.tab.value !== index) this.run.emit({ action: "switchTab", index })
     this.arrive(index)

@@ -27,10 +27,18 @@ export const specFinder = (files: SourceFiles, { sign, paths }: Framework) => {
     }
     return known.get(key) === true
   }
-  /** Throws for a file that cannot be read. */
+  /** A stranger that cannot be read, such as a large bundle, is no loss. */
+  const mayDeclare = (path: string) => {
+    try {
+      return testCall.test(files.bytes(path).toString("latin1").replaceAll("\0", ""))
+    } catch {
+      return false
+    }
+  }
+  /** Throws for a spec that cannot be read. */
   return (path: string): boolean =>
     /(?<!\.d)\.[cm]?[jt]sx?$/.test(path) &&
-    (specName.test(path) || testCall.test(files.text(path))) &&
+    (specName.test(path) || mayDeclare(path)) &&
     (paths?.test(files.nameOf(path)) || reaches(path, importDepth))
 }
 
