@@ -28,8 +28,12 @@ describe.each(Object.entries(suites))("an imported %s suite", (format, files) =>
     expect(environment.baseUrl).toBe("https://pantry.test")
     expect(JSON.stringify(tests)).not.toMatch(/s3cret|pantry\.test/)
     const patient = tests.map((test) => ({ ...test, expectTimeoutMs: 20_000, actionTimeoutMs: 20_000 }))
-    expect((await verdicts(runners[0], patient)).filter((it) => it.status !== "passed")).toEqual([])
-    expect((await verdicts(runners[1], patient.map(impatient))).filter((it) => it.status !== "failed")).toEqual([])
+    const [onGood, onBroken] = await Promise.all([
+      verdicts(runners[0], patient),
+      verdicts(runners[1], patient.map(impatient))
+    ])
+    expect(onGood.filter((it) => it.status !== "passed")).toEqual([])
+    expect(onBroken.filter((it) => it.status !== "failed")).toEqual([])
   })
 })
 
