@@ -38,6 +38,15 @@ describe("importing again", () => {
     expect((await it.import("side")).groups).toMatchObject([{ name: "a/login-2", change: "unchanged" }])
   })
 
+  it("does not give one suite the edited group of another", async () => {
+    const suite = (path) => side({ main: [["run", "login"]], login: [["open", path]] })
+    const it = project({ "shop/a.side": suite("/in"), "admin/a.side": suite("/admin") })
+    const [{ file }] = (await it.import("side", "shop")).groups
+    it.write(file, { ...it.json(file), steps: [{ action: "reload" }] })
+    expect((await it.import("side", "admin")).groups).toMatchObject([{ name: "a/login-2", change: "created" }])
+    expect((await it.import("side", "shop")).groups).toMatchObject([{ name: "a/login", change: "kept" }])
+  })
+
   it("gives two suites' tokens two names", async () => {
     const recording = (token) =>
       har(entry("GET", "http://localhost/a", { headers: { Authorization: `Bearer ${token}` } }))
@@ -65,7 +74,39 @@ it("names files safely, whatever the titles", async () => {
   )
 })
 
+describe("Selenium IDE", () => {
+  it("keeps the groups of two projects with one file name apart", async () => {
+    const suite = (path) => side({ main: [["run", "login"]], login: [["open", path]] })
+    const it = project({ "shop/a.side": suite("/in"), "admin/a.side": suite("/admin") })
+    const { groups } = await it.import("side")
+    expect(groups.map(({ file }) => it.json(file).steps[0].url).sort()).toEqual(["/admin", "/in"])
+  })
+
+  it("takes no text from a hidden element", async () => {
+    const report = await project({ "a.side": side({ one: [["assertText", "id=error", "Wrong"]] }) }).import("side")
+    expect(report.step()).toMatchObject({ text: "Wrong", visible: true })
+  })
+
+  it("knows a password by a spare locator", async () => {
+    const targets = [["id=mat-input-1"], ["xpath=//input[@type='password']"]]
+    const report = await project({
+      "a.side": side({ one: [["type", "id=mat-input-1", "letmein", { targets }]] })
+    }).import("side")
+    expect(report.step().value).toBe("{{secret.PASSWORD}}")
+  })
+})
+
 describe("hosts", () => {
+  it("takes the domain out of a host that is partly a variable", async () => {
+    const commands = [
+      ["store", "eu", "region"],
+      ["open", `https://app.\${region}.example.com/a`]
+    ]
+    const report = await project({ "a.side": side({ one: commands }) }).import("side")
+    expect(report.step(0, 1).url).toBe("https://app.{{region}}.{{EXAMPLE_COM_HOST}}/a")
+    expect(report.environments).toMatchObject([{ isDefault: false }])
+  })
+
   const remote = har(
     entry("DELETE", "https://shop.example.com/a"),
     entry("GET", "https://shop.example.com//b"),
@@ -135,6 +176,11 @@ it("writes no credential to a file or the report", async () => {
 
 describe("bad input", () => {
   const whole = JSON.stringify(har(entry("GET", "http://localhost/é")), null, 2)
+
+  it("refuses a file in a Windows code page rather than misread its text", async () => {
+    const it = project({ "a.side": Buffer.from(JSON.stringify(side({ café: open })), "latin1") })
+    await expect(it.import("side")).rejects.toThrow("not UTF-8")
+  })
 
   it("reads a file with a byte order mark and Windows line ends as one without", async () => {
     for (const [format, text] of [

@@ -1,4 +1,4 @@
-import { expect, it } from "vitest"
+import { expect, it, vi } from "vitest"
 import { project } from "./project.ts"
 
 const answers = (schema) => ({ 200: { content: { "application/json": { schema } } } })
@@ -79,4 +79,20 @@ it("follows no reference to another machine or out of the project", async () => 
     expect.stringMatching(/outside the project/)
   ])
   expect(it.written()).not.toContain("private-value")
+})
+
+it("checks a default response, names what it does not check, and prints nothing", async () => {
+  const warn = vi.spyOn(console, "warn")
+  const content = (schema) => ({ content: { "application/json": { schema } } })
+  const post = {
+    requestBody: content({ type: "string", format: "date-time", maxLength: 5 }),
+    responses: { default: content({ type: "string", pattern: "^\\_" }) }
+  }
+  const report = await project({ "a.json": { openapi: "3.1.0", paths: { "/a": { post } } } }).import(
+    "openapi",
+    "a.json"
+  )
+  expect(report.step().expect.json).toEqual({ $: { schema: { type: "string" } } })
+  expect(report.losses).toMatchObject([{ reason: expect.stringContaining('"pattern"') }])
+  expect(warn).not.toHaveBeenCalled()
 })

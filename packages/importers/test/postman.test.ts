@@ -55,6 +55,28 @@ it("leaves an unconverted step, with its line, for what it cannot follow, and ru
   expect(lines).toEqual(["require", "reduce", "for"].map((word) => expect.stringContaining(word)))
 })
 
+it.each([
+  "function check(item) { pm.expect(item.id).to.exist }\nconst all = pm.response.json().items.map(check)",
+  'try { pm.response.json() } catch { throw new Error("Not JSON") }',
+  'pm.expect(pm.response.json().error || "none").to.not.eql("bad")'
+])("marks a test incomplete rather than weaken it: %j", async (script) => {
+  const { tests } = await project({ "a.json": collection([request("A", "localhost/a", script)]) }).import("postman")
+  expect(tests[0].complete).toBe(false)
+})
+
+it("writes no credential from a query, a cookie variable or an environment that forgot to mark it", async () => {
+  const graphql = { query: 'mutation { logIn(password: "s3cret-1") }', variables: '{ "n": {{n}} }' }
+  const more = { method: "POST", header: [{ key: "Cookie", value: "{{jar}}" }], body: { mode: "graphql", graphql } }
+  const variable = [{ key: "jar", value: "theme=dark; sid=s3cret-2" }]
+  const it = project({
+    "a.json": collection([request("A", "localhost/a?m={{magic}}", "", more)], { variable }),
+    "b.json": environment("B", { magic: "s3cret-3" }),
+    "c.json": { name: "C", _postman_variable_scope: "environment", values: [{ key: "magic", value: "s3cret-4" }] }
+  })
+  await it.import("postman")
+  expect(it.written()).not.toContain("s3cret")
+})
+
 it("tells how to export a version 1 collection", async () => {
   await expect(project({ "a.json": { requests: [] } }).import("postman", "a.json")).rejects.toThrow(/version 1.*2\.1/)
 })

@@ -25,12 +25,15 @@ const run = async (format, content) => {
   return { ...result, test, failed: failed.map(({ path }) => path.reduce((part, key) => part[key], test).note) }
 }
 
+const scripted = (path, exec) =>
+  collection([{ name: "A", request: `${shop.url}/api/${path}`, event: [{ listen: "test", script: { exec } }] }])
+
 it("fails a Postman collection on its wrong assertions alone, and goes on after each", async () => {
   const { status, failed, test, attempts } = await run("postman", shopCollection(shop.url))
   expect(status).toBe("failed")
   expect(failed).toEqual(test.steps.map((step) => step.note).filter((note) => note?.startsWith("wrong")))
   expect(failed).toHaveLength(6)
-  expect(attempts[0].failure.message).toMatch(/Also failed: .*wrong format/)
+  expect(attempts[0].failure.message).toMatch(/Also failed: wrong type of price/)
 })
 
 it("follows a script's loops, conditions and requests of its own", async () => {
@@ -43,8 +46,37 @@ it("follows a script's loops, conditions and requests of its own", async () => {
       if (response.code === 200 || response.code === 201) tests["wrong branch"] = roles.length > 1
       else tests["other branch"] = false
     })`
-  const item = { name: "A", request: `${shop.url}/api/echo`, event: [{ listen: "test", script: { exec: script } }] }
-  expect((await run("postman", collection([item]))).failed).toEqual(["wrong each", "wrong branch"])
+  expect((await run("postman", scripted("echo", script))).failed).toEqual(["wrong each", "wrong branch"])
+})
+
+it("fails each assertion that Postman fails", async () => {
+  const wrong = {
+    "a search of nothing": 'pm.expect(json.errors).to.not.include("x")',
+    "the length of nothing": "pm.expect(json.items).to.not.have.lengthOf(0)",
+    "the keys of nothing": 'pm.expect(json.user).to.not.have.any.keys("password")',
+    "a method of nothing": 'pm.expect(json.message.includes("error")).to.be.false',
+    "text for a number": "pm.expect(json.query.price).to.be.above(5)",
+    "a search of JSON": 'pm.expect(JSON.stringify(json)).to.not.include("price")',
+    "after a return that is not taken":
+      "if (pm.response.code === 200) { if (json.skip) return }\npm.expect(1).to.eql(2)"
+  }
+  const right = {
+    "an absent text": 'pm.expect(json.query.price).to.not.include("x")',
+    "a number": "pm.expect(pm.response.code).to.be.within(200, 299)",
+    JSON: 'pm.expect(JSON.stringify(json.query)).to.eql(JSON.stringify({ price: "7" }))'
+  }
+  const tests = Object.entries({ ...wrong, ...right }).map(([name, code]) => `pm.test("${name}", () => { ${code} })`)
+  const { failed } = await run("postman", scripted("echo?price=7", ["const json = pm.response.json()", ...tests]))
+  expect(failed).toEqual(Object.keys(wrong))
+})
+
+it.each([
+  ['const json = pm.response.json()\npm.test("ok", () => pm.response.to.be.ok)', "failed"],
+  ['pm.test("is JSON", () => { JSON.parse(responseBody) })', "failed"],
+  ['try { pm.response.json() } catch {}\npm.test("ok", () => pm.response.to.be.ok)', "passed"],
+  ['if (pm.response.code === 400) pm.response.json()\npm.test("ok", () => pm.response.to.be.ok)', "passed"]
+])("judges a page that is read as JSON as Postman does: %j", async (script, status) => {
+  expect((await run("postman", scripted("page", script))).status).toBe(status)
 })
 
 it("replays a HAR with the token and ids of its own responses", async () => {

@@ -10,6 +10,7 @@ export const maxSchemas = 40
 const checks = ["type", "enum", "const", "minimum", "maximum", "multipleOf", "minLength", "maxLength"]
 const sizes = ["minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties"]
 const hints = ["format", "example", "examples", "default"]
+const unchecked = /^(not|if|contains|propertyNames|dependen\w+|prefixItems|patternProperties|unevaluated\w+)$/
 const types = ["string", "number", "integer", "boolean", "array", "object", "null"]
 
 const isPattern = (it: unknown) => Option.isSome(Option.liftThrowable(() => new RegExp(`${it}`, "u"))())
@@ -39,6 +40,8 @@ export const bundleSchema = (start: Part, references: References, use: "request"
       const title = `${target.path.at(-1) ?? target.document.file}`.replace(/^.*\/|\.\w+$/g, "").replace(/\W/g, "_")
       if (!named.has(target.value)) named.set(target.value, [names.claim(title), target])
       const reference = { $ref: `#/$defs/${named.get(target.value)?.[0]}` }
+      if ([...checks, ...sizes, "required", "properties", "pattern"].some((key) => key !== "type" && key in given))
+        leftOut.add('what stands beside a "$ref"')
       return given.nullable === true ? { anyOf: [reference, { type: "null" }] } : reference
     }
     const copied = [...checks, ...sizes, ...(use === "request" ? hints : [])].filter((key) => given[key] !== undefined)
@@ -53,16 +56,9 @@ export const bundleSchema = (start: Part, references: References, use: "request"
       if (given[exclusive] !== undefined && given[exclusive] !== false)
         schema[exclusive] = given[exclusive] === true ? given[bound] : given[exclusive]
     if (given.pattern !== undefined && isPattern(given.pattern)) schema.pattern = given.pattern
-    for (const key of [
-      "not",
-      "if",
-      "contains",
-      "propertyNames",
-      "dependentRequired",
-      "prefixItems",
-      "patternProperties"
-    ])
-      if (given[key] !== undefined) leftOut.add(`"${key}"`)
+    else if (given.pattern !== undefined) leftOut.add('a "pattern" that JavaScript cannot read')
+    for (const key of Object.keys(given)) if (unchecked.test(key)) leftOut.add(`"${key}"`)
+    if (given.oneOf && given.anyOf) leftOut.add('"anyOf" beside "oneOf"')
 
     const absent = use === "request" ? "readOnly" : "writeOnly"
     const properties = children(child(part, "properties"))
@@ -86,8 +82,19 @@ export const bundleSchema = (start: Part, references: References, use: "request"
   return { schema: named.size > 0 ? { ...schema, $defs } : schema, leftOut }
 }
 
+/** The sampler warns of some schemas on the console even when it is told to be quiet. */
+export const quietSample: typeof sample = (schema, options, root) => {
+  const { warn } = console
+  console.warn = () => {}
+  try {
+    return sample(schema, options, root)
+  } finally {
+    console.warn = warn
+  }
+}
+
 /** A value that fits a request's schema: its examples and defaults where it has any. */
 export const sampleOf = ({ schema }: Bundle): unknown => {
   const isLarge = Object.keys(fields(schema.$defs)).length > 6
-  return sample(schema, { quiet: true, skipNonRequired: isLarge, maxSampleDepth: 8 }, schema)
+  return quietSample(schema, { skipNonRequired: isLarge, maxSampleDepth: 8 }, schema)
 }

@@ -1,9 +1,8 @@
 import { escapeTemplate } from "@vera/core/steps"
-import { sample } from "openapi-sampler"
 import { type Body, exactJson, isJsonType, type Multipart } from "../request/requestBody.ts"
 import { escapeJson } from "../rules/literal.ts"
 import { byName, fields, list, text } from "../source/loose.ts"
-import { bundleSchema } from "./bundleSchema.ts"
+import { bundleSchema, quietSample } from "./bundleSchema.ts"
 import { exampleOf, type Operation, parametersOf } from "./Operation.ts"
 import { asPairs } from "./parameterStyles.ts"
 import { child, children, type Part } from "./References.ts"
@@ -41,7 +40,7 @@ const wholeBody = (type: string, holder: Part, { references }: Operation): Body 
   const target = references.at(holder, "schema")
   const xml = { name: text(fields(fields(target.value).xml).name ?? target.path.at(-1)) }
   const named: typeof schema = { ...schema, xml }
-  return { body: escapeTemplate(text(sample(named, { format: "xml", quiet: true }, schema))) }
+  return { body: escapeTemplate(text(quietSample(named, { format: "xml" }, schema))) }
 }
 
 /** A body for an operation, in the simplest of the content types that it takes. */

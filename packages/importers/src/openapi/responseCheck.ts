@@ -9,8 +9,11 @@ import { child, children, type Part } from "./References.ts"
 export const responseCheck = (operation: Operation) => {
   const { description, references, part, isVersion2, method } = operation
   const all = children(references.at(part, "responses"))
+  // Beside a documented success, the default describes errors.
   const chosen =
-    [/^2/, /^3(?!04)/].map((kind) => all.filter(([code]) => kind.test(code))).find((it) => it.length > 0) ?? []
+    [/^2/, /^3(?!04)/, /^default$/]
+      .map((kind) => all.filter(([code]) => kind.test(code)))
+      .find((it) => it.length > 0) ?? []
   const codes = chosen.map(([code]) => Number(code))
   const isRedirect = chosen[0]?.[0].startsWith("3") ?? false
   const range = isRedirect ? { gte: 300, lt: 400 } : { gte: 200, lt: 300 }

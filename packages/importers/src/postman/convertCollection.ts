@@ -59,7 +59,7 @@ const itemsIn = (node: Fields, above: Omit<Item, "request">, document: Document)
 }
 
 /** Postman lets a script keep a value that is not there, so one that nothing reads must not fail the test. */
-const withoutUnread = (steps: ReadonlyArray<Step>) => {
+const withoutUnread = (steps: ReadonlyArray<Step>): Array<Step> => {
   const test = { name: "", steps }
   const readers = reachedSteps(test, {}).map((it) =>
     it.action === "set" ? Object.values(it.variables) : it.action === "if" ? it.condition : it
@@ -70,7 +70,8 @@ const withoutUnread = (steps: ReadonlyArray<Step>) => {
       if (step.action === "if") return [{ ...step, steps: kept(step.steps), else: step.else && kept(step.else) }]
       return step.action === "set" && !Object.keys(step.variables).some((name) => read.has(name)) ? [] : [step]
     })
-  return kept(steps)
+  const left = kept(steps)
+  return reachedSteps({ name: "", steps: left }, {}).length < readers.length ? withoutUnread(left) : left
 }
 
 export interface Collection {

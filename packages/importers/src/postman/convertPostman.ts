@@ -45,6 +45,10 @@ export const convertPostman: Converter = async (sources) => {
   const chosen =
     environments.find((it) => [...it.values.values()].some(({ value }) => isLoopback(value))) ?? environments[0]
   const globals = scopes.filter((it) => it.isGlobal).flatMap((it) => [...it.values])
+  // People mark a variable secret in the environment that they share, and not in each copy of it.
+  const secretNames = new Set(
+    scopes.flatMap((it) => [...it.values].flatMap(([name, { isSecret }]) => (isSecret ? name : [])))
+  )
   const place = { baseUrl: undefined as string | undefined }
   const used: Array<Variables> = []
   const converted = await convertEach({ ...sources, files: [...collections.keys()] }, "postman", (path) => {
@@ -55,7 +59,9 @@ export const convertPostman: Converter = async (sources) => {
     const variables = new Variables(new Map(Array.from(all, ([name, it]) => [name, it.value])), place)
     used.push(variables)
     const part = convertCollection({ root: sources.root, path, document, variables })
-    const marked = [...all].filter(([, it]) => it.isSecret).map(([name, { value }]) => ({ name, value }))
+    const marked = [...all]
+      .filter(([name, it]) => it.isSecret || secretNames.has(name))
+      .map(([name, { value }]) => ({ name, value }))
     return { ...part, credentials: [...marked, ...variables.credentials], environment: place }
   })
 
@@ -70,10 +76,12 @@ export const convertPostman: Converter = async (sources) => {
         if (origin === place.baseUrl) baseUrl = other
         else variables[hostVariable(origin)] = other
       }
-      for (const [name, { value, isSecret }] of values)
-        if (defaults.has(nameOf(name)) && !isSecret && !value.includes("{{")) variables[nameOf(name)] = value
+      for (const [name, { value }] of values)
+        if (defaults.has(nameOf(name)) && !secretNames.has(name) && !value.includes("{{"))
+          variables[nameOf(name)] = value
     }
-    if (used.length === 0) for (const [name, it] of values) if (!it.isSecret) variables[nameOf(name)] = it.value
+    if (used.length === 0)
+      for (const [name, it] of values) if (!secretNames.has(name)) variables[nameOf(name)] = it.value
     return { baseUrl, variables, secrets: [] }
   }
   const named = environments.length > 1 || used.length === 0 ? environments : []

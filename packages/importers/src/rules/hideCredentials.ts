@@ -27,6 +27,10 @@ const hideInText = (text: string, hide: Hide) =>
     .replace(/\b([\w-]{1,80})("?\s*:\s*")((?:[^"\\\n]|\\.){1,4000})"/g, (all, name, between, value) =>
       isCredentialName(name) ? `${name}${between}${hide(value.replace(/\\(["\\/])/g, "$1"), name)}"` : all
     )
+    // The same inside a JSON string, as a GraphQL query's arguments are.
+    .replace(/\b([\w-]{1,80})((?:\\")?\s*:\s*\\")([^"\\\n]{1,4000})(?=\\")/g, (all, name, between, value) =>
+      isCredentialName(name) ? `${name}${between}${hide(value, name)}` : all
+    )
     .replace(/<((?:\w+:)?([\w-]+))(\s[^<>]*)?>([^<>]+)(?=<\/\1>)/g, (all, tag, name, attributes = "", value) =>
       isCredentialName(name) ? `<${tag}${attributes}>${hide(value, name)}` : all
     )
@@ -34,7 +38,7 @@ const hideInText = (text: string, hide: Hide) =>
     .replace(tokenShapes, (value) => hide(value, "TOKEN"))
 
 const hideHeader = (name: string, value: string, hide: Hide) => {
-  if (/^cookie$/i.test(name))
+  if (/^cookie$/i.test(name) && value.includes("="))
     return value.replace(/([^\s;=]+)=([^;]+)/g, (all, key, it) =>
       isSecretCookie(key, it) ? `${key}=${hide(it, `${key}_COOKIE`.replace(/cookie_(?=COOKIE)/i, ""))}` : all
     )

@@ -66,11 +66,19 @@ export const rebaseHosts = (given: Conversion): Conversion => {
     variables[name] = origin
     return name
   }
+  /** A host that is partly a variable, such as `api.{{region}}.example.com`, gives up the domain that it spells out. */
+  const withoutDomains = (start: string) =>
+    start.replace(/\{\{[^{}]*\}\}|(\w[\w-]*(?:\.[\w-]+)+)/g, (all, domain: string | undefined) => {
+      if (!domain) return all
+      const name = `${constantCase(domain).replace(/^(?=\d)/, "HOST_")}_HOST`
+      variables[name] = domain
+      return `{{${name}}}`
+    })
   /** `//x` alone would name a host. */
   const relative = (rest: string) => (rest.startsWith("//") ? `/.${rest}` : rest)
   const rebase = (url: string, isOurs = true) => {
     const parts = split(url)
-    if (!parts) return url
+    if (!parts) return url.replace(/^https?:\/\/[^/?#]+/i, withoutDomains)
     if (parts.user) {
       const [scheme, host] = parts.origin.split("//")
       const name = nameOf(parts.origin).replace(/_URL/, "_HOST")
@@ -91,7 +99,7 @@ export const rebaseHosts = (given: Conversion): Conversion => {
       const url = requested(step)
       if (url !== undefined && "url" in step) {
         const isOurs = step.action !== "http" || JSON.stringify(step).includes("{{secret.")
-        return split(url) ? { ...step, url: rooted(rebase(url, isOurs)) } : step
+        return { ...step, url: split(url) ? rooted(rebase(url, isOurs)) : rebase(url) }
       }
       return "url" in step && typeof step.url === "string" ? { ...step, url: onBase(step.url) } : step
     },

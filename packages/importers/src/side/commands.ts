@@ -123,7 +123,11 @@ export const checks: Readonly<Record<string, Check>> = {
     const expected = typed === undefined ? template(call.value) : { oneOf: [template(call.value), typed] }
     return { variable: { [variableName(call.target)]: is(expected) } }
   },
-  Text: (call, is) => ({ target: call.element(), text: is(toMatcher(call.value.replace(/(\\n|\s)+/g, " ").trim())) }),
+  Text: (call, is, holds) => {
+    const text = call.value.replace(/(\\n|\s)+/g, " ").trim()
+    // To Selenium a hidden element has no text.
+    return { target: call.element(), text: is(toMatcher(text)), visible: (holds && text !== "") || undefined }
+  },
   Value: value,
   SelectedValue: value,
   SelectedLabel: (call, is) => ({

@@ -1,23 +1,35 @@
 import { basename } from "node:path"
 import type { Step, StepGroup } from "@vera/core/steps"
-import type { Converter, Loss } from "../Conversion.ts"
+import type { Converter, Credential, Loss } from "../Conversion.ts"
+import { namesPassword } from "../rules/credentials.ts"
 import { convertEach } from "../source/convertEach.ts"
 import { fields, list, text, unlessEmpty } from "../source/loose.ts"
 import { readDocument } from "../source/readDocument.ts"
 import { SourceError } from "../source/SourceError.ts"
-import { slug } from "../write/FileNames.ts"
+import { FileNames, slug } from "../write/FileNames.ts"
 import { convertCommands } from "./convertCommands.ts"
 import { template } from "./locators.ts"
 
+/** The locator in use may say nothing of a field that a spare one names a password. */
+const passwordIn = (given: unknown): Array<Credential> => {
+  const { command, value, targets } = fields(given)
+  const names = list(targets).map((it) => /^(?:id|name)=(.*)|\[@\w+='([^']*)'\]$/.exec(text(list(it)[0])))
+  const isPassword = names.some((it) => it && namesPassword(it[1] ?? it[2] ?? ""))
+  const isTyped = /^(type|sendKeys)$/.test(text(command)) && !text(value).includes("${")
+  return isTyped && isPassword ? [{ name: "PASSWORD", value: text(value) }] : []
+}
+
 /** Each test is one test, tagged with its suites. A suite whose tests share a session is one test of them all. */
-export const convertSide: Converter = (sources) =>
-  convertEach(sources, "side", (path) => {
+export const convertSide: Converter = (sources) => {
+  const folders = new FileNames()
+  return convertEach(sources, "side", (path) => {
     const { file, value, at } = readDocument(sources.root, path)
     const project = fields(value)
     if (!Array.isArray(project.tests)) throw new SourceError('It is not a Selenium IDE project: it has no "tests"')
     if (Number.parseFloat(text(project.version)) >= 4)
       throw new SourceError(`It is a project of version ${text(project.version).slice(0, 12)}, and Vera reads up to 3`)
     const tests = project.tests.map(fields)
+    const folder = folders.claim(basename(path, ".side"))
     const losses: Array<Loss> = []
     const groups: Record<string, StepGroup> = {}
     const base = URL.parse(text(project.url))
@@ -31,7 +43,7 @@ export const convertSide: Converter = (sources) =>
     const converted = new Map<number, ReadonlyArray<Step> | undefined>()
     const groupAt = (index: number) => {
       const steps = index < 0 ? undefined : stepsOf(index)
-      const name = `${basename(path, ".side")}/${text(tests[index]?.name).replaceAll("/", " ")}`
+      const name = `${folder}/${text(tests[index]?.name).replaceAll("/", " ")}`
       if (steps) groups[name] = { steps }
       return steps && name
     }
@@ -84,6 +96,8 @@ export const convertSide: Converter = (sources) =>
     return {
       tests: [...single, ...shared].map((test) => ({ origin: { file, titlePath: [test.name] }, test })),
       groups,
-      losses
+      losses,
+      credentials: tests.flatMap((test) => list(test.commands).flatMap(passwordIn))
     }
   })
+}

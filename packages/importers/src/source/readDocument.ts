@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer"
 import { readFileSync, realpathSync, statSync } from "node:fs"
 import { isOwnPath, repositoryPath } from "@vera/catalog"
 import * as Predicate from "effect/Predicate"
@@ -89,8 +90,9 @@ const readYaml = (text: string) => {
 
 /** Reads JSON, or YAML if the file is named so. It throws a `SourceError`, or the file system's error. */
 export const readDocument = (root: string, path: string): Document => {
-  const text = new TextDecoder().decode(readSource(root, path))
-  if (text.includes("\0")) throw notUtf8()
+  const bytes = readSource(root, path)
+  const text = new TextDecoder().decode(bytes)
+  if (text.includes("\0") || !isUtf8(bytes)) throw notUtf8()
   if (!text.trim()) throw new SourceError("It is empty")
   const { value, lineOf } = /\.ya?ml$/i.test(path) ? readYaml(text) : readJson(text)
   checkDepth(value)

@@ -45,10 +45,13 @@ const identity = ({ file, titlePath }: { readonly file: string; readonly titlePa
 export const planFiles = (conversion: Conversion, { format, covers, ...existing }: Setting) => {
   const isOurs = ({ from }: Existing) => from?.format === format && covers(from.file)
   const oldGroups = new Map(existing.groups.map((it) => [it.stem.toLowerCase(), it]))
-  const usedByOthers = reach(
-    existing.tests.filter((it) => !isOurs(it) && it.from).flatMap((it) => it.groups),
-    (name) => oldGroups.get(name.toLowerCase())?.groups
-  )
+  const usedBy = (tests: ReadonlyArray<Existing>) =>
+    reach(
+      tests.flatMap((it) => it.groups),
+      (name) => oldGroups.get(name.toLowerCase())?.groups
+    )
+  const usedByOthers = usedBy(existing.tests.filter((it) => !isOurs(it) && it.from))
+  const usedByUs = usedBy(existing.tests.filter(isOurs))
 
   const groups = new Map<string, PlannedFile>()
   const groupNames = new FileNames()
@@ -67,8 +70,9 @@ export const planFiles = (conversion: Conversion, { format, covers, ...existing 
     for (;;) {
       const name = groupNames.claim(stem.join("/"))
       const old = oldGroups.get(name)
+      const isOursEdited = old?.isEdited && (usedByUs.has(name) || old.importedDigest === digest)
       // A group of the user's, or one that another import's tests rely on, is not this import's to change.
-      const isForeign = old?.isReadable && (old.from?.format !== format || (usedByOthers.has(name) && !old.isEdited))
+      const isForeign = old?.isReadable && (old.from?.format !== format || (usedByOthers.has(name) && !isOursEdited))
       if (isForeign && old.digest !== digest) continue
       groups.set(key, plan(name, old?.path ?? `${name}.json`, body, { format, file: "", titlePath: [key] }, old))
       return name

@@ -18,6 +18,8 @@ export interface Existing {
     | { readonly format: string; readonly file: string; readonly titlePath: ReadonlyArray<string> }
     | undefined
   readonly digest: string
+  /** Of what the import wrote. */
+  readonly importedDigest: string
   readonly isEdited: boolean
   readonly isComplete: boolean
   readonly groups: ReadonlyArray<string>
@@ -59,6 +61,7 @@ export const readExisting = (folder: string): Array<Existing> =>
           ? { format: text(from.format), file: text(from.file), titlePath: list(from.titlePath).map(text) }
           : undefined,
         digest,
+        importedDigest: text(from.digest),
         isEdited: from.digest !== digest,
         ...describeContent(value)
       }

@@ -1,12 +1,16 @@
 import type { Matcher, Step } from "@vera/core/steps"
 import { fields } from "../../source/loose.ts"
-import type { Truth } from "./conditions.ts"
+import { present, type Truth } from "./conditions.ts"
 import { Condition, type Later, lose, pathIn, toJson, variable } from "./Value.ts"
 
 const passesWhenAbsent = (matcher: Matcher) => {
   const { not, exists, truthy } = fields(matcher)
   return exists === false || truthy === false || (not !== undefined && !exists)
 }
+
+/** A script throws when it searches or measures nothing, even to find something absent. */
+const needsValue = (matcher: Matcher) =>
+  ["contains", "length", "all", "gt", "gte", "lt", "lte"].some((key) => fields(fields(matcher).not)[key] !== undefined)
 
 /** The steps that scripts come to. */
 export class Output {
@@ -15,7 +19,11 @@ export class Output {
   title: string | undefined
   /** How many conditions that vary the code is under. */
   doubt = 0
+  /** How many `try` blocks that swallow an error the code is in. */
+  guards = 0
   private names = 0
+  /** By path, the test in which a response was read as JSON. */
+  private parsed = new Map<string, string | undefined>()
 
   fresh(stem: string): string {
     return `${stem}_${++this.names}`
@@ -48,12 +56,34 @@ export class Output {
   /** Postman reports a failed test and goes on. */
   assert(truth: Truth): void {
     const checks = truth instanceof Condition ? { ...truth.checks } : { [`${pathIn(this.keep(truth))}`]: true }
-    // A script throws when it reads a part of nothing.
     for (const [path, matcher] of Object.entries(checks)) {
-      const parent = /^(.+\.json\b.*)(\.[^.[\]"']+|\[[^[]*\])$/.exec(path)?.[1]
-      if (parent && passesWhenAbsent(matcher)) checks[parent] ??= { exists: true }
+      // A script throws when it reads a part of nothing.
+      const parent = /^(.+\.json\b.*|item_\d+\b.*)(\.[^.[\]"']+|\[[^[]*\])$/.exec(path)?.[1]
+      if (needsValue(matcher)) checks[path] = { all: [present, matcher] }
+      else if (parent && passesWhenAbsent(matcher)) checks[parent] ??= present
     }
     this.steps.push({ action: "expect", note: this.title, soft: true, variable: checks })
+  }
+
+  /** The JSON of a stored response. Reading it throws if the body is none, which fails the script. */
+  json(response: string): Later {
+    if (this.guards === 0) this.parsed.set(`${response}.json`, this.title)
+    return variable(`${response}.json`)
+  }
+
+  /** Does some work, then asserts that the JSON it read is there, unless one of its own checks needs that. */
+  checkingJson<A>(work: () => A): A {
+    const [outer, from] = [this.parsed, this.steps.length]
+    this.parsed = new Map()
+    try {
+      return work()
+    } finally {
+      const checked = this.steps.slice(from).flatMap((it) => Object.keys((it.action === "expect" && it.variable) || {}))
+      for (const [path, note] of this.parsed)
+        if (!checked.some((it) => it.startsWith(path)))
+          this.steps.push({ action: "expect", note, soft: true, variable: { [path]: { exists: true } } })
+      this.parsed = outer
+    }
   }
 
   /** What some work asserts of an item, asserted of every item of a list. */

@@ -23,6 +23,7 @@ import {
   fixed,
   isPlain,
   isScalar,
+  Later,
   lose,
   partOf,
   pathIn,
@@ -43,7 +44,9 @@ export const expectOf = (output: Output, given: unknown, flags: ReadonlyArray<st
     return same()
   }
   const check = (matcher: Matcher) => assert(on(subject(), matcher))
-  const measured = (matcher: Conditions) => check(has("length") ? { length: matcher } : matcher)
+  // Chai takes no text for a number. Postman's variables are all text here, whatever they were there.
+  const strict = given instanceof Later && given.onAsked ? undefined : true
+  const measured = (matcher: Conditions) => check(has("length") ? { length: matcher } : { ...matcher, strict })
   const limit = (kind: Parameters<typeof bound>[0]) => (value: unknown) => measured(bound(kind, value))
   const is = (value: unknown) =>
     given instanceof Condition || given instanceof TypeOf ? assert(compare("===", given, value)) : check(equalTo(value))
@@ -64,6 +67,7 @@ export const expectOf = (output: Output, given: unknown, flags: ReadonlyArray<st
     const required = names.flatMap((it) => (isPlain(it) ? Object.keys(it) : it)).map((it) => fixed(it, "A key"))
     const maxProperties = has("include") ? {} : { maxProperties: required.length }
     const rule = has("any") ? { anyOf: required.map((key) => ({ required: [key] })) } : { required, ...maxProperties }
+    if (has("not")) output.assert(on(subject(), present))
     return check({ schema: { type: "object", ...rule } })
   }
   const members = (items: unknown) => {
@@ -90,7 +94,7 @@ export const expectOf = (output: Output, given: unknown, flags: ReadonlyArray<st
       ...aliases("most lte lessThanOrEqual", limit("lte")),
       within: (low, high) => measured({ ...bound("gte", low), ...bound("lte", high) }),
       closeTo: (value, by) =>
-        check({ ...bound("gte", Number(value) - Number(by)), ...bound("lte", Number(value) + Number(by)) }),
+        measured({ ...bound("gte", Number(value) - Number(by)), ...bound("lte", Number(value) + Number(by)) }),
       ...aliases("property ownProperty haveOwnProperty", property),
       ...aliases("keys key", keys),
       ...aliases("match matches", (regex: unknown) => check(matching(regex))),

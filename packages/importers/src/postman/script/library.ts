@@ -112,7 +112,7 @@ export const library = (output: Output): Record<string, unknown> => {
     JSON: api("JSON", {
       parse: (text) => {
         const path = pathIn(text)
-        if (path?.endsWith(".text")) return variable(path.replace(/text$/, "json"))
+        if (path && /^response(_\d+)?\.text$/.test(path)) return output.json(path.replace(/\.text$/, ""))
         const parsed = parseJson(text instanceof Later ? text.template : fixed(text, "What is parsed"))
         return parsed === undefined
           ? lose("What is parsed is not fixed JSON")
@@ -121,8 +121,10 @@ export const library = (output: Output): Record<string, unknown> => {
             : parsed
       },
       stringify: (value) => {
+        // A placeholder that stands alone keeps its value's type, and one beside another is text.
+        if (pathIn(value)) return output.keep(join(value, output.keep("")))
         const json = JSON.stringify(toJson(value))
-        return pathIn(value) ? value : json?.includes("{{") ? new Later(json) : json
+        return json?.includes("{{") ? new Later(json) : json
       }
     }),
     Array: api("Array", { isArray: (it) => (it instanceof Later ? on(it, { type: "array" }) : Array.isArray(it)) }),

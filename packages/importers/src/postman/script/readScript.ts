@@ -12,9 +12,13 @@ export interface Script {
 }
 
 type Scopes = ReadonlyArray<Map<string, unknown>>
+/** The statements that follow, to the end of the function. */
+type Rest = () => ReadonlyArray<Node>
 type Returned = { readonly value: unknown } | undefined
 
 const limits = { operations: 200_000, depth: 150, brackets: 500 }
+
+const acting = /\b(pm\.(test|expect|sendRequest)|tests|throw)\b|\.to\.|\.set\w*\(/
 
 const operators: Readonly<Record<string, (a: number, b: number) => unknown>> = {
   ...{ "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b },
@@ -33,6 +37,18 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
   const stuck = (offset: number, reason: string) => {
     const source = script.sourceAt(code.slice(0, offset).split("\n").length)
     output.steps.push({ action: "unconverted", source, reason })
+  }
+  const sourceOf = (node: Node | null | undefined) => (node ? code.slice(node.start, node.end) : "")
+  const bodies = new WeakMap<Api, string>()
+  /** Whether code asserts, sets or sends something, itself or through a function that it names. */
+  const acts = (source: string, scopes: Scopes): boolean => {
+    const sources = new Set([source])
+    for (const it of sources)
+      for (const name of new Set(it.match(/[\w$]+/g))) {
+        const value = scopes.find((scope) => scope.has(name))?.get(name)
+        sources.add((value instanceof Api && bodies.get(value)) || "")
+      }
+    return [...sources].some((it) => acting.test(it))
   }
   let [operations, depth] = [0, 0]
   const nested = <A>(work: () => A): A => {
@@ -84,7 +100,9 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     if (output.capture(() => (other = right())).length > 0) lose("One side of a condition acts")
     // `a || {}` only keeps a script from throwing.
     if (operator !== "&&" && isPlain(other) && Object.keys(other).length === 0) return left
-    if (operator === "??") return lose("A fallback for a value from a response has no counterpart in steps")
+    const isTruth = typeof other === "boolean" || other instanceof Later || other instanceof Condition
+    if (operator === "??" || (operator === "||" && !isTruth))
+      return lose("A fallback for a value from a response has no counterpart in steps")
     const [a, b] = [truthOf(left), truthOf(other)]
     return operator === "&&" ? and(a, b) : not(and(not(a), not(b)))
   }
@@ -114,14 +132,17 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
           )
         case "FunctionDeclaration":
         case "FunctionExpression":
-        case "ArrowFunctionExpression":
-          return fn((...args) => {
+        case "ArrowFunctionExpression": {
+          const made = fn((...args) => {
             const inner = [new Map(), ...scopes]
             for (const [at, it] of node.params.entries()) bind(it, args[at], inner)
             return node.body?.type === "BlockStatement"
               ? run(node.body.body, inner)?.value
               : node.body && evaluate(node.body, inner)
           })
+          bodies.set(made, sourceOf(node))
+          return made
+        }
         case "ChainExpression":
           return of(node.expression)
         case "AwaitExpression":
@@ -175,7 +196,7 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     const [steps = [], otherwise = []] = sides.map((nodes) => {
       const copies = scopes.map((it) => new Map(it))
       output.doubt++
-      const made = output.capture(() => run(nodes, scopes))
+      const made = output.capture(() => output.checkingJson(() => run(nodes, scopes)))
       output.doubt--
       for (const [at, scope] of scopes.entries())
         for (const [name, value] of scope) {
@@ -195,21 +216,18 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     if (steps.length + otherwise.length > 0) output.steps.push(step)
   }
 
-  const execute = (node: Node, scopes: Scopes, rest: ReadonlyArray<Node>): Returned => {
+  const execute = (node: Node, scopes: Scopes, rest: Rest): Returned => {
     const of = (it: Node) => evaluate(it, scopes)
     const pass = (body: Node, inner: Scopes) => run([body], inner) && lose("A loop is left early")
     if (node.type === "ExpressionStatement") of(node.expression)
     else if (node.type === "VariableDeclaration")
       for (const { id, init } of node.declarations) {
         let value: unknown
-        // A value that cannot be followed is a loss only if something reads it.
-        const acts = /\b(pm\.(test|expect|sendRequest)|tests)\b|\.set\w*\(/.test(
-          init ? code.slice(init.start, init.end) : ""
-        )
         try {
           value = init ? of(init) : undefined
         } catch (error) {
-          if (!(error instanceof Lost) || acts) throw error
+          // A value that cannot be followed is a loss only if something reads it.
+          if (!(error instanceof Lost) || acts(sourceOf(init), scopes)) throw error
           value = error
         }
         bind(id, value, scopes)
@@ -217,13 +235,13 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     else if (node.type === "ReturnStatement") return { value: node.argument && of(node.argument) }
     else if (node.type === "BlockStatement") {
       const isVar = (it: Node) => it.type === "VariableDeclaration" && it.kind === "var"
-      return run(node.body, node.body.some(isVar) ? scopes : [new Map(), ...scopes])
+      return run(node.body, node.body.some(isVar) ? scopes : [new Map(), ...scopes], rest)
     } else if (node.type === "IfStatement") {
       const truth = truthOf(of(node.test))
       const sides = [[node.consequent], node.alternate ? [node.alternate] : []]
-      if (typeof truth === "boolean") return run(sides[truth ? 0 : 1] ?? [], scopes)
-      const leaves = /\breturn\b/.test(code.slice(node.start, node.end))
-      branch(truth, leaves ? sides.map((it) => [...it, ...rest]) : sides, scopes)
+      if (typeof truth === "boolean") return run(sides[truth ? 0 : 1] ?? [], scopes, rest)
+      const leaves = /\breturn\b/.test(sourceOf(node))
+      branch(truth, leaves ? sides.map((it) => [...it, ...rest()]) : sides, scopes)
       if (leaves) return { value: new Lost("A result depends on a condition") }
     } else if (node.type === "ForOfStatement" && node.left.type === "VariableDeclaration") {
       const pattern = node.left.declarations[0]?.id
@@ -234,26 +252,30 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
       })
       invoke(output, of(node.right), "forEach", [each])
     } else if (node.type === "ForStatement" && node.init && node.test && node.update) {
-      execute(node.init, scopes, [])
+      execute(node.init, scopes, rest)
       for (; fixed(of(node.test), "The end of a loop") === "true"; of(node.update)) pass(node.body, scopes)
     } else if (node.type === "ThrowStatement") {
       output.assert(false)
       return { value: undefined }
-    } else if (
-      node.type === "TryStatement" &&
-      !node.finalizer &&
-      !/\b(expect|tests|to)\b/.test(code.slice(node.start, node.end))
-    )
-      return execute(node.block, scopes, [])
-    else if (!/^(FunctionDeclaration|EmptyStatement)$/.test(node.type)) of(node)
+    } else if (node.type === "TryStatement") {
+      const asserts = /\b(expect|tests|to)\b/.test(sourceOf(node.block))
+      if (node.finalizer || asserts || acts(sourceOf(node.handler), scopes) || /\bdone\b/.test(sourceOf(node.handler)))
+        lose("Steps cannot catch an error")
+      output.guards++
+      try {
+        return execute(node.block, scopes, rest)
+      } finally {
+        output.guards--
+      }
+    } else if (!/^(FunctionDeclaration|EmptyStatement)$/.test(node.type)) of(node)
     return undefined
   }
 
-  const run = (nodes: ReadonlyArray<Node>, scopes: Scopes): Returned => {
+  const run = (nodes: ReadonlyArray<Node>, scopes: Scopes, after: Rest = () => []): Returned => {
     for (const it of nodes) if (it.type === "FunctionDeclaration" && it.id) bind(it.id, evaluate(it, scopes), scopes)
     for (const [at, node] of nodes.entries())
       try {
-        const returned = nested(() => execute(node, scopes, node.type === "IfStatement" ? nodes.slice(at + 1) : []))
+        const returned = nested(() => execute(node, scopes, () => [...nodes.slice(at + 1), ...after()]))
         if (returned) return returned
       } catch (error) {
         if (!(error instanceof Lost) || (depth > 0 && operations > limits.operations)) throw error
@@ -270,5 +292,5 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     open > limits.brackets ? undefined : parseSync("script.js", code, { sourceType: "commonjs", preserveParens: false })
   if (!parsed) stuck(0, "The script is nested too deeply")
   else if (parsed.errors[0]) stuck(parsed.errors[0].labels[0]?.start ?? 0, "The script has a syntax error")
-  else run(parsed.program.body, [new Map(Object.entries(globals))])
+  else output.checkingJson(() => run(parsed.program.body, [new Map(Object.entries(globals))]))
 }

@@ -56,14 +56,9 @@ export const responseOf = (output: Output, name: string) => {
     return self
   }
 
-  const state = { isJsonRead: false }
-  const json = () => {
-    state.isJsonRead = true
-    return part("json")
-  }
   const response = api(
     "pm.response",
-    { json, text: () => part("text") },
+    { json: () => output.json(name), text: () => part("text") },
     {
       code: () => part("status"),
       status: () => part("statusText"),
@@ -80,5 +75,5 @@ export const responseOf = (output: Output, name: string) => {
       key === "hasOwnProperty" ? new Api(key, undefined, has) : header(key)
     )
   }
-  return { response, legacy, header, state, part }
+  return { response, legacy, header, part }
 }

@@ -80,15 +80,8 @@ export const sandbox = (setting: Setting): Record<string, unknown> => {
   }
   const test = (title: unknown, callback: unknown) =>
     named(title, () => {
-      const before = output.steps.length
-      answer.state.isJsonRead = false
-      if (callback)
-        call(
-          callback,
-          fn((error) => error && output.assert(false))
-        )
-      if (output.steps.length === before && answer.state.isJsonRead)
-        output.assert(on(answer.part("json"), { exists: true }))
+      const done = fn((error) => error && output.assert(false))
+      if (callback) output.checkingJson(() => call(callback, done))
     })
   const sendRequest = (given: unknown, callback: unknown) => {
     const as = output.fresh("response")
