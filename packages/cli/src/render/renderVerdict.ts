@@ -1,5 +1,6 @@
 import type { AppReport, Report, TestResult } from "@vera/core"
 import { renderEvidence, renderFailure } from "./renderFailure.ts"
+import { renderTriage } from "./renderTriage.ts"
 import { count, paint, plain } from "./terminal.ts"
 
 const mostListed = 20
@@ -55,6 +56,7 @@ export const renderVerdict = (report: Report, elapsedMs: number): Array<string> 
   return [
     "",
     ...renderResults(results),
+    ...renderTriage(results),
     ...renderShadow(report),
     ...(app?.build === "stale" && exitReason !== app.detail ? [paint("yellow", app.detail)] : []),
     paint("dim", `${tested}${recorded === undefined ? "" : ` Recorded ${count(recorded, "footprint")}.`}`),

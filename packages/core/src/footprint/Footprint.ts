@@ -39,6 +39,7 @@ export type Channel = ReadonlyMap<string, Iterable<string>>
  * | `reads` | A file read as data, or a folder listed | |
  * | `styles` | The digest of a tag, class, id or attribute that was on a page | |
  * | `locales`, `messages` | A language, or a translation key, that was shown | |
+ * | `symptoms` | The digest of a page error, a failed request, or the way that the test failed. Absent if there was none | |
  * | `gaps` | An incomplete channel | Why |
  */
 export interface Footprint extends FootprintHead {

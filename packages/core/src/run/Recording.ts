@@ -1,3 +1,5 @@
+import type { Symptoms } from "./Symptoms.ts"
+
 /**
  * What a runner saw one test do, in terms of original source. It lives in memory only: it holds source text and
  * page text, and only the footprint derived from it is stored.
@@ -19,6 +21,7 @@ export interface Recording {
   readonly languages: ReadonlyArray<string>
   /** Repository files that the test's process or a server read as data, and folders (ending in `/`) that they listed. */
   readonly reads: ReadonlyArray<string>
+  readonly symptoms: Symptoms
 }
 
 export interface Observed<A> {

@@ -1,3 +1,4 @@
+import type { Runtime } from "node:inspector"
 import { Facts } from "../channel/Facts.ts"
 import type { CdpMessage, CdpTap, TapListener } from "./CdpTap.ts"
 import { ContextRecorder } from "./ContextRecorder.ts"
@@ -44,6 +45,7 @@ export class BrowserRecorder implements TapListener {
     ...networkEvents,
     ...targetEvents,
     "Network.loadingFinished",
+    "Runtime.exceptionThrown",
     "Target.attachedToTarget",
     "Target.detachedFromTarget"
   ])
@@ -138,6 +140,14 @@ export class BrowserRecorder implements TapListener {
       const { sessionId } = event.params as { sessionId: string }
       this.onDetach(sessionId)
       return !this.tap.privateSessions.delete(sessionId)
+    }
+    if (event.method === "Runtime.exceptionThrown") {
+      const { exception, text } = (event.params as Runtime.ExceptionThrownEventDataType).exceptionDetails
+      target?.context.facts.add(
+        "threw",
+        `${exception?.description ?? exception?.value ?? text}`.replace(/\n +at .*/s, "")
+      )
+      return true
     }
     if (!event.method?.startsWith("Network.")) return target?.onEvent(event) ?? true
     if (event.method !== "Network.loadingFinished") target?.context.network.onEvent(event)

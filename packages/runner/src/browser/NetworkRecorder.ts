@@ -1,4 +1,4 @@
-import { noteRequest, noteResponse, type SeenResponse } from "../inside/traffic.ts"
+import { noteOutcome, noteRequest, noteResponse, type SeenResponse } from "../inside/traffic.ts"
 import type { CdpMessage } from "./CdpTap.ts"
 import type { ContextRecorder } from "./ContextRecorder.ts"
 
@@ -9,11 +9,13 @@ interface NetworkEvent {
   readonly url?: string
   readonly headers?: Headers
   readonly request?: { readonly method: string; readonly url: string }
-  readonly response?: SeenResponse
+  readonly response?: SeenResponse & { readonly status: number }
+  readonly errorText?: string
   readonly redirectResponse?: SeenResponse
 }
 
 export const networkEvents = [
+  "Network.loadingFailed",
   "Network.requestWillBeSent",
   "Network.requestWillBeSentExtraInfo",
   "Network.responseReceived",
@@ -28,6 +30,7 @@ export class NetworkRecorder {
   private readonly halves = new Map<string, { url?: string | undefined; headers?: Headers | undefined }>()
   /** The latest headers that the browser sent to each origin. */
   private readonly credentials = new Map<string, Headers>()
+  private readonly unanswered = new Map<string, { readonly method: string; readonly url: string }>()
   private readonly mapUrls = new Map<string, string>()
 
   constructor(context: ContextRecorder) {
@@ -35,8 +38,15 @@ export class NetworkRecorder {
   }
 
   onEvent({ method, params }: CdpMessage): void {
-    const { requestId, request, response, redirectResponse, url, headers } = params as NetworkEvent
+    const { requestId, request, response, redirectResponse, url, headers, errorText } = params as NetworkEvent
     const { facts } = this.context
+    if (request) this.unanswered.set(requestId, { method: request.method, url: request.url })
+    const [asked, outcome] = [this.unanswered.get(requestId), response?.status ?? errorText]
+    if (asked && outcome !== undefined) {
+      this.unanswered.delete(requestId)
+      noteOutcome(facts, asked.method, asked.url, outcome)
+    }
+    if (errorText !== undefined) return
     if (redirectResponse) noteResponse(facts, redirectResponse)
     if (request) noteRequest(facts, request.method, request.url)
     if (method === "Network.webSocketCreated" && url) {

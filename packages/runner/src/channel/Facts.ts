@@ -8,6 +8,10 @@ export type FactKind =
   | "ran"
   /** `<method> <URL without credentials and query>` */
   | "request"
+  /** `<method> <URL without credentials and query> <status or network error>` */
+  | "refused"
+  /** An uncaught exception of a page or worker, without its stack. */
+  | "threw"
   /** An origin that responded. */
   | "answered"
   /** `<process id> <number> <origin>` for a response that a recorded server numbered. */

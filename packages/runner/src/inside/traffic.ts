@@ -30,6 +30,14 @@ export const noteRequest = (facts: Facts, method: string, url: string): void => 
   if (/^(http|ws)s?:/.test(url)) facts.add("request", `${method} ${bareUrl(url)}`)
 }
 
+/** `outcome` is a status code or a network error. */
+export const noteOutcome = (facts: Facts, method: string, url: string, outcome: number | string): void => {
+  // Leaving a page aborts whatever it was loading.
+  const isFailure = typeof outcome === "number" ? outcome >= 400 : !/abort|cancel/i.test(outcome)
+  if (isFailure && url.startsWith("http") && !url.endsWith("/favicon.ico"))
+    facts.add("refused", `${method} ${bareUrl(url)} ${outcome}`)
+}
+
 /**
  * Every response that a test can see passes through here with the facts of its owner: those of pages and workers,
  * redirects, WebSocket handshakes, API request contexts and the test's own `fetch` and `http`.
@@ -70,6 +78,7 @@ export const watchOwnTraffic = (ownerOf: (url: string) => Facts | undefined): vo
     request.emit = (name: string, ...args: Array<unknown>) => {
       if (name === "response" || name === "upgrade")
         noteResponse(facts, { url, headers: (args[0] as IncomingMessage).headers })
+      if (name === "response") noteOutcome(facts, request.method, url, (args[0] as IncomingMessage).statusCode ?? 0)
       return Reflect.apply(emit, request, [name, ...args])
     }
   })

@@ -5,6 +5,7 @@ import { Facts, pageChannels } from "../channel/Facts.ts"
 import type { OnMessage } from "../channel/listen.ts"
 import type { Attempt, PlannedRun } from "../channel/Message.ts"
 import { recordingSetting } from "../recording/recordingSetting.ts"
+import { symptomsOf } from "../recording/symptomsOf.ts"
 import { reachedOrigins, toRecording } from "../recording/toRecording.ts"
 import type { ServerLogs } from "../server/ServerLogs.ts"
 import { didRun, isLastAttempt, judge, plainText } from "./judge.ts"
@@ -22,6 +23,8 @@ interface Entry {
   isStarted?: boolean
   isRecorded?: boolean
   outcome?: Outcome
+  /** Knows the secrets that its failure revealed. */
+  redactor?: Secrets | undefined
 }
 
 export interface Sink {
@@ -136,7 +139,8 @@ export class Progress {
       return this.sink.fail(new VeraError({ code: "browser_missing", message }))
     this.hasVerdicts ||= ["passed", "failed", "flaky"].includes(outcome.status)
     const attempts = entry.runs.flatMap(([, it]) => it)
-    const { artifacts, ...told } = shareFailure(message, attempts, this.setting.secrets, this.job.artifactsDir)
+    entry.redactor = this.setting.secrets.scope()
+    const { artifacts, ...told } = shareFailure(message, attempts, entry.redactor, this.job.artifactsDir)
     entry.outcome = { ...outcome, ...told }
     this.sink.emit({ _tag: "Finished", ...entry.test, outcome: entry.outcome, ...(artifacts && { artifacts }) })
     this.recordIfComplete(entry)
@@ -174,9 +178,12 @@ export class Progress {
       if (!this.reached.has(url)) this.sink.emit({ _tag: "Reached", url })
       this.reached.add(url)
     }
+    // What went wrong in a setup project, or while the app started, says nothing of this test.
+    const symptoms = symptomsOf(entry.facts, entry.redactor ?? this.setting.secrets)
+    entry.redactor = undefined
     this.recordings.push(
       toRecording(facts, this.setting).then((recording) =>
-        this.sink.emit({ _tag: "Recorded", ...entry.test, recording })
+        this.sink.emit({ _tag: "Recorded", ...entry.test, recording: { ...recording, symptoms } })
       )
     )
   }

@@ -7,15 +7,14 @@ import type { Attempt } from "../channel/Message.ts"
 import { shareArtifacts } from "../evidence/shareArtifacts.ts"
 import { learnText } from "../secrets/learn.ts"
 
-/** A Playwright test's message and attachments, without the secrets that are known or that its traces reveal. */
+/** A Playwright test's message and attachments, without the secrets that are known or that its traces reveal. `redactor` learns those. */
 export const shareFailure = (
   message: string | undefined,
   attempts: ReadonlyArray<Attempt>,
-  secrets: Secrets,
+  redactor: Secrets,
   artifactsDir: string | undefined
 ): { readonly message?: string; readonly artifacts?: ReadonlyArray<Artifact> } => {
   if (message === undefined) return {}
-  const redactor = secrets.scope()
   learnText(redactor, message)
   // A full disk costs the copies, and not the verdict.
   const share = Option.liftThrowable(({ attachments }: Attempt) =>

@@ -4,6 +4,7 @@ import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { maskPath } from "../secrets/maskPath.ts"
 import type { ServerRecorder } from "../server/ServerRecorder.ts"
+import { symptomsOf } from "./symptomsOf.ts"
 
 export interface RecordingSetting {
   readonly files: ReadonlySet<string>
@@ -79,6 +80,7 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
         .map((fact) => fact.split(" "))
         .flatMap(([origin = "", time]) => (isApp(origin) ? Number(time) : []))
     ),
+    symptoms: symptomsOf(facts, secrets),
     languages: [...facts.get("language")],
     reads: [...new Set([...facts.get("read"), ...server.reads])].filter((path) => files.has(path) || folders.has(path))
   }

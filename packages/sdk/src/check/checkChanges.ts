@@ -6,6 +6,7 @@ import { count } from "../run/judgeResults.ts"
 import type { RunOptions } from "../run/runTests.ts"
 import { TestRunner } from "../run/TestRunner.ts"
 import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
+import { withTriage } from "../triage/withTriage.ts"
 
 export interface CheckRunOptions extends AnalysisOptions, RunOptions, ShardOptions {
   /** A file of what `check --json` printed for this same code. Its selection is used, and none is worked out. */
@@ -69,7 +70,7 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
         { exitCode: selection.exitCode, exitReason: selection.exitReason }
       )
     }
-    return report
+    return yield* withTriage(workspace, report)
   })
 
 const frozenSelection = ({ cwd, snapshot }: Workspace, file: string) =>

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import type { RunOptions, RunReport } from "../run/runTests.ts"
 import { TestRunner } from "../run/TestRunner.ts"
 import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
+import { withTriage } from "../triage/withTriage.ts"
 
 export interface TestOptions extends RunOptions, ShardOptions {
   /** Each is part of a test's path or title, a `@tag`, or `file:line`. A test runs if any of them fits. */
@@ -71,5 +72,5 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
         ...(workspace.copies.length > 0 && filters.length === 0 ? [copiesNote] : [])
       ]
     }
-    return report
+    return yield* withTriage(workspace, report)
   })

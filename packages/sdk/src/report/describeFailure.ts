@@ -1,4 +1,4 @@
-import type { TestResult } from "@vera/core"
+import type { Symptoms, TestResult } from "@vera/core"
 import type { Artifact, Attempt } from "@vera/core/steps"
 import { oneLine, printable } from "./printable.ts"
 
@@ -10,6 +10,9 @@ const listed = (label: string, items: ReadonlyArray<string>) => {
   if (distinct.length < 2) return distinct.map((item) => `${label}: ${oneLine(item)}`)
   return [`${label}:`, ...distinct.slice(0, mostListed).map((item) => `  ${oneLine(item)}`), ...rest]
 }
+
+export const describeRequest = ({ method, url, outcome }: Symptoms["failedRequests"][number]): string =>
+  `${method} ${url} → ${outcome}`
 
 /** Why an attempt failed, in few enough words for a model to act on. `at` is where the failing step is written. */
 export const describeAttempt = ({ failure, steps }: Attempt, at?: string): string => {
@@ -30,10 +33,7 @@ export const describeAttempt = ({ failure, steps }: Attempt, at?: string): strin
     ),
     ...listed("Page errors", pageErrors),
     ...listed("Console errors", consoleErrors),
-    ...listed(
-      "Failed requests",
-      failedRequests.map(({ method, url, outcome }) => `${method} ${url} → ${outcome}`)
-    )
+    ...listed("Failed requests", failedRequests.map(describeRequest))
   ].join("\n")
 }
 
@@ -53,8 +53,14 @@ export const describeFailure = ({
   status,
   message = "",
   run,
-  failedAt
-}: Pick<TestResult, "status" | "message" | "run" | "failedAt">): string => {
+  failedAt,
+  symptoms
+}: Pick<TestResult, "status" | "message" | "run" | "failedAt" | "symptoms">): string => {
   const attempt = status === "failed" || status === "flaky" ? tellingAttempt(run?.attempts) : undefined
-  return attempt?.failure ? describeAttempt(attempt, failedAt) : printable(message, 20_000).trim()
+  if (attempt?.failure) return describeAttempt(attempt, failedAt)
+  return [
+    printable(message, 20_000).trim(),
+    ...listed("Page errors", symptoms?.pageErrors ?? []),
+    ...listed("Failed requests", symptoms?.failedRequests.map(describeRequest) ?? [])
+  ].join("\n")
 }

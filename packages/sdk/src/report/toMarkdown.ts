@@ -7,6 +7,7 @@ import { code, codeBlock, folded, link, prose } from "./markdown.ts"
 import { type Place, placeFinder } from "./placeFinder.ts"
 import { printable } from "./printable.ts"
 import { titleOf } from "./titleOf.ts"
+import { triageLabels } from "./triageLabels.ts"
 
 export interface MarkdownOptions {
   /** The URL under which the repository's files show at the tested commit, such as `…/blob/<commit>`. */
@@ -18,14 +19,6 @@ export interface MarkdownOptions {
 }
 
 const headings = { 0: "✅ Vera", 1: "⚠️ Vera could not start", 2: "⚠️ Vera is incomplete", 3: "❌ Vera", 4: "⚠️ Vera" }
-const labels = {
-  "app-bug": "App bug",
-  "test-bug": "Test bug",
-  flake: "Flake",
-  "already-failing": "Already failing",
-  environment: "Environment",
-  unknown: "Cause unknown"
-}
 
 const duration = (ms: number) =>
   ms < 90_000 ? `${(ms / 1000).toFixed(ms < 9950 ? 1 : 0)} s` : `${Math.round(ms / 60_000)} min`
@@ -65,7 +58,7 @@ const render = (report: Report, { sourceUrl, jobUrl }: MarkdownOptions, most: nu
     const [first] = group
     const { triage } = first
     return [
-      ...(triage ? [`**${labels[triage.label]}:** ${prose(triage.cause)}`] : []),
+      ...(triage ? [`**${triageLabels[triage.label]}:** ${prose(triage.cause)}`] : []),
       ...(triage?.evidence.slice(0, 4).map((line) => `> ${prose(line)}`) ?? []),
       list(group, named).join("\n"),
       folded("What happened", [codeBlock(describeFailure(first) || "No message.", 1500)])

@@ -5,10 +5,13 @@ import {
   type PlannedTest,
   type Recording,
   type RunEvent,
+  type Symptoms,
   type TestResult,
   variantKey
 } from "@vera/core"
+import type { StepRun } from "@vera/core/steps"
 import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
+import { marksOf } from "../triage/marks.ts"
 import { foundNoApp } from "./judgeResults.ts"
 
 const keyOf = ({ id, variant }: PlannedTest) => `${id}\n${variantKey(variant)}`
@@ -21,9 +24,11 @@ export class RunLog {
   /** The scripts without a source map that each suite's tests loaded. */
   readonly unmapped = new Map<string, Set<string>>()
   readonly unrecordedServers = new Set<string>()
+  /** By test, of those that failed or were flaky. */
+  readonly symptoms = new Map<string, Symptoms>()
   readonly tests: ReturnType<typeof listTests>
   builtAtMs = 0
-  private readonly outcomes = new Map<string, PlannedTest & { outcome?: Outcome }>()
+  private readonly outcomes = new Map<string, PlannedTest & { outcome?: Outcome; run?: StepRun }>()
   private readonly recorded = new Set<string>()
   private readonly footprints = mapBuilder()
   private readonly read: ReturnType<typeof recordingReader>
@@ -81,7 +86,8 @@ export class RunLog {
   }
 
   private async record(test: PlannedTest, recording: Recording) {
-    const status = this.outcomes.get(keyOf(test))?.outcome?.status
+    const { outcome, run } = this.outcomes.get(keyOf(test)) ?? {}
+    const status = outcome?.status
     if (status !== "passed" && status !== "flaky" && status !== "failed") return
     const { channels, freshness } = await this.read(recording)
     for (const [path, state] of freshness)
@@ -94,7 +100,12 @@ export class RunLog {
       if (kind === "no-source-map")
         this.unmapped.set(suite, (this.unmapped.get(suite) ?? new Set<string>()).add(subject))
       else if (kind === "unrecorded-server") this.unrecordedServers.add(subject)
-    this.keep(test, channels)
+    const { symptoms } = recording
+    const marks = marksOf(symptoms, status === "passed" ? undefined : { message: outcome?.message, run })
+    const hasSymptoms = symptoms.pageErrors.length + symptoms.failedRequests.length > 0
+    if (hasSymptoms && (status === "failed" || (status === "flaky" && !this.symptoms.has(test.id))))
+      this.symptoms.set(test.id, symptoms)
+    this.keep(test, marks.length > 0 ? { ...channels, symptoms: new Map(marks.map((it) => [it, []])) } : channels)
   }
 
   private keep(test: PlannedTest, channels: Footprint["channels"]) {

@@ -209,6 +209,7 @@ export const runTests = (
         ? {
             ...toResult(test, variants.get(id) ?? [], whyNotRun),
             ...details.get(id),
+            symptoms: log.symptoms.get(id),
             quarantine: quarantine.entries.get(id)
           }
         : []
