@@ -21,14 +21,15 @@ const queueing = async () => {
 }
 
 it("drains the queue with a line for each run, and exits on their sum", async () => {
-  const { vera, queue } = await queueing()
-  await queue(calls("Pays\n::error::\u001b[31mforged", "/ok"))
+  const { vera, queue, api, projectId } = await queueing()
+  const definition = calls("Pays\n::error::\u001b[31mforged", "/ok")
+  await api.suiteRuns.start({ projectId, tests: [{ testKey: "pays", file: "pays.json", definition }] })
   await queue(calls("Refunds", "/broken"))
   const { code, stdout } = await vera("run --drain --idle-exits 0")
   expect([code, ...stdout.replace(/\d+ms/g, "Nms").split("\n")]).toEqual([
     1,
-    "run: Pays ::error::forged — passed (Nms)",
     "run: Refunds — failed (Nms)",
+    "run: Pays ::error::forged — passed (Nms)",
     "Drain aggregate: 2 run(s) — 1 passed, 1 failed, 0 cancelled → exit 1",
     ""
   ])

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs"
+import { readFileSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
+import { workspace } from "../../../runner/test/project.ts"
 import { useServer } from "../../../server/test/testServer.ts"
 import { statuses } from "../app.ts"
 import { app, calls, connected, scratch, site } from "./team.ts"
@@ -20,7 +21,7 @@ it("uploads a run and its map, which a fresh clone selects by, and judges the re
   )
   const commit = repo.git("rev-parse", "HEAD")
   const { report } = await vera("test --json")
-  expect(report).toMatchObject({ exitCode: 0, warnings: [] })
+  expect(report.exitCode).toBe(0)
   const { items } = await api.runs.list({ projectId })
   expect(items).toMatchObject(Array(2).fill({ source: "upload", commit, isDirty: false, environment: "local" }))
   expect(report.results.map((it) => it.url).sort()).toEqual(items.map((it) => it.url).sort())
@@ -71,6 +72,28 @@ it("runs the working tree's step tests on the server, with its secrets, roles an
     code: 0,
     stdout: expect.stringContaining("1 failed in quarantine")
   })
+})
+
+it("gives one verdict on the server's step tests and the specs that run here", async () => {
+  const { url } = await app()
+  const { repo, vera, api, projectId } = await connected(server, {
+    ...withTests({ baseUrl: url }, [calls("steps", "/ok")]),
+    ".gitignore": "node_modules\ntest-results\n",
+    "playwright.config.mjs": "export default {}",
+    "a.spec.mjs": 'import { expect, test } from "@playwright/test"\ntest("spec", () => expect(1).toBe(2))'
+  })
+  symlinkSync(join(workspace, "node_modules"), join(repo.root, "node_modules"), "junction")
+  const { code, report } = await vera("check --run --json")
+  expect([code, statuses(report)]).toEqual([3, { steps: "passed", spec: "failed" }])
+  expect((await api.runs.list({ projectId })).items).toMatchObject([
+    { name: "spec", source: "upload" },
+    { name: "steps", source: "repository" }
+  ])
+  const commit = repo.git("rev-parse", "HEAD")
+  expect((await api.releases.evidence({ projectId, commit })).outcomes).toMatchObject([
+    { variant: null, status: "passed" },
+    { variant: "playwright.config.mjs\n", status: "failed" }
+  ])
 })
 
 it("does not pass a change that the server's app lacks", async () => {

@@ -3,6 +3,7 @@ import { repositoryPath } from "@vera/catalog"
 import { type Report, type TestCase, VeraError } from "@vera/core"
 import { addNeeded, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
+import { noSelection } from "../report/noSelection.ts"
 import type { RunOptions, RunReport } from "../run/runTests.ts"
 import { TestRunner } from "../run/TestRunner.ts"
 import { emptyShard, planShard, type ShardOptions } from "../shard/planShard.ts"
@@ -12,9 +13,6 @@ export interface TestOptions extends RunOptions, ShardOptions {
   /** Each is part of a test's path or title, a `@tag`, or `file:line`. A test runs if any of them fits. */
   readonly filters?: ReadonlyArray<string> | undefined
 }
-
-/** The part of a report that a run has nothing for when no diff chose its tests. */
-export const noSelection = { base: null, changes: [], tests: [], rules: [], lostSelectors: [] } as const
 
 const copiesNote =
   'Step tests that were imported from Playwright tests that run here are not run as well. Run them with "--only steps".'

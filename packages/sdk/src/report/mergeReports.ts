@@ -1,5 +1,6 @@
 import { type AppReport, ExitCode, gravest, isSameHead, type Report, type TestResult, type Verdict } from "@vera/core"
 import { count, gravestFirst, judgeResults } from "../run/judgeResults.ts"
+import { noSelection } from "./noSelection.ts"
 import type { ReadReports } from "./readReports.ts"
 
 const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
@@ -27,13 +28,17 @@ const missingShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
   })
 }
 
-const mergeApps = (apps: ReadonlyArray<AppReport>) => {
+/** Every URL, and the least that is known of any build. */
+export const mergeApps = (apps: ReadonlyArray<AppReport>) => {
   const [worst] = ["stale", "unverified", "verified"].flatMap((build) => apps.filter((app) => app.build === build))
   return worst && { ...worst, urls: distinct(apps.flatMap((app) => app.urls)) }
 }
 
 const empty: Report = {
-  ...{ base: null, totalTests: 0, changes: [], tests: [], rules: [], lostSelectors: [], results: [], warnings: [] },
+  ...noSelection,
+  totalTests: 0,
+  results: [],
+  warnings: [],
   ...incomplete("There is no report.")
 }
 

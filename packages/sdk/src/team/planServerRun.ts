@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util"
 import { folderOfSuite } from "@vera/catalog"
 import { StepLibrary } from "@vera/catalog/steps"
 import type { Environment, Suite, TestCase, TestResult, VeraError } from "@vera/core"
 import { checkTest, roleOf, type StepTest, type TestProblem, walkSteps } from "@vera/core/steps"
-import type { Home, Workspace } from "@vera/impact"
+import { type Home, openHome, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { ProjectEnvironment } from "../api/groups/environments.ts"
@@ -47,6 +48,16 @@ const whyHere = ({ url }: Link, { baseUrl, start }: Environment) =>
     return undefined
   })
 
+/** The same, once the server's environment is known. */
+const whyNotThere = ({ link, remote, environment }: ServerPart) => {
+  const other = (["browser", "headers"] as const).find(
+    (key) => !isDeepStrictEqual(environment[key], remote.settings[key])
+  )
+  return other
+    ? Effect.succeed(`the server's environment "${remote.name}" differs in "${other}"`)
+    : whyHere(link, { baseUrl: environment.baseUrl })
+}
+
 const readsFiles = (test: StepTest) =>
   walkSteps(test).some(({ step }) =>
     step.action === "upload"
@@ -57,7 +68,14 @@ const readsFiles = (test: StepTest) =>
 
 const planPart = (root: string, link: Link, suite: Suite, home: Home, wanted: ReadonlyArray<TestCase>) =>
   Effect.gen(function* () {
-    const remote = yield* serverEnvironment(link, home)
+    // A preview's URL and headers are for this run alone, and must not become the environment's.
+    const { environmentName: name, environmentNames } = home
+    const declared = yield* openHome(
+      root,
+      home.folder,
+      environmentNames.find((it) => it === name)
+    )
+    const remote = yield* serverEnvironment(link, { ...declared, environmentName: name })
     const variables = { ...remote.settings.variables, ...home.environment.variables }
     const environment = { ...remote.settings, ...home.environment, variables, secrets: remote.secrets }
     const library = new StepLibrary(root, home.folder)
@@ -132,10 +150,9 @@ export const planServerRun = (
       const wanted = ids.flatMap((id) => byId.get(id) ?? [])
       if (!home || wanted.length === 0) continue
       const link = yield* team.link
-      let why = yield* whyHere(link, home.environment)
-      const part = why ? undefined : yield* planPart(root, link, suite, home, wanted)
-      if (part && part.environment.browser !== part.remote.settings.browser)
-        why = `the server's environment "${part.remote.name}" uses another browser`
+      const early = yield* whyHere(link, home.environment)
+      const part = early ? undefined : yield* planPart(root, link, suite, home, wanted)
+      const why = part ? yield* whyNotThere(part) : early
       if (why) notes.add(`Step tests run here, since ${why}.`)
       else if (part) {
         parts.push(part)

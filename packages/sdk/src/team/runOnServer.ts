@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from "node:util"
 import { type Executor, ExitCode, type Report, VeraError } from "@vera/core"
 import { focusVerdicts, headOf, isScript, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { count, judgeResults } from "../run/judgeResults.ts"
+import { mergeApps } from "../report/mergeReports.ts"
+import { count, foundNoApp, judgeResults } from "../run/judgeResults.ts"
 import { readQuarantine } from "../run/quarantine.ts"
 import { defaultTimeoutMs, type RunOptions, type RunPlan, type RunReport, type runTests } from "../run/runTests.ts"
 import { listed } from "../run/verifyBuild.ts"
@@ -67,6 +68,12 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
       queued,
       Math.max(1000, Math.ceil((endsAtMs - Date.now()) / 1000) * 1000)
     )
+    const reached = followed.results.filter(({ status }) => status === "passed" || status === "flaky").length
+    if (foundNoApp(reached, followed.results))
+      return yield* new VeraError({
+        code: "app_did_not_start",
+        message: `For the server, nothing answers at ${followed.urls.join(", ") || "the tests' URLs"}. Start the app where it can reach it.`
+      })
     const results = followed.results.map((it) => ({
       ...it,
       variants: it.variants.map((variant) => ({ ...variant, suite: suite.config }))
@@ -83,8 +90,6 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
 
 const withWayOut = ({ code, message }: VeraError) =>
   new VeraError({ code, message: `${message}\nTo run the step tests on this machine instead, add --local.` })
-
-const gravestBuildFirst = ["stale", "unverified", "verified"]
 
 /** Runs the selected step tests on the server, then the rest through `runHere`, and gives one verdict. */
 export const runOnServer = <R>(
@@ -120,9 +125,8 @@ export const runOnServer = <R>(
         : undefined
     const here = ran?._tag === "Right" ? ran.right : undefined
 
-    const apps = [...there.map((it) => it.app), ...(here?.app ? [here.app] : [])]
-    const [worst] = apps.toSorted((a, b) => gravestBuildFirst.indexOf(a.build) - gravestBuildFirst.indexOf(b.build))
-    const doubts = [...(worst?.build === "stale" ? [worst.detail] : []), ...(here?.doubt ? [here.doubt] : [])]
+    const app = mergeApps([...there.map((it) => it.app), ...(here?.app ? [here.app] : [])])
+    const doubts = [...(app?.build === "stale" ? [app.detail] : []), ...(here?.doubt ? [here.doubt] : [])]
     const results = [...remote, ...(here?.results ?? [])]
     const verdict = judgeResults(results, [
       ...focusVerdicts(workspace).map((it) => it.exitReason),
@@ -139,7 +143,7 @@ export const runOnServer = <R>(
       startedAtMs,
       doubt: doubts[0],
       results,
-      app: worst && { ...worst, urls: [...new Set(apps.flatMap((it) => it.urls))] },
+      app,
       recorded: here?.recorded,
       warnings: [
         ...there.flatMap((it) => it.warnings),

@@ -20,7 +20,7 @@ export const serverEnvironment = (
 ): Effect.Effect<ProjectEnvironment, VeraError> =>
   Effect.gen(function* () {
     const find = Effect.map(listEnvironments(link), (all) => pick(all, environmentName))
-    const settings = Struct.omit(environment, "secrets", "start", "default")
+    const settings = Struct.omit(environment, "secrets", "start", "default", "webServer", "sourceMaps")
     const create = link.client.environments.create({
       projectId: link.projectId,
       name: environmentName ?? "default",
