@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process"
+import { readdirSync, rmSync, symlinkSync } from "node:fs"
 import { createServer } from "node:http"
 import { join } from "node:path"
 import { promisify } from "node:util"
@@ -62,6 +63,16 @@ describe("shards", () => {
     expect(await vera("report out")).toMatchObject({ code: 2, stdout: expect.stringContaining("is empty") })
   })
 
+  it("run a test that the map asks for only after the split was made", async () => {
+    const { vera, save, root } = await pings(["a", "b"])
+    await vera("test")
+    expect((await save("out/1.json", "check --run --shard 1/2")).shard.planned).toEqual([])
+    const cache = join(root, ".vera/cache")
+    for (const name of readdirSync(cache))
+      if (!/^(shards|\.gitignore)$/.test(name)) rmSync(join(cache, name), { recursive: true })
+    expect((await save("out/2.json", "check --run --shard 2/2")).results).toHaveLength(2)
+  })
+
   it("take a frozen selection only for the code that it was made for", async () => {
     const { vera, save, write, commit } = await pings(["a"])
     await save("selection.json", "check")
@@ -72,6 +83,31 @@ describe("shards", () => {
     const refused = await vera("check --run --selection selection.json")
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("other code") })
   })
+})
+
+it("does not ship a commit that lacks a file which its tests had", async () => {
+  const { vera, write, git } = await pings(["a"], { "locales/en.json": {} })
+  git("tag", "v1")
+  write({ "locales/fr.json": {} })
+  expect(await vera("release-check --base v1")).toMatchObject({
+    code: 2,
+    stdout: expect.stringContaining("uncommitted")
+  })
+})
+
+it("does not ship with tests that the command line's filters left out", { timeout: 120_000 }, async () => {
+  const { vera, git, root } = await pings(["a"], {
+    ".gitignore": "node_modules",
+    "playwright.config.js": 'module.exports = { projects: [{ name: "desktop" }] }',
+    "sum.spec.js": 'require("@playwright/test").test("sums", () => {})'
+  })
+  symlinkSync(join(workspace, "node_modules"), join(root, "node_modules"), "junction")
+  git("tag", "v1")
+  await vera("test --only steps")
+  const typo = await vera("release-check --base v1 -- --project=destkop")
+  expect(typo).toMatchObject({ code: 2, stdout: expect.stringContaining("for 1 of 2 tests") })
+  const one = await vera("release-check --base v1 -- --config=playwright.config.js")
+  expect(one).toMatchObject({ code: 1, stderr: expect.stringContaining("every suite") })
 })
 
 describe("quarantine", () => {

@@ -46,6 +46,8 @@ export interface Checkout extends Repository {
   readonly homes: ReadonlyArray<Home>
   /** No setting or argument leaves out one of the repository's suites. */
   readonly hasEverySuite: boolean
+  /** The caller's `only` or `--config` chose among them, and some are left out. */
+  readonly isNarrowed?: boolean
   /** For every run of Playwright: those of the settings, then the caller's, without `--config`. */
   readonly playwrightArgs: ReadonlyArray<string>
   /** The layer of footprints that a run here writes. */
@@ -105,6 +107,7 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       configs,
       homes,
       hasEverySuite,
+      isNarrowed: only !== undefined && !hasEverySuite,
       playwrightArgs: given.rest,
       layer
     }

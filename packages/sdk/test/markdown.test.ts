@@ -115,9 +115,15 @@ describe("merging shards", () => {
     ["the shards split differently", [shard(1, [a]), shard(2, [a])], "No shard ran 1 selected test"],
     ["they are of different commits", [shard(1, [a]), shard(2, [b], { head: { commit: "e" } })], "different code"],
     ["one met a stale build", [shard(1, [a]), shard(2, [b], { exitCode: 2, exitReason: "Stale." })], "Stale."],
+    ["a selection was never run", [reportOf([a, b], { results: [] })], "Nothing ran 2 selected tests"],
     ["there is nothing", [], "no report"]
   ])("is exit 2 when %s", (_, reports, why) => {
     expect(merge(reports)).toMatchObject({ exitCode: 2, exitReason: expect.stringContaining(why) })
+  })
+
+  it("is no evidence for a release when one shard is in doubt or of other code", () => {
+    expect(merge([shard(1, [a]), shard(2, [b], { doubt: "Stale." })]).doubt).toBe("Stale.")
+    expect(merge([shard(1, [a]), shard(2, [b], { head: { commit: "e" } })]).head).toBeUndefined()
   })
 
   it("keeps a failure that another shard's run of the same test did not have", () => {

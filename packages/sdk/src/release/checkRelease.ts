@@ -48,6 +48,12 @@ const outcomesOf = ({ doubt, results, startedAtMs: atMs = 0 }: Witness): Release
 export const checkRelease = (workspace: Workspace, options: ReleaseOptions, server: ReleaseServer | undefined) =>
   Effect.gen(function* () {
     const { settings, snapshot, cwd } = workspace
+    if (workspace.isNarrowed)
+      return yield* new VeraError({
+        code: "usage",
+        message:
+          'A release is judged on every suite. Leave out --config, or name the suites in "playwright.configs" of .vera/config.json.'
+      })
     const head = headOf(snapshot)
     const { reports, faults } = readReports((options.results ?? []).map((path) => resolve(cwd, path)))
     if (faults[0]) return yield* new VeraError({ code: "run_failed", message: faults[0].exitReason })
@@ -73,9 +79,16 @@ export const checkRelease = (workspace: Workspace, options: ReleaseOptions, serv
       listed.map((it) => it.test),
       Date.now()
     )
-    const isWanted = projectFilter(workspace.playwrightArgs)
+    // The settings say which tests make the suite. The caller's --project may spare a test some browsers, but not all.
+    const [isInSuite, isAsked] = [
+      projectFilter(settings.config.playwright?.args ?? []),
+      projectFilter(workspace.playwrightArgs)
+    ]
     const tests = listed.flatMap(({ test, variants }) => {
-      const wanted = variants.filter((it) => test.kind === "steps" || isWanted(it.project)).map(variantKey)
+      const [asked = [], inSuite = []] = [isAsked, isInSuite].map((fits) =>
+        variants.filter((it) => test.kind === "steps" || fits(it.project)).map(variantKey)
+      )
+      const wanted = asked.length > 0 ? asked : inSuite
       const entry = entries.get(test.id)
       const quarantineEnds = entry && `${entry.expires}T23:59:59.999Z`
       return wanted.length > 0 ? { id: test.id, variants: wanted, quarantineEnds } : []

@@ -49,8 +49,12 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
   const all = <A>(pick: (report: Report) => ReadonlyArray<A> | A | undefined) => reports.flatMap((it) => pick(it) ?? [])
   const results = gravestResults(all((it) => it.results))
   const ran = new Set(results.map((result) => result.id))
-  const planned = new Set(all((it) => it.shard?.planned ?? (ran.size > 0 ? it.tests.map((test) => test.id) : [])))
+  const planned = new Set(all((it) => it.shard?.planned ?? it.tests.map((test) => test.id)))
   const unrun = [...planned].filter((id) => !ran.has(id)).length
+  const advice = reports.some((it) => it.shard)
+    ? `No shard ran ${count(unrun, "selected test")}. Give every shard the same map, or one --selection.`
+    : `Nothing ran ${count(unrun, "selected test")}. Give "check" --run.`
+  const isOneHead = reports.every((it) => isSameHead(it.head, first.head))
   const isWhole = reports.length === 1 && !first.shard
   const { exitCode, exitReason } = gravest(
     isWhole || (results.length === 0 && !first.shard) || planned.size + results.length === 0
@@ -59,22 +63,17 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
         ? judgeResults(results, [])
         : { exitCode: ExitCode.clean, exitReason: "" },
     ...faults,
-    ...(reports.every((it) => isSameHead(it.head, first.head))
-      ? []
-      : [incomplete("The reports are of different code.")]),
+    ...(isOneHead ? [] : [incomplete("The reports are of different code.")]),
     ...missingShards(reports),
     ...reports,
-    ...(unrun > 0
-      ? [
-          incomplete(
-            `No shard ran ${count(unrun, "selected test")}. Give every shard the same map, or one --selection.`
-          )
-        ]
-      : [])
+    ...(unrun > 0 ? [incomplete(advice)] : [])
   )
   const missed = reports.some((it) => it.missed) ? distinct(all((it) => it.missed)) : undefined
   return {
     ...first,
+    // A release may take the merged report as evidence.
+    head: isOneHead ? first.head : undefined,
+    doubt: all((it) => it.doubt)[0],
     tests: distinct(
       all((it) => it.tests),
       (test) => test.id

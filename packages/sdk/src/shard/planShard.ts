@@ -39,9 +39,12 @@ export const planShard = (
     return { parts: splitTests(own.length > 0 ? own : asked.map((it) => it.test), durations, total), taken: [] }
   }
   const earlier = file.read(Frozen)
-  const { parts, taken } = earlier && !earlier.taken.includes(index) ? earlier : split()
+  const withNeeded = (part: ReadonlyArray<string>) => [...addNeeded(all, new Map(part.map((id) => [id, []]))).keys()]
+  const { parts: given, taken } = earlier && !earlier.taken.includes(index) ? earlier : split()
+  // The map may have changed since the split, and now ask for tests that it lacks.
+  const known = new Set(withNeeded(given.flat()))
+  const parts = given.map((part, at) => (at === index - 1 ? [...part, ...ids.filter((id) => !known.has(id))] : part))
   file.write({ parts, taken: [...taken, index] })
   trimCache(root, "shards", { files: 20, bytes: 20 * 2 ** 20 })
-  const withNeeded = (part: ReadonlyArray<string>) => [...addNeeded(all, new Map(part.map((id) => [id, []]))).keys()]
   return { tests: withNeeded(parts[index - 1] ?? []), shard: { index, total, planned: withNeeded(parts.flat()) } }
 }
