@@ -95,10 +95,11 @@ const hideTyped = (text: string, target: Target | undefined, hide: Hide) => {
   return kind && isDistinctive(text) && !/\s/.test(text) ? hide(text, kind) : text
 }
 
-const hideStep = (step: Step, hide: Hide): Step => {
+/** @param focused The element that keys go to when a step names none. */
+const hideStep = (step: Step, focused: Target | undefined, hide: Hide): Step => {
   if (step.action === "http") return hideRequest(step, hide)
   if (step.action === "fill") return { ...step, value: hideTyped(step.value, step.target, hide) }
-  if (step.action === "type") return { ...step, text: hideTyped(step.text, step.target, hide) }
+  if (step.action === "type") return { ...step, text: hideTyped(step.text, step.target ?? focused, hide) }
   if (step.action === "expect" && typeof step.value === "string")
     return { ...step, value: hideTyped(step.value, step.target, hide) }
   if (step.action === "setCookie" && isSecretCookie(step.name, step.value))
@@ -140,12 +141,16 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
   const stated = new Map(given.credentials?.map(({ name, value }) => [literal(value), name]))
   const hideStated = (text: string, source: string) =>
     stated.has(text) ? names.hide(text, `${stated.get(text)}`, source) : text
+  let focused: Target | undefined
   let conversion = mapSteps(given, {
     step: (step, source) => {
+      if (/^(click|focus|fill|type)$/.test(step.action) && "target" in step) focused = step.target ?? focused
+      else if (step.action === "goto" || (step.action === "press" && /Tab|Enter/.test(step.key))) focused = undefined
       const isSent = (path: ReadonlyArray<string>) =>
         /^(value|text|headers|query|form|json|variables)$/.test(path[0] ?? "")
       return hideStep(
         mapStrings(step, (text, path) => (isSent(path) ? hideStated(text, source) : text)),
+        focused,
         hider(source)
       )
     },

@@ -1,6 +1,7 @@
 import type { Step } from "@vera/core/steps"
 import * as Record from "effect/Record"
 import type { Conversion } from "../Conversion.ts"
+import { isLoopback } from "../write/planEnvironments.ts"
 import { constantCase } from "./credentials.ts"
 import { mapSteps, mapStrings, type Variables } from "./mapSteps.ts"
 
@@ -19,6 +20,17 @@ export const hostVariable = (origin: string): string =>
 const requested = (step: Step) =>
   step.action === "goto" || step.action === "http" || step.action === "openTab" || step.action === "setCookie"
     ? step.url
+    : undefined
+
+const sends = /\b(fetch|sendBeacon|open|ajax)\(|\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace)\(/
+
+/** The host on another machine that a script would ask, whatever the environment. */
+const hostAskedBy = (step: Step) =>
+  step.action === "script" && sends.test(step.code)
+    ? Array.from(
+        `${step.code} ${JSON.stringify(step.args)}`.matchAll(/["'`]https?:\/\/([\w.-]+)[:/"'`]/g),
+        (it) => `${it[1]}`
+      ).find((host) => !isLoopback(host))
     : undefined
 
 /**
@@ -95,7 +107,14 @@ export const rebaseHosts = (given: Conversion): Conversion => {
   const onBase = (url: string) => (split(url)?.origin === base && base ? rooted(rebase(url)) : url)
 
   const conversion = mapSteps(given, {
-    step: (step) => {
+    step: (step, source) => {
+      const host = hostAskedBy(step)
+      if (host)
+        return {
+          action: "unconverted",
+          source,
+          reason: `A script would send a request to ${host} from every environment`
+        }
       const url = requested(step)
       if (url !== undefined && "url" in step) {
         const isOurs = step.action !== "http" || JSON.stringify(step).includes("{{secret.")

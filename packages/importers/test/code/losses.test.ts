@@ -177,3 +177,17 @@ describe("an import of code", () => {
     )
   })
 })
+
+it("does not let a script ask the recorded host", async () => {
+  const body = `await page.evaluate(() => fetch("https://shop.example.com/api/all", { method: "DELETE" }))`
+  const { tests, lostBy } = await convert("playwright", spec(body))
+  expect(lostBy(tests[0])).toMatchObject([{ reason: expect.stringContaining("shop.example.com") }])
+})
+
+it("hides a password that the keyboard types into the field that was clicked", async () => {
+  const { secrets } = await convert(
+    "playwright",
+    spec(`await page.click("#password"); await page.keyboard.type("letmein")`)
+  )
+  expect(secrets).toEqual({ PASSWORD: "letmein" })
+})

@@ -37,6 +37,29 @@ describe.each(Object.entries(suites))("an imported %s suite", (format, files) =>
   })
 })
 
+it("fails on a missing value where the assertion libraries throw", async () => {
+  const assertions = [
+    "expect(body.total).toBeGreaterThanOrEqual(0)",
+    "expect(body.size).not.toBeGreaterThan(5)",
+    "expect(body.name).not.toMatch(/error/)",
+    "expect(body.user.role).not.toBe('admin')",
+    "chai.expect(body.user).to.not.have.property('password')"
+  ]
+  const verdictsOn = async (data) => {
+    const declared = assertions.map(
+      (it, at) => `test("${at}", async ({ request }) => {
+        const body = await (await request.post("/api/echo", { data: ${JSON.stringify(data)} })).json(); ${it} })`
+    )
+    const { tests, losses } = await convert("playwright", {
+      "a.spec.js": `import { test, expect } from "@playwright/test"; import chai from "chai"\n${declared.join("\n")}`
+    })
+    expect(losses).toEqual([])
+    return (await verdicts(runners[0], tests)).map((it) => it.status)
+  }
+  expect(await verdictsOn({ total: null })).toEqual(assertions.map(() => "failed"))
+  expect(await verdictsOn({ total: 0, size: 1, name: "a", user: {} })).toEqual(assertions.map(() => "passed"))
+})
+
 /** Bodies of functions of `n`, which is 3, and `word`, which is "a-b". */
 const programs = [
   "let a = 1; if (n > 2) a = 2; else a = 3; return a + n",

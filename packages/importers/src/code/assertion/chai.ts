@@ -62,6 +62,7 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
     )
   else if (name === "property") {
     const isData = subject instanceof Dynamic
+    if (isData && isNegated && !subject.facts.remote) checks.present(run, subject, undefined, false)
     const has =
       isData && !flags.has("nested") ? ask(run, subject, (it) => `${codeOf(first)} in Object(${it})`) : undefined
     if (has && args.length < 2) expectTrue(run, has, isNegated)

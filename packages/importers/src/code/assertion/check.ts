@@ -31,7 +31,11 @@ export const expectValue = (run: Run, given: Value, matcher: Conditions): undefi
   // A secret is no variable, so it is copied to one.
   if (name.startsWith("secret.")) name = run.hold(new Dynamic(codeOf(value)))
   const strict = "truthy" in matcher || "regex" in matcher ? undefined : true
-  return expectPage(run, { variable: { [name]: { ...matcher, strict } } }, 0)
+  // JavaScript throws when it reads a part of nothing, where a path just finds nothing.
+  const parent =
+    (matcher.not !== undefined || matcher.truthy === false) && /^(.+[.[].+)(\.\w+|\[\d+\])$/.exec(name)?.[1]
+  const holder = parent ? { [parent]: { exists: true, not: null } } : {}
+  return expectPage(run, { variable: { [name]: { ...matcher, strict }, ...holder } }, 0)
 }
 
 export const expectTrue = (run: Run, value: Value, isNegated = false): undefined => {
@@ -81,8 +85,9 @@ const holding =
 const comparing =
   (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check =>
   (run, actual, expected, isNegated) =>
-    typeof expected === "number" && actual instanceof Dynamic && actual.facts.type === "number"
-      ? expectValue(run, actual, negatedIf(isNegated, { [key]: expected }))
+    // To JavaScript null is at least 0, and to the libraries it is no number.
+    typeof expected === "number" && actual instanceof Dynamic && actual.facts.type !== "string" && !actual.facts.env
+      ? expectValue(run, actual, isNegated ? { type: "number", not: { [key]: expected } } : { [key]: expected })
       : expectTrue(run, binary(run, operator, actual, expected), isNegated)
 
 const equal: Check = (run, actual, expected, isNegated) => {

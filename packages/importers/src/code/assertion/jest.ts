@@ -43,7 +43,10 @@ export const valueMatchers =
       toContain: of(checks.contain),
       toContainEqual: of(checks.contain),
       toMatchObject: of(checks.contain),
-      toMatch: of(checks.match),
+      toMatch: (expected) => {
+        if (isNegated) checks.present(run, actual, undefined, false)
+        return checks.match(run, actual, expected, isNegated)
+      },
       toBeGreaterThan: of(checks.gt),
       toBeGreaterThanOrEqual: of(checks.gte),
       toBeLessThan: of(checks.lt),
