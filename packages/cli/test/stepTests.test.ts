@@ -1,3 +1,4 @@
+import { once } from "node:events"
 import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs"
 import { createServer } from "node:http"
 import { tmpdir } from "node:os"
@@ -58,6 +59,39 @@ describe("verify, with no repository and no settings", () => {
       expect(stdout).toContain(text)
     expect(readFileSync(join(folder, "out/junit.xml"), "utf8")).toMatch(/<testsuites [^>]*tests="2" failures="1"/)
     expect(readFileSync(join(folder, "out/report.html"), "utf8")).toContain('src="data:image/')
+  })
+
+  it("loads no Playwright for HTTP steps, shows no URL's password, and serves the trace", async () => {
+    const { folder, url, verify } = await open()
+    const spy = join(folder, "spy.cjs")
+    writeFileSync(spy, `process.on("exit", () => console.error("Loaded:", ...Object.keys(require.cache)))`)
+    const steps = `- { action: http, url: "${url.replace("//", "//ann:hunter2@")}" }`
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(spy)}`, VERA_BROWSER: "/no/such/chromium" }
+    const { code, stdout, stderr, report } = await verify(steps, "--json", env)
+    expect([code, stderr]).toEqual([0, expect.stringContaining("Loaded:")])
+    expect(stdout + stderr).not.toMatch(/playwright-core|hunter2/)
+
+    // Under this variable Playwright opens no window.
+    const viewer = veraIn(folder, ["trace", report.run.attempts[0].artifacts[0].path], { PWTEST_UNDER_TEST: "1" })
+    onTestFinished(() => void viewer.child.kill())
+    const [line] = await once(viewer.child.stdout, "data")
+    const address = /http:\/\/127\.0\.0\.1:\d+/.exec(line)[0]
+    expect((await fetch(address)).url).toContain("trace.zip")
+    viewer.child.kill()
+    await viewer
+    await expect(fetch(address)).rejects.toThrow()
+  })
+
+  it("is exit 2 when every assertion was passed over", async () => {
+    const { verify } = await open()
+    const { code, report } = await verify(
+      "- { action: try, steps: [{ action: http, url: /, expect: { status: 201 } }] }",
+      "--json"
+    )
+    expect([code, report.exitReason]).toEqual([
+      2,
+      expect.stringContaining("has no verdict: None of its assertions held")
+    ])
   })
 
   it("is exit 2 when nothing ran, and leaves no earlier report standing", async () => {

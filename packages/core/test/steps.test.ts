@@ -25,6 +25,11 @@ it.each([
   [goto("/{{unique.nope}}"), "variable_missing", /"unique.nope"/],
   [{ action: "expect", variable: { nope: { not: 1 } } }, "variable_missing", /"nope"/],
   [goto("/{{totp.OTHER}}"), "secret_missing", /"OTHER".*KEY/],
+  [{ action: "if", condition: { variable: { nope: true } }, steps: [] }, "variable_missing", /"nope"/],
+  [{ action: "expect", target: { role: "alret" }, visible: false }, "steps_invalid", /Did you mean "alert"/],
+  [{ action: "expect", url: { not: ["/login", "/error"] } }, "steps_invalid", /never a list/],
+  [{ action: "http", url: "/", expect: { status: { not: [404, 500] } } }, "steps_invalid", /never a list/],
+  [{ action: "expect", title: { all: [] } }, "steps_invalid", /"all" is empty/],
   [use("logn"), "steps_invalid", /no group "logn".*login/],
   [use("login"), "steps_invalid", /needs the parameter "user"/],
   [use("login", { user: 1, usr: 1 }), "steps_invalid", /no parameter "usr"/],
@@ -85,6 +90,9 @@ it("a step's title names its target and not what it types", () =>
   ).toBe('fill label "Password" in form "Log in"'))
 
 const awkward = fc.string({ unit: fc.constantFrom(..."{}\\\"'/?&#%.*[-^$ \né😀a") })
+
+it("a step's title gives each condition once", () =>
+  expect(describeStep({ action: "expect", title: { all: [{ contains: "a" }] } })).toBe('expect title contains "a"'))
 
 it("any text can be written so that it stands for itself", () =>
   fc.assert(

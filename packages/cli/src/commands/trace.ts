@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process"
 import { existsSync } from "node:fs"
 import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
@@ -7,7 +6,9 @@ import { fail } from "../render/fail.ts"
 /** The viewer of the Playwright that made the trace, served to the user's own browser: it needs none of Playwright's. */
 export const showTrace = (file: string, { port }: { readonly port: number }) => {
   if (!existsSync(file)) return fail(false, { code: "usage", exitCode: 1, exitReason: `There is no file ${file}.` })
-  const cli = join(dirname(createRequire(import.meta.url).resolve("playwright-core/package.json")), "cli.js")
-  const args = [cli, "show-trace", "--host=127.0.0.1", `--port=${port}`, "--", file]
-  process.exitCode = spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 0
+  const require = createRequire(import.meta.url)
+  const cli = join(dirname(require.resolve("playwright-core/package.json")), "cli.js")
+  // In a child process, the viewer would outlive this one when that is killed.
+  process.argv = [process.execPath, cli, "show-trace", "--host=127.0.0.1", `--port=${port}`, "--", file]
+  require(cli)
 }

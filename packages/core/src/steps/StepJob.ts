@@ -22,5 +22,9 @@ export const StepJob = Schema.Struct({
 export type StepJob = typeof StepJob.Type
 
 /** Null, at any level, is nobody. */
-export const roleOf = ({ role, test, environment }: StepJob): string | undefined =>
+export const roleOf = ({
+  role,
+  test,
+  environment
+}: Pick<StepJob, "role" | "test" | "environment">): string | undefined =>
   [role, test.role, environment.role].find((it) => it !== undefined) ?? undefined

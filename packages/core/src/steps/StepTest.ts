@@ -43,7 +43,10 @@ export const StepTest = Schema.Struct({
   testIdAttribute: field(Schema.NonEmptyString, "By default the environment's, or data-testid"),
   timeoutMs: field(Milliseconds, "For one attempt. By default, 30 seconds"),
   expectTimeoutMs: field(Milliseconds, "How long an assertion waits. By default, 5 seconds"),
-  actionTimeoutMs: field(Milliseconds, "How long any other step waits. By default, as long as the attempt may take"),
+  actionTimeoutMs: field(
+    Milliseconds,
+    "How long any other step waits. By default, until the page is idle after 5 seconds"
+  ),
   retries: field(Schema.Int.pipe(Schema.between(0, 5)), "Further attempts after a failure"),
   groups: field(record(StepGroup), "Step groups for `use`, besides the shared ones"),
   setup: field(Steps, "Run first"),

@@ -6,6 +6,7 @@ import type { StepTest } from "./StepTest.ts"
 import { stepFaults } from "./stepFaults.ts"
 import { expandStep } from "./template/expandStep.ts"
 import { builtInNames, expandJson, secretIn } from "./template/placeholders.ts"
+import { unknownAriaRoles } from "./unknownAriaRoles.ts"
 import { keysOf, valueAt } from "./valueAt.ts"
 import { branchesOf, groupOf } from "./walkSteps.ts"
 
@@ -118,6 +119,11 @@ export const checkTest = (
       if (!(error instanceof VeraError)) throw error
       report(error.code, path, error.message)
     }
+    for (const problem of unknownAriaRoles(step, path)) report(problem.code, problem.path, problem.message)
+    // A misspelt variable would send every run down the same branch.
+    if (step.action === "if" && !test.importedFrom)
+      for (const [name, matcher] of Object.entries(step.condition.variable ?? {}))
+        if (!name.includes("{{") && valueAt(matcher, ["exists"]) === undefined) lookup(name)
     for (const name of variablesSetBy(step)) known.add(name)
     switch (step.action) {
       case "goto":

@@ -42,7 +42,7 @@ export const isMatcherList = (matcher: Matcher): matcher is ReadonlyArray<Matche
 export const describeMatcher = (matcher: Matcher): string => {
   if (typeof matcher !== "object" || matcher === null) return JSON.stringify(matcher)
   if (isMatcherList(matcher)) return `[${matcher.map(describeMatcher).join(", ")}]`
-  const { equals, regex, flags, ignoreCase, length, not, schema, ...others } = matcher
+  const { equals, regex, flags, ignoreCase, length, not, schema, all = [], each = {}, ...others } = matcher
   const conditions = [
     equals !== undefined && JSON.stringify(equals),
     regex !== undefined && describePattern({ regex, flags }),
@@ -50,8 +50,8 @@ export const describeMatcher = (matcher: Matcher): string => {
     length !== undefined && `length ${describeMatcher(length)}`,
     schema !== undefined && "valid against the schema",
     not !== undefined && `not ${describeMatcher(not)}`,
-    ...(matcher.all ?? []).map(describeMatcher),
-    ...Object.entries(matcher.each ?? {}).map(([path, it]) => `in each item, ${path} ${describeMatcher(it)}`)
+    ...all.map(describeMatcher),
+    ...Object.entries(each).map(([path, it]) => `in each item, ${path} ${describeMatcher(it)}`)
   ]
   return words(conditions.filter(Boolean).join(" and "), ignoreCase && "in any case")
 }

@@ -1,5 +1,6 @@
 export * from "../role/Role.ts"
 export * from "../role/Vault.ts"
+export * from "./checks.ts"
 export * from "./checkTest.ts"
 export * from "./describeStep.ts"
 export type { Conditions } from "./Matcher.ts"

@@ -35,7 +35,7 @@ export const pageSteps = [
   action("goto", "Opens a URL, which may be relative to the base URL", {
     url: Schema.String,
     waitUntil,
-    failOnStatus: field(Schema.Boolean, "Fails if the page answers 400 or above")
+    failOnStatus: field(Schema.Boolean, "Fails if the page answers 400 or above. False allows any status")
   }),
   action("reload", "Reloads the page", { waitUntil }),
   action("back", "Goes back in history", {}),

@@ -57,11 +57,20 @@ const matcherFaults = (matcher: Matcher | undefined): Faults => {
   if (isMatcherList(matcher)) return matcher.flatMap(matcherFaults)
   const { flags, ignoreCase: _, strict: __, ...conditions } = matcher
   const isEmpty = Object.values(conditions).every((condition) => condition === undefined)
+  const emptyList = (["all", "each", "oneOf"] as const).find((name) => Object.keys(matcher[name] ?? [1]).length === 0)
   return [
     ...when(isEmpty, `A matcher has no condition, so anything would pass. To compare with an object, use "equals".`),
+    ...when(emptyList, `A matcher's "${emptyList}" is empty, so it checks nothing.`),
     ...patternFaults(matcher.regex === undefined ? undefined : { regex: matcher.regex, flags }),
     ...[matcher.length, matcher.not, matcher.all, ...Object.values(matcher.each ?? {})].flatMap(matcherFaults)
   ]
+}
+
+/** A list never equals one value, so `not` with a list would hold of anything. */
+const singleFaults = (name: string, matcher: Matcher | undefined): Faults => {
+  if (typeof matcher !== "object" || matcher === null) return []
+  if (isMatcherList(matcher)) return [`"${name}" is one value, and never a list. For a choice, use "oneOf".`]
+  return [matcher.not, ...(matcher.all ?? [])].flatMap((inner) => singleFaults(name, inner))
 }
 
 const states = ["visible", "attached", "enabled", "editable", "checked", "focused", "empty", "inViewport"] as const
@@ -80,14 +89,18 @@ const expectationFaults = (expectation: Expectation): Faults => {
       !target && elementChecks + ofPage.length === 0,
       `Nothing is expected. Add a "target" and a check, or a check such as "url".`
     ),
+    ...Object.entries({ count, url, title, dialog }).flatMap((entry) => singleFaults(...entry)),
     ...[...ofElement, ...ofPage].flatMap(matcherFaults)
   ]
 }
 
-const messageFaults = (check: (ResponseCheck & { readonly url?: Matcher | undefined }) | undefined): Faults =>
-  [check?.url, check?.status, check?.text, check?.durationMs, ...valuesOf(check?.headers, check?.json)].flatMap(
-    matcherFaults
-  )
+const messageFaults = (check: (ResponseCheck & { readonly url?: Matcher | undefined }) | undefined): Faults => [
+  ...(["url", "status", "text", "durationMs"] as const).flatMap((name) => [
+    ...singleFaults(name, check?.[name]),
+    ...matcherFaults(check?.[name])
+  ]),
+  ...valuesOf(check?.headers, check?.json).flatMap(matcherFaults)
+]
 
 const atMostOne = (names: ReadonlyArray<string>) => when(names.length > 1, `Give only one of ${names.join(" and ")}.`)
 

@@ -1,5 +1,5 @@
 import { VeraError } from "@vera/core"
-import type { Failure, Session, StepTest, Vault } from "@vera/core/steps"
+import { type Failure, findsNothing, isMutating, type Session, type StepTest, type Vault } from "@vera/core/steps"
 import type { Page } from "playwright-core"
 import { atBest } from "../evidence/atBest.ts"
 import { learnSession } from "../secrets/learn.ts"
@@ -77,23 +77,23 @@ export class RoleKeeper {
       turnstile: new Turnstile()
     }
     this.roles.set(name, { kept, turnstile })
-    const [logsOut, isMutating] = [mayLogOut(test), test.tags?.some((tag) => /^@?mutating$/.test(tag))]
+    const [logsOut, runsOnce] = [mayLogOut(test), isMutating(test)]
     const attempts: Array<A> = []
 
     /** Whether the attempt's verdict stands. */
     const round = async (isLast: boolean) => {
-      if (isLast || isMutating) kept.doubtIfCheckable()
+      if (isLast || runsOnce) kept.doubtIfCheckable()
       const { result, role, endedAtLogin } = await this.attempt(kept, test, setting, run)
       attempts.push(result)
       const { failure } = result
       if (isLast) kept.doubt()
       if (isLast || setting.signal.aborted || failure?.kind === "crash") return true
-      // A test that looks only for what is absent passes on the login page too.
-      if (!failure && (!endedAtLogin || isMutating)) {
+      // A test that looks only for what is absent passes for a stranger too, with or without a login page.
+      if (!failure && (runsOnce || !(endedAtLogin || findsNothing(test)))) {
         if (endedAtLogin) kept.doubt()
         return true
       }
-      const isSuspected = failure ? suggestsSignedOut(failure) : !mayLogIn(test)
+      const isSuspected = failure ? suggestsSignedOut(failure) : endedAtLogin && !mayLogIn(test)
       return !(await kept.hasExpired(role, isSuspected, setting))
     }
 
@@ -108,7 +108,7 @@ export class RoleKeeper {
         })
         const last = attempts.at(-1)
         if (stands && last) return { last, wasRepeated: attempts.length > 1 }
-        if (stands === false && isMutating) {
+        if (stands === false && runsOnce) {
           const message = `The role "${name}" expired during the test, which is tagged mutating and so was not run again.`
           throw new VeraError({ code: "role_expired", message })
         }

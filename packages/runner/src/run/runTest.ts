@@ -4,6 +4,7 @@ import type { Secrets } from "@vera/catalog/inside"
 import { runToPromise, VeraError } from "@vera/core"
 import {
   type Attempt,
+  checkedNothing,
   checkTest,
   describePath,
   isMutating,
@@ -110,6 +111,10 @@ export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun
       if (signal.aborted) return cancelled()
       // An app that logs its users out by mistake would otherwise go unnoticed.
       const renewal = wasRepeated && { message: `The role "${roleOf(job)}" expired under it, so it was run again.` }
+      if (!attempt.failure && !test.importedFrom && checkedNothing(test, attempt.steps)) {
+        const message = `None of its assertions held: "if", "try" or "repeat" passed over each. Add one that always runs.`
+        return conclude({ status: "error", code: "test_incomplete", message })
+      }
       if (!attempt.failure)
         return conclude(
           first === attempt ? { status: "passed", ...renewal } : { status: "flaky", message: describeFailure(first) }

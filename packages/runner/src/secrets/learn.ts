@@ -13,6 +13,7 @@ const maxLength = 20_000
 
 const jwt = /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{4,}\.[\w.-]*[\w-]/g
 const scheme = /\b(?:Bearer|Basic) ([\w.~+/-]{8,}=*)/g
+const urlPassword = /:\/\/[^\s/:@"']{0,200}:([^\s/@"']{1,200})@/g
 const assignment = /(?<![\w-])([\w-]{2,60})\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["']?/g
 const assigned = /[^\s"'`&<>;,\\(){}[\]#]{1,20000}/y
 /** Names that mean a secret only in a URL or with a random value. */
@@ -40,9 +41,12 @@ const learn = (secrets: Secrets, value: string) => {
   secrets.add(unescaped(value))
 }
 
-/** Learns the JWTs, bearer tokens and token-like `name=value` or `"name": "value"` pairs in any text or URL. */
+/** Learns the JWTs, bearer tokens, URL passwords and token-like `name=value` or `"name": "value"` pairs in any text or URL. */
 export const learnText = (secrets: Secrets, text: string): void => {
   for (const [token] of text.matchAll(jwt)) learn(secrets, token)
+  // A plain word, as in an example's `user:password@`, is masked only where it stands in a URL.
+  for (const [, password = ""] of text.matchAll(urlPassword))
+    if (!/\{\{|\*\*\*/.test(password)) learn(secrets, mayBeCredential(password) ? password : `:${password}@`)
   for (const [, token = ""] of text.matchAll(scheme)) if (mayBeCredential(token)) learn(secrets, token)
   for (const { 0: whole, 1: name = "", index } of text.matchAll(assignment)) {
     const isNamed = namesSecret(name)

@@ -1,5 +1,6 @@
 import { VeraError } from "@vera/core"
 import {
+  asText,
   describeStep,
   type Expectation,
   expandStep,
@@ -8,7 +9,8 @@ import {
   type Step,
   type StepOf,
   type StepPath,
-  type StepResult
+  type StepResult,
+  seeksEmptyText
 } from "@vera/core/steps"
 import { awaitElement } from "./elements/awaitElement.ts"
 import { awaitExpectation } from "./elements/expectation.ts"
@@ -21,7 +23,7 @@ import type { StepEvent } from "./StepObserver.ts"
 import { defaultTimeoutMs, type StepSetting } from "./StepSetting.ts"
 import { toLocator } from "./target/toLocator.ts"
 import type { Scope } from "./variables/Variables.ts"
-import { Wait } from "./Wait.ts"
+import { type Patience, Wait } from "./Wait.ts"
 
 const defaultExpectMs = 5_000
 const stallMs = 1_000
@@ -44,6 +46,9 @@ interface Place {
   readonly scope: Scope
   readonly depth: number
 }
+
+/** `Number` would read an empty text or null as 0, and so skip a loop. */
+const toNumber = (value: unknown) => Number(asText(value ?? null).trim() || Number.NaN)
 
 const isMet = async (condition: Expectation, context: StepContext) => {
   const failed = await awaitExpectation(condition, context)
@@ -107,8 +112,7 @@ export class Interpreter {
     } as const
     this.results[index] = result
     await this.clock.excusing(observer?.afterStep?.({ ...eventNow(), result }))
-    const canGoOn = stopped?.error instanceof StepFailed && !this.clock.signal.aborted && !this.clock.isOver
-    if (!stopped || !step.soft || !canGoOn) return stopped
+    if (!stopped || !step.soft || !this.isForgivable(stopped)) return stopped
     this.passedOver.push(stopped)
     return undefined
   }
@@ -145,6 +149,8 @@ export class Interpreter {
         ;({ filled, context } = this.prepare(event, scope, wait))
       } else if (step.action === "set") await this.awaitLastingCodes(step, scope)
       progress.step = filled
+      if (!this.setting.test.importedFrom && seeksEmptyText(filled))
+        throw new StepFailed("other", `Its "contains" or "regex" is empty, so any text would pass.`)
       if (filled.action === "use" || filled.action === "unconverted") return false
       if (!("steps" in filled)) return perform(filled.action, filled, context).then(() => false)
       return filled.action === "if" && isMet(filled.condition, context)
@@ -176,7 +182,7 @@ export class Interpreter {
 
   private async runRepeatedly(step: StepOf<"repeat">, event: StepEvent, place: Place) {
     const { scope } = place
-    const times = step.times === undefined ? Number.POSITIVE_INFINITY : Number(scope.expand(step.times).value)
+    const times = step.times === undefined ? Number.POSITIVE_INFINITY : toNumber(scope.expand(step.times).value)
     if (Number.isNaN(times)) throw new StepFailed("other", `"times" must be a number.`)
     for (let pass = 0; pass < times; pass++) {
       const goesOn = async (wait: Wait) => {
@@ -228,13 +234,24 @@ export class Interpreter {
     return step.timeoutMs || (!isPause && actionTimeoutMs) || Number.POSITIVE_INFINITY
   }
 
+  /** An imported test waits as it did in its own tool. */
+  private patienceOf(step: Step): Patience | undefined {
+    const { importedFrom, actionTimeoutMs, expectTimeoutMs = 0 } = this.setting.test
+    if (importedFrom || actionTimeoutMs !== undefined || step.timeoutMs !== undefined) return undefined
+    return { ms: Math.max(defaultExpectMs, expectTimeoutMs), isIdle: () => this.tabs?.loading.isIdle ?? true }
+  }
+
   /** Gives a step its time, and stops whatever it leaves running if it fails. */
   private async timed<Value>(event: StepEvent, work: (wait: Wait) => Promise<Value>): Promise<Value> {
     const { observer } = this.setting
     const { signal } = this.clock
     const givenUp = new AbortController()
     const giveUp = () => givenUp.abort(signal.reason)
-    const wait = new Wait(Math.min(this.limitOf(event.step), this.clock.leftMs), givenUp.signal)
+    const wait = new Wait(
+      Math.min(this.limitOf(event.step), this.clock.leftMs),
+      givenUp.signal,
+      this.patienceOf(event.step)
+    )
     const onStall = async () => observer?.onStall?.(event)
     const stall = observer?.onStall && setTimeout(() => void onStall().catch(() => {}), stallMs)
     const late = () =>
@@ -246,6 +263,8 @@ export class Interpreter {
       return value
     } catch (error) {
       giveUp()
+      if (wait.wasCutShort && error instanceof StepFailed)
+        error.message += ` The page was idle. To wait longer, give the step a "timeoutMs".`
       const fault = this.tabs?.fault
       if (this.tabs) this.tabs.fault = undefined
       throw fault ?? error

@@ -1,13 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import { StepFailed } from "./StepFailed.ts"
 
+/** After `ms`, a step stops looking for what is not there as soon as the page is idle. */
+export interface Patience {
+  readonly ms: number
+  readonly isIdle: () => boolean
+}
+
 /** How long one step may wait. */
 export class Wait {
-  readonly limitMs: number
   readonly signal: AbortSignal
+  wasCutShort = false
+  private limitMs: number
   private endsAtMs: number
+  private readonly patience: Patience | undefined
 
-  constructor(limitMs: number, signal: AbortSignal) {
+  constructor(limitMs: number, signal: AbortSignal, patience?: Patience) {
+    this.patience = patience
     this.limitMs = Math.max(0, Math.round(limitMs))
     this.signal = signal
     this.endsAtMs = performance.now() + this.limitMs
@@ -28,6 +37,17 @@ export class Wait {
   get isOver(): boolean {
     this.signal.throwIfAborted()
     return this.leftMs === 0
+  }
+
+  /** As `isOver`, for a step that has not found what it looks for. It ends the time if patience has run out. */
+  isInVain(): boolean {
+    const { patience, leftMs } = this
+    if (patience && leftMs > 0 && this.limitMs - leftMs >= patience.ms && patience.isIdle()) {
+      this.limitMs -= leftMs
+      this.endsAtMs = 0
+      this.wasCutShort = true
+    }
+    return this.isOver
   }
 
   /** For a Playwright call, to which a timeout of 0 is none. */
@@ -65,7 +85,7 @@ export class Wait {
     for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs + 1, 25)) {
       const found = await look()
       if (found !== undefined) return found
-      if (this.isOver) throw new StepFailed("timeout", `${nothing} ${this.within}.`)
+      if (this.isInVain()) throw new StepFailed("timeout", `${nothing} ${this.within}.`)
       await this.pause(pauseMs)
     }
   }

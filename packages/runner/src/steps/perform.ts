@@ -1,4 +1,4 @@
-import type { Step, StepOf } from "@vera/core/steps"
+import { findsNothing, type Step, type StepOf } from "@vera/core/steps"
 import { awaitElement } from "./elements/awaitElement.ts"
 import { awaitExpectation } from "./elements/expectation.ts"
 import { dispatch, fill, moveFocus, press, select, type } from "./elements/input.ts"
@@ -53,6 +53,9 @@ const actions: { [Name in Action]: (step: StepsByAction[Name], context: StepCont
   expect: async (step, context) => {
     const failed = await awaitExpectation(step, context)
     if (failed) throw failed
+    const { test } = context.setting
+    if (step.target && context.tabs.page.url() === "about:blank" && !test.importedFrom && findsNothing(test))
+      throw new StepFailed("assertion", `No page is open, so any element is absent. Start with a "goto".`)
   },
   set: ({ variables }, { scope }) => {
     for (const [name, value] of Object.entries(variables)) scope.set(name, scope.expand(value))

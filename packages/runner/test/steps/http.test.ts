@@ -248,6 +248,46 @@ describe("variables and groups", () => {
     expect([failure.message, values, calls]).toEqual(["Enough", { pass: 2, last: 2, caught: true }, 3])
   })
 
+  it("a loop is not skipped for a count that is no number", async () => {
+    for (const n of ["", null, []])
+      expect(
+        (await run([{ action: "repeat", times: "{{n}}", steps: [] }], { variables: { n } })).failure.message
+      ).toMatch(/number/)
+  })
+
+  it("a variable that is empty is not found in every text", async () => {
+    const steps = [http("/echo", { expect: { text: { contains: "{{order}}" } } })]
+    expect((await run(steps, { variables: { order: "" } })).failure.message).toMatch(/any text would pass/)
+  })
+
+  it("a status is also text", async () =>
+    expect((await run([http("/gone", { expect: { status: { not: { contains: "40" } } } })])).failure).toBeDefined())
+
+  it("a secret that a step fails to find is not shown with the rest of the response", async () => {
+    const plain = site.serve((response) => response.end("s3cr3t-key"))
+    const { failure } = await run([
+      ...[json({ key: "s3cr3t-two" }), plain].map((url) =>
+        http(url, { store: { key: "json.kye" }, secret: true, soft: true })
+      ),
+      http("/echo?s3cr3t-two", { expect: { text: "x" } })
+    ])
+    expect(JSON.stringify(failure)).not.toContain("s3cr3t")
+    expect(JSON.stringify(await run([http(plain, { store: { key: "json.key" }, secret: true })]))).not.toContain(
+      "s3cr3t"
+    )
+  })
+
+  it("a session cookie that is stored goes to no other origin", async () => {
+    const login = http(redirect(302, "/echo", { "set-cookie": "sid=a1b2c3d4e5; HttpOnly" }))
+    const steps = (url) => [
+      login,
+      { action: "store", from: "cookie", name: "sid", as: "sid" },
+      http(`${url}/echo?{{sid}}`)
+    ]
+    expect((await run(steps(site.url))).failure).toBeUndefined()
+    await expect(run(steps(other.url))).rejects.toMatchObject({ code: "secret_refused" })
+  })
+
   it("soft steps let the test go on, and still fail it in few words", async () => {
     const soft = Array.from({ length: 8 }, () => http("/gone", { soft: true }))
     const { failure, values } = await run([...soft, set({ reached: true })])

@@ -59,6 +59,44 @@ describe("actions", () => {
     expect(values).toEqual({ name: "abcd", number: "42", inputs: 3 })
   })
 
+  it("works the bare mouse and keys, and lets go of them when the test ends", async () => {
+    const mouse = (what, more) => ({ action: "mouse", do: what, ...more })
+    const shift = (what) => ({ action: "key", key: "Shift", do: what })
+    await passes([
+      open(`<p id=log></p><script>for (const type of ["mousedown", "mouseup", "dblclick", "wheel"])
+        addEventListener(type, (it) => log.append(type, it.shiftKey ? "+" : "", " ", it.deltaY ?? it.x, " "))</script>`),
+      ...[shift("down"), mouse("click", { x: 5, y: 90 }), shift("up"), mouse("wheel", { x: 0, y: 30 })],
+      logs("mousedown+ 5 mouseup+ 5 wheel 30"),
+      ...[mouse("down", { x: 7, y: 90 }), mouse("move", { x: 9, y: 90 }), shift("down")]
+    ])
+    await passes([mouse("click"), logs({ regex: "mousedown 7 mouseup\\+? 9 mousedown 9 mouseup 9 $" })])
+  })
+
+  it("resizes the page, grants permissions and asks for pictures", async () => {
+    const returns = (code, value) => ({ action: "script", code: `return ${code}`, expect: value })
+    const permission = `(await navigator.permissions.query({ name: "geolocation" })).state`
+    const shots = []
+    const observer = { onScreenshot: async ({ name, locator }) => shots.push([name, await locator?.textContent()]) }
+    await passes(
+      [
+        open("<h1>Title</h1>"),
+        { action: "viewport", width: 400, height: 300 },
+        returns("[innerWidth, innerHeight]", [400, 300]),
+        { action: "viewport", ...page.viewportSize() },
+        returns(permission, { not: "granted" }),
+        { action: "permissions", grant: ["geolocation"] },
+        returns(permission, "granted"),
+        { action: "screenshot", name: "all" },
+        { action: "screenshot", target: css("h1") }
+      ],
+      { observer }
+    )
+    expect(shots).toEqual([
+      ["all", undefined],
+      [undefined, "Title"]
+    ])
+  })
+
   it("drags, and names the end that is missing", async () => {
     const start = open(
       `<p draggable=true id=from>Card</p><p id=log ondragover="return false" ondrop="this.append('!')">Bin</p>`
@@ -357,6 +395,19 @@ describe("secrets", () => {
     expect(JSON.stringify(outcome)).not.toContain("hunt")
   })
 
+  it("one that a step looks for is masked even if that step fails", async () => {
+    const shown = open("<p>Key: s3cr3t-key</p>")
+    const echo = sees(css("p"), { text: "x", timeoutMs: 0 })
+    const failing = { secret: true, timeoutMs: 300 }
+    for (const step of [
+      { action: "store", target: css("p"), regex: "^Token: (.+)", as: "key", ...failing },
+      { action: "script", code: "return document.body.innerText.slice(5)", expect: "other", ...failing }
+    ]) {
+      const { failure } = await run([shown, { action: "try", steps: [step] }, echo])
+      expect(failure.seen).toBe('"Key: ***"')
+    }
+  })
+
   it("a secret is masked before a long text is cut", async () => {
     const { failure } = await run(
       [open(`<p>${"x".repeat(150)}${secrets.PASSWORD}</p>`), fill(css("p"), secret, { timeoutMs: 1 })],
@@ -372,7 +423,53 @@ describe("secrets", () => {
   )
 })
 
+describe("a test that looks only for what is absent", () => {
+  const noError = sees(css(".error"), { visible: false })
+  const broken = site.serve((response) => response.writeHead(500, { "content-type": "text/html" }).end("<h1>Oops</h1>"))
+
+  it("does not pass on a page that is missing, broken or never opened", async () => {
+    for (const url of ["/misspelt", broken, "about:blank"])
+      expect((await run([goto(url), noError])).failure.message).toMatch(/status (404|500)|No page is open/)
+    await passes([goto(broken), sees(css("h1"), { text: "Oops" }), noError])
+    await passes([{ ...goto(broken), failOnStatus: false }, noError])
+  })
+
+  it("has every URL that it rules out read as the app's", async () => {
+    const here = open("<p>Here</p>")
+    const elsewhere = { action: "expect", url: { all: [{ not: "/login" }, { not: here.url }] }, timeoutMs: 0 }
+    expect((await run([here, elsewhere])).failure).toMatchObject({ kind: "assertion" })
+  })
+})
+
 describe("failures", () => {
+  it("a missing element is told once the page is idle, unless the test was imported", async () => {
+    const appear = "document.body.innerHTML = '<button>Pay</button>'"
+    const slow = site.serve((response) => setTimeout(() => response.end(), 5500))
+    const outcomeOf = async (script, more) => {
+      await using own = await browser.newContext()
+      const steps = [open(`<body><script>${script}</script>`), click(button("Pay"))]
+      return (await runnerFor(site, await own.newPage())({ steps, timeoutMs: 60_000, ...more })).failure?.message
+    }
+    const importedFrom = { format: "playwright", file: "a.spec.ts", titlePath: [] }
+    expect(
+      await Promise.all([
+        outcomeOf(""),
+        outcomeOf(`fetch("${slow}").then(() => ${appear})`),
+        outcomeOf(`setTimeout(() => ${appear}, 5500)`, { importedFrom })
+      ])
+    ).toEqual([
+      expect.stringMatching(/No element matches button "Pay"\. The page was idle.*"timeoutMs"/),
+      undefined,
+      undefined
+    ])
+  })
+
+  it("a soft step that Playwright refuses lets the test go on", async () => {
+    const soft = { action: "check", target: css("h1"), soft: true }
+    const { failure, values } = await run([open("<h1>Title</h1>"), soft, { action: "set", variables: { reached: 1 } }])
+    expect([failure.step, values]).toEqual([1, { reached: 1 }])
+  })
+
   const shop = open(`<h1>Cart</h1><label>Coupon code <input></label><button>Pay now</button><a href=#>Payment terms</a>
     <table><tr><td>Tea<td><button>Remove</button><tr><td>Mug<td><button>Remove</button></table><b data-testid=grandTotal>{{9}}</b>
     <script>for (let i = 0; i < 50; i++) console.error("bad " + i % 3 + "y".repeat(900)); fetch("/gone?token=abc"); null.x</script>`)

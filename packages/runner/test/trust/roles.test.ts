@@ -79,6 +79,14 @@ describe("a role", () => {
       { action: "expect", target: { css: "#unpaid" }, visible: false, timeoutMs: 200 }
     ]
     expect((await run(nothingUnpaid)).status).toBe("failed")
+
+    // A stranger stays on the home page, and an HTTP step is led to a login page that answers 200.
+    const noGreeting = [goto("/"), { action: "expect", target: { text: "Hello" }, count: 0, timeoutMs: 200 }]
+    const noDebt = [{ action: "http", url: "/orders", expect: { text: { not: { contains: "unpaid" } } } }]
+    for (const steps of [noGreeting, noDebt]) {
+      site.expire()
+      expect((await run(steps)).status).toBe("failed")
+    }
   })
 
   it("survives a test that logs out, which breaks no other", async () => {

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path"
 import { secretsOf } from "@vera/catalog"
 import { type LoadedTest, type StepInput, StepLibrary } from "@vera/catalog/steps"
 import { type SuiteSteps, VeraError } from "@vera/core"
-import { checkTest, type EvidenceMode, type StepJob, type StepTest } from "@vera/core/steps"
+import { checkTest, type EvidenceMode, roleOf, type StepJob, type StepTest } from "@vera/core/steps"
 import type { Home } from "@vera/impact"
 import { deviceNames } from "@vera/runner"
 import * as Effect from "effect/Effect"
@@ -50,9 +50,8 @@ export const prepareSteps = (
     const library = new StepLibrary(root, home.folder)
     const check = (test: StepTest) => {
       const device = test.emulate?.device ?? environment.emulate?.device
-      const wanted = role ?? (test.role === undefined ? environment.role : test.role)
-      const known = { role: wanted, roles, device, devices: device ? deviceNames() : [] }
-      return test.skip === undefined ? [...checkTest(test, environment), ...checkNames(test, known)] : []
+      const known = { role: roleOf({ role, test, environment }), roles, device, devices: device ? deviceNames() : [] }
+      return test.skip === undefined ? [...checkTest(test, environment), ...checkNames(known)] : []
     }
     const unchosen =
       environmentName === undefined && environmentNames.length > 0

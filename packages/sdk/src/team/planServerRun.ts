@@ -79,7 +79,7 @@ const planPart = (root: string, link: Link, suite: Suite, home: Home, wanted: Re
     const variables = { ...remote.settings.variables, ...home.environment.variables }
     const environment = { ...remote.settings, ...home.environment, variables, secrets: remote.secrets }
     const library = new StepLibrary(root, home.folder)
-    const roleIn = (test: StepTest) => roleOf({ test, environment, evidence: "never" })
+    const roleIn = (test: StepTest) => roleOf({ test, environment })
     const check = (test: StepTest, role = roleIn(test)): Array<TestProblem> => {
       if (test.skip !== undefined) return []
       const lacks = (what: string, command: string) =>

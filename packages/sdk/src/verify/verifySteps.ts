@@ -68,11 +68,11 @@ const choose = (
 const verdictOf = ({ results: [result], exitCode, exitReason }: RunReport) => {
   const name = `"${result?.name}"`
   if (exitCode === ExitCode.failed) return { exitCode: 1, exitReason: `${name} failed.` } as const
-  if (result?.status === "skipped" || result?.status === "error")
-    return {
-      exitCode: 2,
-      exitReason: `${name} ${result.status === "error" ? "could not run" : "is skipped"}: ${result.message}`
-    } as const
+  if (result?.status === "skipped") return { exitCode: 2, exitReason: `${name} is skipped: ${result.message}` } as const
+  if (result?.status === "error") {
+    const what = result.run?.attempts.length ? "has no verdict" : "could not run"
+    return { exitCode: 2, exitReason: `${name} ${what}: ${result.message}` } as const
+  }
   if (exitCode !== ExitCode.clean) return { exitCode: 2, exitReason } as const
   return { exitCode: 0, exitReason: `${name} passed${result?.status === "flaky" ? " on a retry" : ""}.` } as const
 }

@@ -74,9 +74,13 @@ const conditions = fields({
 /** An app may write a value into its URL encoded or as it is. */
 const urlMatcher: Expand<Matcher> = (value, lookup) => {
   if (typeof value !== "string") {
-    const hasNot = typeof value === "object" && value !== null && !isMatcherList(value) && value.not !== undefined
-    if (!hasNot) return matcher(value, lookup)
-    return { ...conditions(value, lookup), not: urlMatcher(value.not ?? null, lookup) }
+    if (typeof value !== "object" || value === null || isMatcherList(value)) return matcher(value, lookup)
+    const { not, all, ...own } = value
+    return {
+      ...conditions(own, lookup),
+      ...(not !== undefined && { not: urlMatcher(not, lookup) }),
+      ...(all && { all: all.map((item) => urlMatcher(item, lookup)) })
+    }
   }
   const [encoded, plain] = [expandText(value, lookup, inUrl), expandText(value, lookup)]
   return encoded === plain ? plain : { oneOf: [encoded, plain] }

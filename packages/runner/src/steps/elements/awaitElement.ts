@@ -32,7 +32,8 @@ export const awaitElement = async (
     const lacking = wanted.states?.find((state) => !look.reading[state])
     if (error) throw unusable(target, error)
     if (count === 1 && !lacking) return look
-    if (watch.staysAmbiguous || (count > 1 && wait.isOver)) throw ambiguous(target, count)
-    if (wait.isOver) throw count === 1 && lacking ? unusable(target, hindrances[lacking]) : missing(target)
+    const isOver = wait.isInVain()
+    if (watch.staysAmbiguous || (count > 1 && isOver)) throw ambiguous(target, count)
+    if (isOver) throw count === 1 && lacking ? unusable(target, hindrances[lacking]) : missing(target)
   }
 }

@@ -1,4 +1,5 @@
 import type { StepOf } from "@vera/core/steps"
+import { mayBeCredential } from "../../secrets/credentials.ts"
 import { search } from "../match/bounded.ts"
 import { collapse, withheld } from "../match/matches.ts"
 import type { StepContext } from "../StepContext.ts"
@@ -12,13 +13,19 @@ const read = async (step: StepOf<"store">, context: StepContext): Promise<{ valu
     const held = context.scope.find(name)
     return { value: held?.value, isPassword: held?.isSecret ?? false }
   }
-  if (from === "cookies") return { value: await context.cookies.list() }
+  if (from === "cookie" || from === "cookies") {
+    const cookies = await context.cookies.list()
+    // No page's script can read these, so a step must not take them elsewhere. Imported scripts read them on any page.
+    if (!context.setting.test.importedFrom)
+      for (const { value, httpOnly } of cookies)
+        if (httpOnly && mayBeCredential(value)) context.scope.variables.conceal(value)
+    return { value: from === "cookies" ? cookies : (await context.cookies.byName()).get(name) }
+  }
   if (from === "console") {
     // What the page logged before this round trip has arrived by its end.
     await context.tabs.page.evaluate("0").catch(() => {})
     return { value: context.tabs.log.entries }
   }
-  if (from === "cookie") return { value: (await context.cookies.byName()).get(name) }
   if (from === "count" || from === "url" || from === "title") {
     const locator = context.locate(from === "count" ? target : { css: ":root" })
     return { value: (await new ElementWatch(locator, { [from]: true }, context.wait).next()).reading[from] }
@@ -42,16 +49,17 @@ export const store = async (step: StepOf<"store">, context: StepContext): Promis
     const isSecret = step.secret || isPassword
     const match = step.regex === undefined || value === undefined ? undefined : search(String(value), step.regex)
     const kept = step.regex === undefined ? value : (match?.[1] ?? match?.[0])
-    if (kept !== undefined) {
-      scope.store(step.as, kept, isSecret)
-      if (isSecret && step.target) await setting.observer?.beforeSecret?.(context.locate(step.target))
-      return
+    if (kept === undefined && setting.page && !wait.isInVain()) {
+      await wait.pause(25)
+      continue
     }
-    if (wait.isOver || !setting.page)
-      throw new StepFailed("assertion", `There is nothing to store as "${step.as}".`, {
-        expected: step.regex === undefined ? `the ${step.from} "${step.name}"` : `/${step.regex}/`,
-        seen: value === undefined ? "nothing" : isSecret || step.from === "cookie" ? withheld : JSON.stringify(value)
-      })
-    await wait.pause(25)
+    if (kept !== undefined) scope.store(step.as, kept, isSecret)
+    else if (isSecret) scope.variables.concealWithin(value)
+    if (isSecret && step.target) await setting.observer?.beforeSecret?.(context.locate(step.target))
+    if (kept !== undefined) return
+    throw new StepFailed("assertion", `There is nothing to store as "${step.as}".`, {
+      expected: step.regex === undefined ? `the ${step.from} "${step.name}"` : `/${step.regex}/`,
+      seen: value === undefined ? "nothing" : isSecret || step.from === "cookie" ? withheld : JSON.stringify(value)
+    })
   }
 }

@@ -131,6 +131,7 @@ export class Readable {
       } catch (error) {
         lacking ??= error
       }
+    if (lacking && step.secret) scope.variables.concealWithin(this.at("body"))
     this.check(step.expect ?? {}, step.secret)
     if (lacking) throw lacking
   }

@@ -50,7 +50,8 @@ const comparer = (comparison: Comparison, ignoreCase = false) => {
     )
   }
   const contains = (wanted: unknown, seen: unknown) => {
-    if (typeof seen === "string") return isScalar(wanted) && fold(seen).includes(fold(wanted))
+    if (typeof seen === "string" || (typeof seen === "number" && comparison !== "json"))
+      return isScalar(wanted) && fold(seen).includes(fold(wanted))
     if (!Array.isArray(seen)) return isObject(wanted) && equal(wanted, seen, true)
     return comparison === "prose" && Array.isArray(wanted)
       ? holdsInOrder(wanted, seen)

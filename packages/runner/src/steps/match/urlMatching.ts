@@ -5,11 +5,12 @@ import { search } from "./bounded.ts"
 export const absoluteUrls = (matcher: Matcher, baseUrl: string | undefined): Matcher => {
   const resolve = <Value>(url: Value) => (typeof url === "string" ? (URL.parse(url, baseUrl)?.href ?? url) : url)
   if (typeof matcher !== "object" || matcher === null || isMatcherList(matcher)) return resolve(matcher)
-  const { equals, oneOf, not } = matcher
+  const { equals, oneOf, not, all } = matcher
   return {
     ...matcher,
     equals: resolve(equals),
     oneOf: oneOf?.map(resolve),
+    all: all?.map((item) => absoluteUrls(item, baseUrl)),
     not: not === undefined ? undefined : absoluteUrls(not, baseUrl)
   }
 }

@@ -1,9 +1,10 @@
 import type { PlacedStep } from "@vera/core/steps"
-import type { BrowserContext, ConsoleMessage, Dialog, Download, Page } from "playwright-core"
+import type { BrowserContext, ConsoleMessage, Dialog, Download, Page, Request, Response } from "playwright-core"
 import { Traffic } from "../network/Traffic.ts"
 import type { Teardown } from "../Teardown.ts"
 import { ConsoleLog } from "./ConsoleLog.ts"
 import { Dialogs } from "./Dialogs.ts"
+import { Loading } from "./Loading.ts"
 import { Problems } from "./Problems.ts"
 
 /** The pages of one test, and what has happened in them. */
@@ -13,6 +14,7 @@ export class Tabs {
   readonly context: BrowserContext
   readonly teardown: Teardown
   readonly problems = new Problems()
+  readonly loading = new Loading()
   readonly dialogs = new Dialogs()
   readonly downloads: Array<Download> = []
   readonly traffic: Traffic
@@ -30,9 +32,10 @@ export class Tabs {
     this.context = first.context()
     this.teardown = teardown
     // Without a listener, Playwright dismisses dialogs with no call to this side.
-    this.hasDialogs = steps.some(
-      ({ step }) => step.action === "dialog" || "dialog" in (step.action === "if" ? step.condition : step)
-    )
+    this.hasDialogs = steps.some(({ step }) => {
+      const checks = step.action === "if" ? step.condition : step.action === "repeat" ? (step.while ?? {}) : step
+      return step.action === "dialog" || "dialog" in checks
+    })
     this.traffic = new Traffic(
       this,
       steps.some(({ step }) => step.action === "awaitRequest")
@@ -58,7 +61,15 @@ export class Tabs {
   private readonly adopt = (page: Page): void => {
     if (this.opened.includes(page)) return
     this.opened.push(page)
-    const { onResponse, onRequestFailed } = this.problems
+    const { onRequest, onAnswer } = this.loading
+    const onResponse = (response: Response) => {
+      this.problems.onResponse(response)
+      onAnswer(response.request())
+    }
+    const onRequestFailed = (request: Request) => {
+      this.problems.onRequestFailed(request)
+      onAnswer(request)
+    }
     const onPageError = (error: Error) => {
       this.problems.onPageError(error)
       this.log.add("pageerror", error.message)
@@ -74,11 +85,11 @@ export class Tabs {
       this.fault ??= refused
     }
     page.on("pageerror", onPageError).on("console", onConsole).on("crash", onCrash).on("download", onDownload)
-    page.on("response", onResponse).on("requestfailed", onRequestFailed)
+    page.on("request", onRequest).on("response", onResponse).on("requestfailed", onRequestFailed)
     if (this.hasDialogs) page.on("dialog", onDialog)
     this.teardown.add(() => {
       page.off("pageerror", onPageError).off("console", onConsole).off("crash", onCrash).off("download", onDownload)
-      page.off("response", onResponse).off("requestfailed", onRequestFailed)
+      page.off("request", onRequest).off("response", onResponse).off("requestfailed", onRequestFailed)
       if (this.hasDialogs) page.off("dialog", onDialog)
     })
   }

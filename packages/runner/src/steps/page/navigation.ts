@@ -1,4 +1,4 @@
-import type { Pattern, StepOf } from "@vera/core/steps"
+import { findsNothing, type Pattern, type StepOf } from "@vera/core/steps"
 import type { Page } from "playwright-core"
 import { search } from "../match/bounded.ts"
 import { urlTest } from "../match/urlMatching.ts"
@@ -23,8 +23,15 @@ export const goto = async ({ url, waitUntil, failOnStatus }: StepOf<"goto">, con
   const response = await navigating(
     context.tabs.page.goto(allowed(url, context), { ...context.wait.options, waitUntil })
   )
-  if (failOnStatus && response && response.status() >= 400)
-    throw new StepFailed("navigation", `The page answered with the status ${response.status()}.`)
+  const { test } = context.setting
+  const status = response?.status() ?? 200
+  const answered = `The page answered with the status ${status}`
+  if (failOnStatus && status >= 400) throw new StepFailed("navigation", `${answered}.`)
+  if (failOnStatus === undefined && (status === 404 || status >= 500) && !test.importedFrom && findsNothing(test))
+    throw new StepFailed(
+      "navigation",
+      `${answered}, and no step looks for anything on it. If that status is meant, set "failOnStatus" to false.`
+    )
 }
 
 export const openTab = async ({ url }: StepOf<"openTab">, context: StepContext): Promise<void> => {

@@ -53,12 +53,14 @@ export const script = async (step: StepOf<"script">, context: StepContext): Prom
     const isPrivate = sendsSecret || step.secret
     const failed =
       step.expect === undefined ? undefined : mismatch("The script's result", step.expect, value, "json", isPrivate)
-    if (!failed) {
-      if (step.as === undefined) return
-      // A script that was given a secret may return any form of it.
-      return step.secret ? scope.store(step.as, value, true) : scope.set(step.as, { value, isSecret: sendsSecret })
+    if (failed && !wait.isOver) {
+      await wait.pause(pauseMs)
+      continue
     }
-    if (wait.isOver) throw failed
-    await wait.pause(pauseMs)
+    if (step.secret) scope.variables.conceal(value)
+    if (failed) throw failed
+    // A script that was given a secret may return any form of it.
+    if (step.as !== undefined) scope.set(step.as, { value, isSecret: Boolean(isPrivate) })
+    return
   }
 }

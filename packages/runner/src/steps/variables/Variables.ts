@@ -1,5 +1,6 @@
 import { VeraError } from "@vera/core"
 import { asText, expandJson, givenVariables, keysOf, type StepGroup, secretIn, valueAt } from "@vera/core/steps"
+import { mayBeCredential } from "../../secrets/credentials.ts"
 import { StepFailed } from "../StepFailed.ts"
 import type { StepSetting } from "../StepSetting.ts"
 import { makeGenerated } from "./generated.ts"
@@ -13,6 +14,8 @@ export interface Held {
 
 /** A shorter value turns up in ordinary text by chance, so finding it there says nothing. */
 const minTellingLength = 6
+const maxGuessedWords = 1_000
+const maxGuessedLength = 20_000
 
 const textsIn = (value: unknown): ReadonlyArray<string> => {
   if (typeof value === "object" && value !== null) return Object.values(value).flatMap(textsIn)
@@ -31,7 +34,7 @@ export class Variables {
 
   constructor(setting: StepSetting) {
     this.setting = setting
-    for (const value of Object.values(setting.secrets)) this.secretTexts.add(value)
+    for (const value of Object.values(setting.secrets)) this.secretTexts.add(value.trim())
     for (const [name, value] of Object.entries(givenVariables(setting.environment, setting.variables)))
       this.byName.set(name, this.hold(value, setting.environment.secrets?.includes(name)))
   }
@@ -50,6 +53,13 @@ export class Variables {
       this.secretTexts.add(text)
       this.setting.redactor.add(text)
     }
+  }
+
+  /** For a value in which a step failed to find its secret: any word of it that is not a plain one may be that. */
+  concealWithin(value: unknown): void {
+    const words = textsIn(value).flatMap((text) => text.match(/[^\s"'<>]+/g) ?? [])
+    for (const word of words.filter(mayBeCredential).slice(0, maxGuessedWords))
+      if (word.length <= maxGuessedLength) this.setting.redactor.add(word)
   }
 
   /** Keeps a password that the test spells out from traces and messages. */
