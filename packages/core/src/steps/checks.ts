@@ -49,7 +49,9 @@ export const seeksEmptyText = (step: Step): boolean =>
  */
 export const checkedNothing = ({ steps, groups }: StepTest, results: ReadonlyArray<StepResult>): boolean => {
   const written = walkSteps({ steps, groups })
-  const assertions = written.filter(({ step }) => step.action === "expect" || "expect" in step)
+  const assertions = written.filter(
+    ({ step }) => step.action === "expect" || ("expect" in step && step.expect !== undefined)
+  )
   const paths = new Set(assertions.map(({ path }) => JSON.stringify(path)))
   return (
     paths.size > 0 &&
