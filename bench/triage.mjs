@@ -16,11 +16,11 @@ const work = options.work ? resolve(options.work) : mkdtempSync(join(tmpdir(), "
 mkdirSync(work, { recursive: true })
 if (!options.work) process.on("exit", () => rmSync(work, { recursive: true }))
 
-const measure = async (name, { app, batches, playwrightArgs, serve, finds }) => {
+const measure = async (name, { app, batches, playwrightArgs, serve, finds, filterOf = (test) => test }) => {
   const runTests = async (faults, { rules = [], isEdited = false, retries = 0 } = {}) => {
     Object.assign(process.env, await serve(rules, isEdited))
     const stage = { app, playwrightArgs: [...playwrightArgs, "--workers=2", `--retries=${retries}`] }
-    const tests = new Set(faults.map(({ test }) => test))
+    const tests = new Set(faults.map(({ test }) => filterOf(test)))
     const { report } = await runVera(stage, ["test", "--json", `--retries=${retries}`, ...tests])
     if (!report.results) throw new Error(report.exitReason)
     console.error(`${name}: ${report.exitReason}`)

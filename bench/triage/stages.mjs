@@ -1,6 +1,6 @@
 // A stage is a copy of an app as a repository on `main`. `serve` readies what its working tree holds, in some weather.
 import { once } from "node:events"
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import express from "express"
 import { copyShop } from "../../scripts/copyShop.mjs"
@@ -67,8 +67,12 @@ const itTools = async ({ app: source, work, waitMs }) => {
     return { NO_WEB_SERVER: "true", BASE_URL: `http://127.0.0.1:${server.address().port}` }
   }
   const finds = (test, { file }) => test.startsWith(`${file}:`)
+  const filterOf = (test) => {
+    const [file, line] = test.split(":")
+    return /test\('(.*?)'/.exec(readFileSync(join(app, file), "utf8").split("\n")[line - 1])[1]
+  }
   const close = () => server.close().closeAllConnections()
-  return { app, batches: itToolsBatches, playwrightArgs: ["--project=chromium"], serve, finds, close }
+  return { app, batches: itToolsBatches, playwrightArgs: ["--project=chromium"], filterOf, serve, finds, close }
 }
 
 export const stages = { shop, "it-tools": itTools }
