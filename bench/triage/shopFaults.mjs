@@ -142,7 +142,7 @@ export const shopBatches = [
           "/api/products/night-owl-decaf",
           "late once"
         ),
-        weather("flake", "a quote is late once", "a large order ships free", "/api/quote", "late once"),
+        weather("flake", "a quote is late once", "checkout needs an address", "/api/quote", "late once"),
         weather(
           "environment",
           "a gateway answers 503 once",

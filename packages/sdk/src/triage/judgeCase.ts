@@ -45,9 +45,9 @@ const outage: Rule = (it) => {
   const cause = `${other ?? "The app's server"} ${/^\d/.test(outcome) ? "answers" : "cannot be reached:"} ${outcome}`
   const touchesServer = recent.touchesServer || sinceBase.touchesServer
   // Changed code may have stopped the server in another test, asked at a wrong address, or asked too often.
-  const isBlameless = other
-    ? isAppUnchanged(it)
-    : !touchesServer && (isAppUnchanged(it) || /^50\d$|REFUSED/.test(outcome))
+  const isPastBrowser =
+    /^50\d$|REFUSED/.test(outcome) || (request?.method === "GET" && /RESET|EMPTY_RESP/.test(outcome))
+  const isBlameless = other ? isAppUnchanged(it) : !touchesServer && (isAppUnchanged(it) || isPastBrowser)
   if (isBlameless && recent.test.length === 0) return ["environment", cause, "Nothing that changed runs there"]
   if (!other && /^5/.test(outcome) && touchesServer && recent.app.length > 0) return undefined
   return ["unknown", cause, "The change may be the reason"]

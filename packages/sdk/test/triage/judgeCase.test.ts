@@ -51,6 +51,7 @@ it.each([
   ["a 500 from changed server code", "app-bug", inServer, { newSymptoms: answered("500") }],
   ["a 503 from changed server code", "app-bug", inServer, { newSymptoms: answered("503") }],
   ["a 503 from a server that did not change", "environment", inPage, { newSymptoms: answered("503") }],
+  ["a connection that it drops", "environment", inPage, { newSymptoms: answered("net::ERR_EMPTY_RESPONSE") }],
   ["a 500 with no change", "unknown", none, { newSymptoms: answered("500") }],
   ["another host that is down", "environment", none, { newSymptoms: answered("net::ERR_FAILED", "https://a.test/") }],
   ["another host that changed code asks", "unknown", inPage, { newSymptoms: answered("503", "https://a.test/") }],
