@@ -13,7 +13,7 @@ export const prose = (text: string, most = 300): string =>
     .replace(/[\\`*_{}[\]()<>#+!|~&$=]|^-|(?<=^\d+)\./g, "\\$&")
 
 export const code = (text: string, most = 200): string => {
-  const line = oneLine(text, most) || " "
+  const line = oneLine(text, most).replace(/#(?=#\[)/g, "$&\u200B") || " "
   const fence = fenceFor(line, 1)
   const gap = line.includes("`") ? " " : ""
   return `${fence}${gap}${line}${gap}${fence}`
