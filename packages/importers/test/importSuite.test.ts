@@ -182,6 +182,18 @@ describe("bad input", () => {
     await expect(it.import("side")).rejects.toThrow("not UTF-8")
   })
 
+  it.each([
+    ['{ "tests": [], }', "a comma has nothing after it"],
+    ['```json\n{ "tests": [] }\n```', "Markdown fence"]
+  ])("names what is wrong with %j", async (content, cause) => {
+    await expect(project({ "a.side": content }).import("side")).rejects.toThrow(cause)
+  })
+
+  it("reads YAML whose lines end in a carriage return alone", async () => {
+    const it = project({ "a.yaml": "openapi: 3.1.0\rpaths:\r  /a:\r    get: {}\r" })
+    expect((await it.import("openapi", "a.yaml")).tests).toMatchObject([{ name: "GET /a" }])
+  })
+
   it("reads a file with a byte order mark and Windows line ends as one without", async () => {
     for (const [format, text] of [
       ["har", whole],

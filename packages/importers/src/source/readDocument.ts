@@ -50,6 +50,8 @@ const readJson = (text: string) => {
         onArrayEnd: leave,
         onLiteralValue: (_, __, ___, line, ____, path) => void lines.set(path().join("\0"), line + 1),
         onError: (code, offset, length, line) => {
+          if (/^[}\]]/.test(text.slice(offset)) && text.slice(0, offset).trimEnd().endsWith(","))
+            throw new SourceError("It is not valid JSON: a comma has nothing after it", line + 1)
           if (depth > 0 && offset + length >= text.trimEnd().length) throw cutShort(line + 1)
           const what = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&")
           throw new SourceError(`It is not valid JSON: ${what.toLowerCase()}`, line + 1)
@@ -94,7 +96,8 @@ export const readDocument = (root: string, path: string): Document => {
   const text = new TextDecoder().decode(bytes)
   if (text.includes("\0") || !isUtf8(bytes)) throw notUtf8()
   if (!text.trim()) throw new SourceError("It is empty")
-  const { value, lineOf } = /\.ya?ml$/i.test(path) ? readYaml(text) : readJson(text)
+  if (/^\s*```/.test(text)) throw new SourceError("It starts with a Markdown fence (```). Remove it")
+  const { value, lineOf } = /\.ya?ml$/i.test(path) ? readYaml(text.replace(/\r\n?/g, "\n")) : readJson(text)
   checkDepth(value)
   const file = repositoryPath(root, path)
   const nearest = (path: Path): number => (path.length > 0 ? (lineOf(path) ?? nearest(path.slice(0, -1))) : 1)
