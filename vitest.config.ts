@@ -1,9 +1,26 @@
-import { defineConfig } from "vitest/config"
+import { defaultExclude, defineConfig } from "vitest/config"
+
+const server = "packages/server/test/**/*.test.ts"
 
 export default defineConfig({
   test: {
-    include: ["packages/*/test/**/*.test.ts"],
     testTimeout: 120_000,
-    hookTimeout: 120_000
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "vera", include: ["packages/*/test/**/*.test.ts"], exclude: [...defaultExclude, server] }
+      },
+      // Loading the server and compiling PGlite take seconds, so its files share one process, and can mock no module.
+      {
+        extends: true,
+        test: {
+          name: "server",
+          include: [server],
+          globalSetup: "packages/server/test/sharedPostgres.ts",
+          poolOptions: { forks: { singleFork: true, isolate: false } }
+        }
+      }
+    ]
   }
 })

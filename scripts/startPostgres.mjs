@@ -20,6 +20,19 @@ export const freePort = async () => {
   return port
 }
 
+const query = async (url, text) => {
+  const client = new pg.Client(url).on("error", () => {})
+  await client.connect()
+  return client.query(text).finally(() => client.end())
+}
+
+/** The URL of a new, empty database in the Postgres at `url`. */
+export const createDatabase = async (url) => {
+  const name = `test_${randomUUID().replaceAll("-", "")}`
+  await query(url, `create database ${name}`)
+  return new URL(name, url).href
+}
+
 /** A real Postgres of a test's or a benchmark's own. `kill` is a crash, after which `start` recovers on the same port. */
 export const startPostgres = async ({ fsync = "off" } = {}) => {
   if (!binaries) throw new Error("No Postgres is installed. Run scripts/setup.mjs.")
@@ -32,19 +45,14 @@ export const startPostgres = async ({ fsync = "off" } = {}) => {
   const layout = ["-D", data, "-U", "vera", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
   await promisify(execFile)(join(binaries, "initdb"), layout, options)
   const port = await freePort()
-  const urlOf = (database) => `postgres://vera@127.0.0.1:${port}/${database}`
-  const query = async (text, url = urlOf("postgres")) => {
-    const client = new pg.Client(url).on("error", () => {})
-    await client.connect()
-    return client.query(text).finally(() => client.end())
-  }
+  const url = `postgres://vera@127.0.0.1:${port}/postgres`
 
   let child
   const start = async () => {
     const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", `fsync=${fsync}`, "max_connections=200"]
     const args = ["-D", data, "-p", `${port}`, ...settings.flatMap((it) => ["-c", it])]
     child = spawn(join(binaries, "postgres"), args, { ...options, stdio: "ignore" })
-    while (!(await query("select 1").catch(() => false))) {
+    while (!(await query(url, "select 1").catch(() => false))) {
       if (child.exitCode !== null) throw new Error(`Postgres exited with ${child.exitCode}.`)
       await sleep(25)
     }
@@ -57,13 +65,9 @@ export const startPostgres = async ({ fsync = "off" } = {}) => {
   return {
     start,
     kill,
-    query,
-    /** The URL of a new, empty database. */
-    async createDatabase() {
-      const name = `test_${randomUUID().replaceAll("-", "")}`
-      await query(`create database ${name}`)
-      return urlOf(name)
-    },
+    url,
+    query: (text, at = url) => query(at, text),
+    createDatabase: () => createDatabase(url),
     async close() {
       await kill()
       rmSync(folder, { recursive: true, force: true })

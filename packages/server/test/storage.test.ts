@@ -1,10 +1,11 @@
-import { fsyncSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import fs, { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { syncBuiltinESMExports } from "node:module"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { runToPromise } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest"
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest"
 import { tableLayouts } from "../src/backup/backupFile.ts"
 import { restoreBackup } from "../src/backup/restoreBackup.ts"
 import { writeBackup } from "../src/backup/writeBackup.ts"
@@ -14,25 +15,13 @@ import { decodeSettings, Settings } from "../src/settings/Settings.ts"
 import { databaseOf } from "../src/VeraServer.ts"
 import { openVault } from "../src/vault/openVault.ts"
 import { hasPostgres, startPostgres } from "./postgres.ts"
-import { browserAt, databases, newDataDir, outcomeOf, startTestServer, vaultKey } from "./testServer.ts"
-
-vi.mock("node:fs", async (original) => {
-  const fs = await original()
-  return { ...fs, fsyncSync: vi.fn(fs.fsyncSync) }
-})
+import { browserAt, databases, newDatabaseUrl, newDataDir, outcomeOf, startTestServer, vaultKey } from "./testServer.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "vera-storage-"))
-let postgres: Awaited<ReturnType<typeof startPostgres>>
-beforeAll(async () => {
-  if (hasPostgres) postgres = await startPostgres()
-})
-afterAll(async () => {
-  await postgres?.close()
-  rmSync(folder, { recursive: true })
-})
+afterAll(() => rmSync(folder, { recursive: true }))
 
 const emptyDatabase = async (kind) => {
-  if (kind === "postgres") return { databaseUrl: await postgres.createDatabase(), dataDir: folder }
+  if (kind === "postgres") return { databaseUrl: await newDatabaseUrl(), dataDir: folder }
   const dataDir = await newDataDir()
   onTestFinished(() => rmSync(dataDir, { recursive: true }))
   return { dataDir }
@@ -118,7 +107,12 @@ describe.each(databases)("on %s", (kind) => {
 it("flushes the embedded database to the disk before it acknowledges a write", async () => {
   const { api } = await (await start(await emptyDatabase("embedded"))).workspace()
   await api.projects.list()
-  vi.mocked(fsyncSync).mockClear()
+  const fsyncSync = vi.spyOn(fs, "fsyncSync")
+  syncBuiltinESMExports()
+  onTestFinished(() => {
+    fsyncSync.mockRestore()
+    syncBuiltinESMExports()
+  })
   await api.projects.create({ name: "Durable" })
   expect(fsyncSync).toHaveBeenCalled()
 })
@@ -126,7 +120,9 @@ it("flushes the embedded database to the disk before it acknowledges a write", a
 it.runIf(hasPostgres)(
   "shares one Postgres among servers that start together, their sign-in limit and its crash too",
   async () => {
-    const options = await emptyDatabase("postgres")
+    const postgres = await startPostgres()
+    onTestFinished(postgres.close)
+    const options = { databaseUrl: await postgres.createDatabase(), dataDir: folder }
     const [one, two, worker] = await Promise.all(["api", "api", "worker"].map((mode) => start({ ...options, mode })))
     const { token, api } = await one.workspace()
     expect(await outcomeOf(worker.clientOf(token).projects.list())).toBe("route_not_found")

@@ -1,16 +1,16 @@
-import { randomUUID } from "node:crypto"
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs"
+import { hash, randomUUID } from "node:crypto"
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { createApiClient } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
-import { afterAll, beforeAll } from "vitest"
+import { afterAll, beforeAll, inject } from "vitest"
 import { newCredential } from "../src/access/credential.ts"
-import { openPglite } from "../src/database/openPglite.ts"
+import { migrations } from "../src/database/migrations/index.ts"
 import { newId } from "../src/database/table.ts"
 import { type ServerOptions, Sql, startServer } from "../src/index.ts"
-import { hasPostgres, startPostgres } from "./postgres.ts"
+import { createDatabase, hasPostgres } from "./postgres.ts"
 
 export const databases = hasPostgres ? ["embedded", "postgres"] : ["embedded"]
 
@@ -18,21 +18,31 @@ export const vaultKey = "a vault key for tests, and for nothing else"
 
 const modules = fileURLToPath(new URL("../../../node_modules", import.meta.url))
 
-/** Making an embedded database takes seconds, and copying an empty one does not. */
+const makeImage = async (dataDir) => {
+  const server = await startServer({ port: 0, workers: 0, logLevel: "none", dataDir, vaultKey })
+  // Without the key's fingerprint, a copy takes any key.
+  await server.run(Effect.flatMap(Sql, (sql) => sql`delete from server_facts where name = 'vault_key'`))
+  await server.close()
+}
+
+/** Making and migrating an embedded database takes seconds, and copying one does not. */
 export const newDataDir = async () => {
-  const { version } = JSON.parse(readFileSync(join(modules, "@electric-sql/pglite/package.json"), "utf8"))
-  const template = join(modules, ".cache", `vera-empty-database-${version}`)
-  if (!existsSync(template)) {
-    const draft = `${template}-${randomUUID()}`
-    mkdirSync(join(modules, ".cache"), { recursive: true })
-    await (await openPglite(draft)).close()
-    if (existsSync(template)) rmSync(draft, { recursive: true })
-    else renameSync(draft, template)
+  const versions = ["@electric-sql/pglite", "pg-boss"].map((it) =>
+    readFileSync(join(modules, it, "package.json"), "utf8")
+  )
+  const image = join(modules, ".cache", `vera-database-${hash("sha1", JSON.stringify([versions, migrations]))}`)
+  if (!existsSync(image)) {
+    const draft = `${image}-${randomUUID()}`
+    await makeImage(draft)
+    if (existsSync(image)) rmSync(draft, { recursive: true })
+    else renameSync(draft, image)
   }
   const dataDir = mkdtempSync(join(tmpdir(), "vera-server-"))
-  cpSync(template, join(dataDir, "database"), { recursive: true })
+  cpSync(join(image, "database"), join(dataDir, "database"), { recursive: true })
   return dataDir
 }
+
+export const newDatabaseUrl = () => createDatabase(inject("postgresUrl"))
 
 /** A client that keeps its cookie, as a browser does. */
 export const browserAt = (url: string, workspaceId?: string, cookie = "") => {
@@ -56,10 +66,10 @@ export const outcomeOf = (call: Promise<unknown>) =>
 
 /** A server in this process, on a new database of the given kind. Tests keep apart by taking a `workspace()` each. */
 export const startTestServer = async (database = "embedded", options: ServerOptions = {}) => {
-  const postgres = database === "postgres" && !options.databaseUrl ? await startPostgres() : undefined
+  const databaseUrl = database === "postgres" ? (options.databaseUrl ?? (await newDatabaseUrl())) : undefined
   const isEmbedded = database === "embedded" && !options.dataDir
   const dataDir = isEmbedded ? await newDataDir() : mkdtempSync(join(tmpdir(), "vera-server-"))
-  const settings = { port: 0, dataDir, vaultKey, databaseUrl: await postgres?.createDatabase(), ...options }
+  const settings = { port: 0, dataDir, vaultKey, ...options, databaseUrl }
   const logs: Array<string> = []
   const onLog = (line) => {
     logs.push(line)
@@ -68,6 +78,8 @@ export const startTestServer = async (database = "embedded", options: ServerOpti
   const server = await startServer({ onLog, ...settings })
   const clientOf = (token) => createApiClient({ url: server.url, token })
   const query = (text, ...params) => server.run(Effect.flatMap(Sql, (sql) => sql.unsafe(text, params)))
+  // Nothing here outlives its test, so no commit need wait for the disk.
+  if (isEmbedded) await query("set synchronous_commit = off")
   /** A new user who is signed in, without the cost of a password. With a workspace, they are a member of it. */
   const person = async (workspaceId?: string, role = "member") => {
     const [userId, memberId, session] = [newId(), newId(), newCredential("vera_session_")]
@@ -87,7 +99,6 @@ export const startTestServer = async (database = "embedded", options: ServerOpti
       return admin
     },
     settings,
-    postgres,
     logs,
     clientOf,
     query,
@@ -98,7 +109,6 @@ export const startTestServer = async (database = "embedded", options: ServerOpti
     },
     async close() {
       await server.close()
-      await postgres?.close()
       rmSync(dataDir, { recursive: true, force: true })
     }
   }

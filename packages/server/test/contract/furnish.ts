@@ -69,6 +69,16 @@ const arrangements = {
   }
 }
 
+/** As a function, since Postgres then plans this long query once, and not for each of hundreds of snapshots. */
+const defineEveryRow = async (server) => {
+  const tables = await server.query(`select table_name as name from information_schema.columns
+    where table_schema = 'public' and column_name = 'workspace_id' and table_name <> 'usage_counters'`)
+  const parts = tables.map(({ name }) => `select it::text from ${name} it where workspace_id = $1`)
+  await server.query(`create or replace function every_row(uuid) returns json language plpgsql
+    set plan_cache_mode = force_generic_plan as $$ begin return (select json_agg(it order by it)
+      from (select it::text from workspaces it where id = $1 union all ${parts.join(" union all ")}) as rows); end $$`)
+}
+
 /** A workspace with a caller of every kind, and one of every noun that the contract has a route to make. */
 export const furnish = async (server) => {
   const { workspaceId, projectId, agentToken } = await server.workspace()
@@ -78,6 +88,7 @@ export const furnish = async (server) => {
     callers[role] = { workspace: workspaceId, cookie: (await server.person(workspaceId, role)).jar.cookie }
   const { memberId, userId } = await server.person(workspaceId)
   const ids = { workspaceId, projectId, memberId, userId }
+  await defineEveryRow(server)
 
   const workspace = {
     server,
@@ -91,16 +102,7 @@ export const furnish = async (server) => {
     call: async (route, input?) =>
       send(server, route, input ?? (await workspace.inputFor(route)), workspace.callerFor(route)),
     /** Every row that the workspace has, as text. */
-    async dump() {
-      const tables = await server.query(`select table_name as name from information_schema.columns
-        where table_schema = 'public' and column_name = 'workspace_id' and table_name <> 'usage_counters'`)
-      const parts = tables.map(({ name }) => `select it::text from ${name} it where workspace_id = $1`)
-      const rows = await server.query(
-        `select it::text from workspaces it where id = $1 union all ${parts.join(" union all ")}`,
-        workspaceId
-      )
-      return rows.map(({ it }) => it).sort()
-    }
+    dump: async () => (await server.query("select every_row($1) as rows", workspaceId))[0].rows ?? []
   }
   for (const role of ["viewer", "member", "admin"]) {
     const { json } = await workspace.call(api.tokens.create, { kind: "workspace", name: role, role })

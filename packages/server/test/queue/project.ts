@@ -25,6 +25,12 @@ export const refusalOf = (promise) =>
     (error) => error.code ?? error
   )
 
+/** A long poll can end before its run does. */
+export const untilEnded = async (wait) => {
+  const run = await wait()
+  return run.finishedAt ? run : untilEnded(wait)
+}
+
 /** A workspace with one environment, and an executor that the test drives by hand. */
 export const newProject = async (server, { runTarget = "agent", ...settings } = {}) => {
   const workspace = await server.workspace()
@@ -55,7 +61,7 @@ export const newProject = async (server, { runTarget = "agent", ...settings } = 
     start: async (more = {}, options = {}) =>
       (await api.runs.start({ testId: await save("A test", more), ...options })).id,
     read: (runId) => api.runs.get({ runId }),
-    ended: (runId) => api.runs.wait({ runId, timeoutMs: 55_000 }),
+    ended: (runId) => untilEnded(() => api.runs.wait({ runId })),
     /** Takes the next run and ends it so. */
     async execute(status, more = {}) {
       const lease = await leases.take(0)

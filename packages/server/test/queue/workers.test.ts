@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { freePort } from "../postgres.ts"
 import { startTestServer, useServer } from "../testServer.ts"
-import { home, newProject, serve } from "./project.ts"
+import { home, newProject, serve, untilEnded } from "./project.ts"
 
 const shows = (text) => ({ action: "expect", target: { css: "h1" }, text, timeoutMs: 10_000 })
 
@@ -35,7 +35,7 @@ describe("the server's workers", () => {
     const greeted = { steps: [...home, shows("Hello")] }
     const testIds = await Promise.all(["a", "b", "c"].map((name) => save(name, greeted)))
     const { id: suiteRunId } = await api.suiteRuns.start({ projectId, testIds })
-    expect(await api.suiteRuns.wait({ suiteRunId, timeoutMs: 55_000 })).toMatchObject({ reason: "3 passed." })
+    expect(await untilEnded(() => api.suiteRuns.wait({ suiteRunId }))).toMatchObject({ reason: "3 passed." })
 
     const run = await ended(await start(greeted))
     expect([run.status, logins]).toEqual(["passed", 1])
