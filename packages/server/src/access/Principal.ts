@@ -1,6 +1,7 @@
 import {
   type Access,
   type ApiError,
+  apiPrefix,
   isAtLeast,
   type MemberRole,
   type Route,
@@ -60,7 +61,10 @@ export const lacksRole = (least: MemberRole, action = "This") =>
   refuse("forbidden", `${action} needs the role ${least}${least === "owner" ? "" : " or a higher one"}.`)
 
 export const lacksSession = (action = "This") =>
-  refuse("session_required", `${action} needs a person who is signed in: no token can do it. Use the dashboard.`)
+  refuse(
+    "session_required",
+    `${action} needs a person who is signed in: no token can do it. Sign in with POST ${apiPrefix}/session, and send its cookie.`
+  )
 
 /** Why a caller may not use a route, if so. */
 export const denial = (route: Route, caller: Principal | Visitor): ApiError | undefined => {

@@ -4,7 +4,7 @@ import { hashOf, newCredential } from "../access/credential.ts"
 import { Sql } from "../database/Database.ts"
 import { Listener } from "../http/Listener.ts"
 
-/** A link to a page of the dashboard, with the hash to store. */
+/** A link to one of the server's pages, with the hash to store. */
 export const newLink = (publicUrl: string, page: "setup" | "invitation" | "password-reset", days: number) => {
   const { value, hash } = newCredential("vera_link_")
   return {

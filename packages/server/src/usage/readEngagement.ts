@@ -9,7 +9,7 @@ const omissions = [
     reason: "A counter names no pull request, and Vera cannot see how many a repository opened."
   },
   { figure: "Time to first green", reason: "A counter holds no outcome. Overview measures it from the runs." },
-  { figure: "Weekly triage actions", reason: "People triage in the dashboard, whose actions are not counted." },
+  { figure: "Weekly triage actions", reason: "What signed-in people do is not counted." },
   {
     figure: "Runs per active developer",
     reason: "Only personal tokens carry a user: workspace tokens and the CLI surface carry none."
