@@ -5,25 +5,29 @@ import { hasRole, lacksRole, lacksSession, type Principal } from "../access/Prin
 import { projectRows } from "../project/projectRows.ts"
 import { startsAnew, widerReach } from "./reach.ts"
 import { environmentRows } from "./readEnvironment.ts"
+import { refuseCredentials } from "./refuseCredentials.ts"
 
 /** Whoever could point an environment at their own host, or run a command beside it, could read its secrets. */
-const checkChange = (
+const checkChange = Effect.fnUntraced(function* (
   principal: Principal,
   before: ProjectEnvironment | undefined,
   after: Pick<ProjectEnvironment, "runTarget" | "settings">
-) => {
+) {
   const needsAdmin = (action: string) => {
     if (principal.tokenId !== null) return lacksSession(action)
     return hasRole(principal, "admin") ? Effect.void : lacksRole("admin", action)
   }
   if (after.settings.start !== undefined && after.runTarget === "server")
-    return refuse("invalid_request", 'The server runs no `start` command. Remove it, or set `runTarget` to "agent".')
-  if (URL.parse(after.settings.baseUrl ?? "")?.password)
-    return refuse("invalid_request", "Every member can read `baseUrl`, so it must hold no password. Use a secret.")
-  if (startsAnew(before, after)) return needsAdmin("Setting the command that agents run, or its variables,")
+    return yield* refuse(
+      "invalid_request",
+      'The server runs no `start` command. Remove it, or set `runTarget` to "agent".'
+    )
+  const { baseUrl, versionUrl, origins = [] } = after.settings
+  yield* refuseCredentials(baseUrl, versionUrl, ...origins)
+  if (startsAnew(before, after)) return yield* needsAdmin("Setting the command that agents run, or its variables,")
   const beyond = before && before.secrets.length + before.roles.length > 0 && widerReach(before, after)
-  return beyond ? needsAdmin(`Sending this environment's secrets and roles to ${beyond}`) : Effect.void
-}
+  if (beyond) yield* needsAdmin(`Sending this environment's secrets and roles to ${beyond}`)
+})
 
 export const environments = implement(api.environments, {
   *list(principal, { projectId, ...paging }) {

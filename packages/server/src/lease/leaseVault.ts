@@ -35,7 +35,7 @@ export const releaseSecrets = Effect.fnUntraced(function* (executor: Executor, h
 export const releaseRole = (executor: Executor, held: Held) =>
   Effect.flatMap(open(executor, held), ({ vault, role }) => (role ? vault.role(role) : Effect.succeed(undefined)))
 
-/** An executor renews a role's session. It neither makes a role nor changes the steps that a person gave it. */
+/** An executor renews a role's session. It neither makes a role nor changes the steps or origin that it has. */
 export const refreshRole = Effect.fnUntraced(
   function* (executor: Executor, held: Held, fresh: Role, replacesMs: number) {
     const run = yield* open(executor, held)
@@ -43,8 +43,10 @@ export const refreshRole = Effect.fnUntraced(
     if (name !== fresh.name) return
     yield* roleRows(run).updateAll({ updatedAt: new Date() }, { environmentId, name })
     const stored = yield* vault.role(name)
-    if (stored?.capturedAtMs === replacesMs)
-      yield* vault.saveRole({ ...fresh, login: stored.login, verify: stored.verify })
+    if (stored?.capturedAtMs !== replacesMs) return
+    // A login of HTTP steps yields its own `verify`, without which every executor would log in again.
+    const { login, verify = fresh.verify, origin = fresh.origin } = stored
+    yield* vault.saveRole({ ...fresh, login, verify, origin })
   },
   (effect) => Effect.flatMap(Sql, (sql) => sql.withTransaction(effect))
 )

@@ -21,12 +21,16 @@ interface NewRun {
   readonly projectId: string
   readonly testKey: string | null
   readonly isQuarantined?: boolean | undefined
+  readonly isStage?: boolean
   readonly [column: string]: unknown
 }
 
 const rowsAtOnce = 500
 
-/** Every row must have the same columns, with JSON as text. It marks the runs of tests that are in quarantine. */
+/**
+ * Every row must have the same columns, with JSON as text. It marks the runs of tests that are in quarantine, but no
+ * stage: a chain is one story, which has not passed unless all of it has.
+ */
 export const insertRuns = Effect.fnUntraced(function* (principal: Principal, runs: ReadonlyArray<NewRun>) {
   const sql = yield* Sql
   const entries = yield* sql<{ key: string }>`
@@ -37,7 +41,7 @@ export const insertRuns = Effect.fnUntraced(function* (principal: Principal, run
     const rows = some.map((run) => ({
       ...run,
       workspaceId: principal.workspaceId,
-      isQuarantined: run.isQuarantined === true || quarantined.has(run.projectId + run.testKey)
+      isQuarantined: run.isQuarantined === true || (!run.isStage && quarantined.has(run.projectId + run.testKey))
     }))
     yield* sql`insert into runs ${sql.insert(rows)}`
   }

@@ -14,6 +14,7 @@ import type { Principal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
 import { newId } from "../database/table.ts"
 import { jobEnvironment } from "../environment/readEnvironment.ts"
+import { refuseCredentials } from "../environment/refuseCredentials.ts"
 import { Tickets } from "../queue/Tickets.ts"
 import { Settings } from "../settings/Settings.ts"
 import { insertRuns, recordColumns } from "./insertRuns.ts"
@@ -69,8 +70,7 @@ const checkAccepted = Effect.fnUntraced(function* (
   { baseUrl }: RunOptions
 ) {
   const sql = yield* Sql
-  if (URL.parse(baseUrl ?? "")?.password)
-    return yield* refuse("invalid_request", "Every member can read `baseUrl`, so it must hold no password.")
+  yield* refuseCredentials(baseUrl)
   const isUnsaved = ({ source, environment }: Planned) => source !== "saved" && environment.runTarget === "server"
   if ((yield* Settings).unsavedSteps === "agents" && planned.some(isUnsaved))
     return yield* refuse(

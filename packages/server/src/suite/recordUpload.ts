@@ -15,7 +15,9 @@ export const recordUpload = Effect.fnUntraced(function* (
   suiteRunId: string
 ) {
   const sql = yield* Sql
-  const { projectId, results, name = "Local run", environment = "", baseUrl = null, problem, savedMs } = upload
+  const { projectId, results, name = "Local run", environment = "", problem, savedMs } = upload
+  // Every member can read it, and history is not worth refusing over a password in it.
+  const baseUrl = upload.baseUrl?.replace(/\/\/[^/?#]*@/, "//") ?? null
   yield* projectRows(principal).get(projectId)
   yield* suiteRunRows(principal).insert({
     ...recordColumns(principal, name, upload),

@@ -6,6 +6,7 @@ import { type InWorkspace, table } from "../database/table.ts"
 import { readEnvironment } from "../environment/readEnvironment.ts"
 import { projectRows } from "../project/projectRows.ts"
 import { plannedFrom } from "../run/queueRuns.ts"
+import { plainTags } from "../test/plainTags.ts"
 import { testRows, testSummaries } from "../test/testRows.ts"
 import { type SuitePlan, startSuiteRun } from "./startSuiteRun.ts"
 
@@ -33,14 +34,19 @@ export const checkTestIds = Effect.fnUntraced(function* (
 export const planMembers = Effect.fnUntraced(function* (
   scope: InWorkspace,
   environment: ProjectEnvironment,
-  { testIds = [], tags = [] }: Members
+  { testIds = [], ...members }: Members
 ) {
-  const sql = yield* Sql
+  const [sql, tags] = [yield* Sql, plainTags(members.tags ?? [])]
   const isMember = sql`id = any(${testIds}) or jsonb_exists_any(tags, ${tags})`
   const found = yield* testRows(scope).all({ projectId: environment.projectId }, isMember)
   const gone = new Set(testIds)
   for (const { id } of found) gone.delete(id)
-  const problem = gone.size > 0 ? `${gone.size} of the tests that it lists no longer exist. Edit the suite.` : undefined
+  const unused = tags.filter((tag) => !found.some((test) => test.tags.includes(tag)))
+  const problems = [
+    gone.size > 0 && `${gone.size} of the tests that it lists no longer exist. Edit the suite.`,
+    unused.length > 0 && `No test is tagged ${unused.join(" or ")}. Check the spelling, or leave the tag out.`
+  ]
+  const problem = problems.filter(Boolean).join(" ") || undefined
   return { runs: found.map((test) => plannedFrom(test, environment)), problem }
 })
 

@@ -22,6 +22,7 @@ import { inWorkspace, table } from "../database/table.ts"
 import { jobEnvironment, readEnvironment } from "../environment/readEnvironment.ts"
 import { projectRows } from "../project/projectRows.ts"
 import { pagesOf } from "./pagesOf.ts"
+import { plainTags } from "./plainTags.ts"
 import { testRows, testSummaries } from "./testRows.ts"
 
 const versionRows = table("test_versions", TestVersion, { noun: "version" })
@@ -53,7 +54,7 @@ const columnsOf = Effect.fnUntraced(function* (definition: StepTest) {
     })
   return {
     name,
-    tags: [...new Set(tags)],
+    tags: plainTags(tags),
     rules: [...new Set(rules)],
     pages: pagesOf(definition),
     searchText: searchText(name, description, ...tags),
@@ -76,7 +77,7 @@ export const tests = implement(api.tests, {
     const where = [
       { projectId },
       holdsWords(sql, search),
-      tag && sql`tags @> ${JSON.stringify(tag)}`,
+      tag && sql`tags @> ${JSON.stringify(plainTags(tag))}`,
       rule !== undefined && sql`rules @> ${JSON.stringify([rule])}`
     ]
     return yield* testSummaries(principal).page(paging, where, { by: "name" })

@@ -25,10 +25,12 @@ export const roles = implement(api.roles, {
     return yield* roleRows(principal).page(paging, [{ environmentId }], { by: "name" })
   },
   *put(principal, { environmentId, ...role }) {
-    yield* environmentRows(principal).lock(environmentId)
+    const { settings } = yield* environmentRows(principal).lock(environmentId)
     if (!role.session && !role.login)
       return yield* refuse("invalid_request", "A role needs a `session`, or `login` steps that make one.")
-    return yield* saveRole(principal, environmentId, { ...role, version: 1, capturedAtMs: Date.now() })
+    // Without an origin, a run could log in at any of the environment's, and save that session for all.
+    const origin = role.origin ?? URL.parse(settings.baseUrl ?? "")?.origin
+    return yield* saveRole(principal, environmentId, { ...role, origin, version: 1, capturedAtMs: Date.now() })
   },
   *remove(principal, key) {
     yield* roleRows(principal).remove(key)

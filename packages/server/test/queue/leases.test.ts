@@ -117,6 +117,17 @@ describe.each(databases)("on %s", (database) => {
       expect(await leases.lockRole(first)).toBe(true)
     })
 
+    it("keeps a role to its environment's origin, and keeps the check that its login yields", async () => {
+      const { api, environmentId, leases, start } = await project({ role: "member", origins: ["http://cdn.test"] })
+      const [login, verify] = ["Log in", "Verify"].map((name) => ({ name, steps: [{ action: "http", url: "/" }] }))
+      await api.roles.put({ environmentId, name: "member", login })
+      await start()
+      const lease = await leases.take(0)
+      const role = await leases.role(lease)
+      await leases.refreshRole(lease, { ...role, login: verify, verify, origin: "http://cdn.test" }, role.capturedAtMs)
+      expect(await leases.role(lease)).toMatchObject({ login, verify, origin: "http://app.test" })
+    })
+
     it("serves an uploaded page so that it cannot run script, and hides where it lay", async () => {
       const { leases, start, read, token } = await project()
       const folder = mkdtempSync(join(tmpdir(), "vera-artifact-"))

@@ -71,7 +71,7 @@ describe.each(databases)("on %s", (database) => {
       const { api, projectId, save, execute } = await newProject(server)
       const testIds = [await save("Listed", { tags: ["smoke"] })]
       await Promise.all([save("Tagged", { tags: ["smoke"] }), save("Neither")])
-      const { id: suiteId } = await api.suites.create({ projectId, name: "Nightly", testIds, tags: ["smoke", "other"] })
+      const { id: suiteId } = await api.suites.create({ projectId, name: "Nightly", testIds, tags: ["smoke"] })
       const { id: suiteRunId, status } = await api.suites.run({ suiteId })
       expect(status).toBe("running")
       const verdict = api.suiteRuns.wait({ suiteRunId })
@@ -99,6 +99,18 @@ describe.each(databases)("on %s", (database) => {
       expect(await run("Skipped", [kept], () => execute("skipped"))).toContain("No test passed")
       expect(await run("Cancelled", [kept], (suiteRunId) => api.suiteRuns.cancel({ suiteRunId }))).toBe("1 cancelled.")
       expect(await run("Short", [kept, deleted], () => execute("passed"))).toContain("no longer exist")
+    })
+
+    it("finds a tag with or without its @, and is not green if one finds no test", async () => {
+      const { api, projectId, save, execute } = await newProject(server)
+      for (const tag of ["smoke", "@smoke", "cart", "checkout"]) await save(tag, { tags: [tag] })
+      const { id: suiteRunId, counts } = await api.suiteRuns.start({ projectId, tags: ["smoke", "@cart", "chekout"] })
+      expect(counts.total).toBe(3)
+      for (const status of Array(3).fill("passed")) await execute(status)
+      expect(await api.suiteRuns.get({ suiteRunId })).toMatchObject({
+        status: "incomplete",
+        reason: expect.stringContaining("No test is tagged chekout")
+      })
     })
 
     it("warns of a failure in quarantine, until the quarantine expires", async () => {
@@ -175,6 +187,16 @@ describe.each(databases)("on %s", (database) => {
         problem: "Set-up failed."
       })
       expect(cutShort).toMatchObject({ status: "incomplete", reason: "1 passed. Set-up failed." })
+    })
+
+    it("keeps no password that a URL holds", async () => {
+      const { api, projectId, environmentId, start, read } = await newProject(server)
+      const [baseUrl, withToken] = ["https://me:s3s@me@app.test/shop", "https://t0ken@app.test"]
+      const { runIds } = await api.suiteRuns.upload({ projectId, baseUrl, results: [spec("a", "passed")] })
+      expect((await read(runIds[0])).baseUrl).toBe("https://app.test/shop")
+      expect(await refusalOf(start({}, { baseUrl: withToken }))).toBe("invalid_request")
+      for (const settings of [{ baseUrl }, { versionUrl: baseUrl }, { origins: [withToken] }])
+        expect(await refusalOf(api.environments.update({ environmentId, settings }))).toBe("invalid_request")
     })
 
     it("tells a flake from a fix, and leaves branches and unsaved work out", async () => {
@@ -276,6 +298,16 @@ describe.each(databases)("on %s", (database) => {
       await project.execute("failed")
       expect(await project.leases.take(0)).toBeUndefined()
       expect(await project.api.suiteRuns.get({ suiteRunId })).toMatchObject({ reason: "1 failed, 2 cancelled." })
+    })
+
+    it("fail with the last, even if its test is in quarantine", async () => {
+      const { api, projectId, save, execute } = await newProject(server)
+      const stages = [{ testId: await save("Orders") }, { testId: await save("Pays") }]
+      await api.quarantine.put({ projectId, testKey: stages[1].testId, reason: "Races the toast" })
+      const { id: chainId } = await api.chains.create({ name: "Checkout", stages })
+      const { id: suiteRunId } = await api.chains.run({ chainId })
+      for (const status of ["passed", "failed"]) await execute(status)
+      expect((await api.suiteRuns.get({ suiteRunId })).status).toBe("failed")
     })
 
     it("end, and not in green, when a project is deleted under them", async () => {
