@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           name: "server",
           include: [server],
-          globalSetup: "packages/server/test/sharedPostgres.ts",
+          globalSetup: "packages/server/test/sharedServers.ts",
           poolOptions: { forks: { singleFork: true, isolate: false } }
         }
       }

@@ -7,10 +7,10 @@ import { bytesOf } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Stream from "effect/Stream"
-import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, inject, it } from "vitest"
 import { ArtifactStore, DiskArtifactStore, S3ArtifactStore } from "../src/index.ts"
 import { keepHouse } from "../src/operation/Housekeeping.ts"
-import { startSeaweed, weed } from "./seaweed.ts"
+import { weed } from "./seaweed.ts"
 import { outcomeOf, useServer } from "./testServer.ts"
 
 const keysIn = async (store) => [...(await runToPromise(Stream.runCollect(store.list)))].map(({ key }) => key).sort()
@@ -74,10 +74,7 @@ describe("on disk", () =>
   }))
 
 describe.skipIf(!weed)("on S3", () =>
-  artifactStoreContract(async () => {
-    const { config, close } = await startSeaweed()
-    return { layer: S3ArtifactStore("s3://vera/some/prefix", config), close }
-  })
+  artifactStoreContract(async () => ({ layer: S3ArtifactStore("s3://vera/some/prefix", inject("s3Config")) }))
 )
 
 describe("retention", () => {

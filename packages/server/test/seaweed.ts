@@ -3,8 +3,7 @@ import { once } from "node:events"
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { delimiter, join } from "node:path"
-import { S3 } from "@aws-sdk/client-s3"
-import { vi } from "vitest"
+import { setTimeout as sleep } from "node:timers/promises"
 import { freePort } from "./postgres.ts"
 
 export const weed = (process.env.PATH ?? "")
@@ -36,10 +35,14 @@ export const startSeaweed = async () => {
     rmSync(folder, { recursive: true, force: true })
   }
   const config = { endpoint: `http://127.0.0.1:${ports.get("s3.port")}`, credentials, region: "us-east-1" }
+  const { S3 } = await import("@aws-sdk/client-s3")
   const s3 = new S3({ ...config, forcePathStyle: true, maxAttempts: 1 })
-  await vi
-    .waitFor(() => s3.createBucket({ Bucket: "vera" }), { timeout: 90_000, interval: 100 })
-    .catch((error) => close().then(() => Promise.reject(error)))
-    .finally(() => s3.destroy())
+  const makeBucket = (tries) =>
+    s3.createBucket({ Bucket: "vera" }).catch(async (error) => {
+      if (tries > 0) return sleep(100).then(() => makeBucket(tries - 1))
+      await close()
+      throw error
+    })
+  await makeBucket(900).finally(() => s3.destroy())
   return { config, close }
 }
