@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os"
 import { defaultExclude, defineConfig } from "vitest/config"
 
 const server = "packages/server/test/**/*.test.ts"
@@ -6,6 +7,8 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Tests spend much of their time waiting for browsers and servers, so even two cores run two files at once.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       {
         extends: true,

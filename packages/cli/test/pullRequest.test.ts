@@ -110,6 +110,17 @@ it("does not ship with tests that the command line's filters left out", { timeou
   expect(one).toMatchObject({ code: 1, stderr: expect.stringContaining("every suite") })
 })
 
+it("ships on no pass against another machine's app that does not show its commit", async () => {
+  const { vera, save, write, git, root } = await pings(["a"])
+  git("tag", "v1")
+  const report = await save("test.json", "test")
+  rmSync(join(root, ".vera/cache/runs"), { recursive: true })
+  for (const [build, code] of Object.entries({ unverified: 2, verified: 0 })) {
+    write({ "test.json": { ...report, app: { urls: ["https://staging.example"], build, detail: "" } } })
+    expect(await vera("release-check --base v1 --results test.json")).toMatchObject({ code })
+  }
+})
+
 describe("quarantine", () => {
   const entry = (test, expires = "2999-01-01") => ({ test, reason: "The sandbox is slow", expires })
 

@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { AppReport } from "../report/Report.ts"
 import type { VeraError } from "../VeraError.ts"
 import { TestResult } from "./TestResult.ts"
 
@@ -22,6 +23,7 @@ export const Run = Schema.Struct({
   /** As in `Head` and `Report`. */
   edits: Schema.optional(Schema.String),
   doubt: Schema.optional(Schema.String),
+  app: Schema.optional(AppReport),
   results: Schema.Array(TestResult),
   verification: Schema.optional(Verification)
 })

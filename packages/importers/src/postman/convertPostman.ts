@@ -1,11 +1,11 @@
 import { basename } from "node:path"
+import { isLoopback } from "@vera/core"
 import type { Converter, Needs } from "../Conversion.ts"
 import { hostVariable } from "../rules/rebaseHosts.ts"
 import { convertEach } from "../source/convertEach.ts"
 import { fields, text } from "../source/loose.ts"
 import { type Document, readDocument } from "../source/readDocument.ts"
 import { SourceError } from "../source/SourceError.ts"
-import { isLoopback } from "../write/planEnvironments.ts"
 import { convertCollection } from "./convertCollection.ts"
 import { declared, nameOf, Variables } from "./Variables.ts"
 

@@ -1,7 +1,7 @@
+import { isLoopback } from "@vera/core"
 import type { Step } from "@vera/core/steps"
 import * as Record from "effect/Record"
 import type { Conversion } from "../Conversion.ts"
-import { isLoopback } from "../write/planEnvironments.ts"
 import { constantCase } from "./credentials.ts"
 import { mapSteps, mapStrings, type Variables } from "./mapSteps.ts"
 

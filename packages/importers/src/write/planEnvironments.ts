@@ -1,4 +1,4 @@
-import type { Environment } from "@vera/core"
+import { type Environment, isLoopback } from "@vera/core"
 import type { Config } from "@vera/impact"
 import type { Conversion, Needs } from "../Conversion.ts"
 import type { ImportReport } from "../ImportReport.ts"
@@ -7,11 +7,6 @@ import { FileNames, slug } from "./FileNames.ts"
 export interface ConfigEdit {
   readonly path: ReadonlyArray<string | number>
   readonly value: unknown
-}
-
-export const isLoopback = (address: string): boolean => {
-  const host = (URL.parse(address.includes("://") ? address : `http://${address}`) ?? { hostname: "" }).hostname
-  return /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(host)
 }
 
 const hostLike = /^https?:\/\/|^[\w-]+(\.[\w-]+)+(:\d+)?(\/|$)/i

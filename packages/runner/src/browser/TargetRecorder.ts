@@ -357,8 +357,10 @@ export class TargetRecorder {
     // On its way to another document, this target may enter a neighbour's process and wipe the counts there.
     const [isTaken] = await Promise.all([this, ...this.context.neighboursOf(this)].map((it) => it.take()))
     this.isSaved = isTaken === true
-    void this.send("Debugger.resume")
-    // This one is answered once the current task is over, and catches the code after `location.href = …`.
+    const resumed = this.send("Debugger.resume")
+    // These catch the code after `location.href = …`. The first may be answered still within the pause, and the second
+    // only after the page has left.
     void this.take()
+    void resumed.then(() => this.take())
   }
 }

@@ -1,15 +1,12 @@
 import { posix, resolve } from "node:path"
 import { playwrightEnv } from "@vera/catalog"
 import type { Secrets } from "@vera/catalog/inside"
-import { type Job, originHeaders } from "@vera/core"
+import { isLoopback, type Job, originHeaders } from "@vera/core"
 import { Repository } from "../maps/Repository.ts"
 import { ScriptMaps } from "../maps/ScriptMaps.ts"
 import type { ServerLogs } from "../server/ServerLogs.ts"
 import { ServerRecorder } from "../server/ServerRecorder.ts"
 import type { RecordingSetting } from "./toRecording.ts"
-
-const isLoopback = (origin: string) =>
-  /^https?:\/\/(([^/]*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])(:|$)/.test(origin)
 
 const foldersOf = (files: ReadonlySet<string>) => {
   const folders = new Set<string>()

@@ -15,6 +15,7 @@ import * as Effect from "effect/Effect"
 import type { ReleaseFacts, ServerEvidence } from "../api/groups/releases.ts"
 import { testSuite } from "../check/testSuite.ts"
 import { readReports } from "../report/readReports.ts"
+import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
 import { readQuarantine } from "../run/quarantine.ts"
 import type { RunOptions } from "../run/runTests.ts"
 import { joinEvidence } from "./joinEvidence.ts"
@@ -31,16 +32,18 @@ export interface ReleaseOptions extends RunOptions {
 
 const mostRuns = 50
 
-type Witness = Pick<Report, "doubt" | "startedAtMs"> & { readonly results: ReadonlyArray<TestResult> }
+type Witness = Pick<Report, "doubt" | "app" | "startedAtMs"> & { readonly results: ReadonlyArray<TestResult> }
 
 /** Takes what the checkout knows, and gives what the server does. */
 export type ReleaseServer = (head: Head, facts: ReleaseFacts) => Effect.Effect<ServerEvidence, VeraError>
 
 /** A run in doubt, such as one against a stale build, can show a failure but not a pass. */
-const outcomesOf = ({ doubt, results, startedAtMs: atMs = 0 }: Witness): ReleaseFacts["outcomes"] =>
+const outcomesOf = ({ doubt, app, results, startedAtMs: atMs = 0 }: Witness): ReleaseFacts["outcomes"] =>
   results.flatMap(({ id, variants }) =>
     variants.flatMap(({ status, ...variant }) =>
-      doubt && status !== "failed" ? [] : { test: id, variant: variantKey(variant), status, atMs }
+      (doubt || isOfUnknownCode(app)) && status !== "failed"
+        ? []
+        : { test: id, variant: variantKey(variant), status, atMs }
     )
   )
 

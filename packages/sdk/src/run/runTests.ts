@@ -224,7 +224,7 @@ export const runTests = (
     const stale = app.build === "stale" ? [app.detail] : []
     const focused = focusVerdicts(workspace).map((it) => it.exitReason)
     const [doubt] = [...stale, ...log.problems]
-    yield* runs.add({ version: 1, startedAtMs, ...head, doubt, results: kept, verification })
+    yield* runs.add({ version: 1, startedAtMs, ...head, doubt, app, results: kept, verification })
     const verdict = judgeResults(results, [...focused, ...timedOut, ...log.problems, ...stale])
     return {
       head,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util"
 import { folderOfSuite } from "@vera/catalog"
 import { StepLibrary } from "@vera/catalog/steps"
-import type { Environment, Suite, TestCase, TestResult, VeraError } from "@vera/core"
+import { type Environment, isLoopback, type Suite, type TestCase, type TestResult, type VeraError } from "@vera/core"
 import { checkTest, roleOf, type StepTest, type TestProblem, walkSteps } from "@vera/core/steps"
 import { type Home, openHome, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
@@ -10,7 +10,6 @@ import type { ProjectEnvironment } from "../api/groups/environments.ts"
 import { loginFiles } from "../role/projectVault.ts"
 import { toResult } from "../run/judgeResults.ts"
 import { serverEnvironment } from "./serverEnvironment.ts"
-import { isLoopback } from "./serverUrl.ts"
 import type { Link, Team } from "./Team.ts"
 
 export interface SentTest {

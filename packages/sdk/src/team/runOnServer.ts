@@ -4,6 +4,7 @@ import { type Executor, ExitCode, type Report, VeraError } from "@vera/core"
 import { focusVerdicts, headOf, isScript, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import { mergeApps } from "../report/mergeReports.ts"
+import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
 import { count, foundNoApp, judgeResults } from "../run/judgeResults.ts"
 import { readQuarantine } from "../run/quarantine.ts"
 import { defaultTimeoutMs, type RunOptions, type RunPlan, type RunReport, type runTests } from "../run/runTests.ts"
@@ -58,7 +59,7 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
       retries: options.retries,
       evidence: options.evidence,
       // Results from another build must not pass for this commit's.
-      ...(app.build === "stale" ? { branch: build.branch, isDirty: true } : build),
+      ...(app.build === "stale" || isOfUnknownCode(app) ? { branch: build.branch, isDirty: true } : build),
       idempotencyKey: randomUUID()
     })
     const queued = yield* insist(request, 5000)

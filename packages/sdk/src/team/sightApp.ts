@@ -1,4 +1,4 @@
-import { type AppReport, Executor, type VeraError } from "@vera/core"
+import { type AppReport, Executor, isLoopback, type VeraError } from "@vera/core"
 import { needsBrowser } from "@vera/core/steps"
 import type { Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
@@ -8,7 +8,6 @@ import { RunLog } from "../run/RunLog.ts"
 import { askVersion, listed, verifyBuild } from "../run/verifyBuild.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { ServerPart } from "./planServerRun.ts"
-import { isLoopback } from "./serverUrl.ts"
 
 const longestLookMs = 30_000
 

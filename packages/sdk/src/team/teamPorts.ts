@@ -2,6 +2,7 @@ import { type Checkout, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { allPages } from "../api/client.ts"
+import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
 import { runTests } from "../run/runTests.ts"
 import { TestRunner } from "../run/TestRunner.ts"
 import { ask } from "./ask.ts"
@@ -42,7 +43,8 @@ export const teamPorts = (team: Team, checkout: Checkout, { name, isRemote }: Sh
         baseUrl: report.app?.urls[0],
         problem: report.doubt,
         savedMs: plan.selection?.savedMs,
-        ...buildOf(workspace.snapshot)
+        ...buildOf(workspace.snapshot),
+        ...(isOfUnknownCode(report.app) && { commit: undefined })
       })
       return { ...report, results }
     })
