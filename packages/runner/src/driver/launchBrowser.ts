@@ -1,6 +1,7 @@
 import type { ChildProcess } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { subscribe, unsubscribe } from "node:diagnostics_channel"
+import { isSecretName } from "@vera/catalog/inside"
 import { VeraError } from "@vera/core"
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core"
 import { CdpTap } from "../browser/CdpTap.ts"
@@ -79,6 +80,14 @@ const launchChromium = async (chromium: BrowserType, options: LaunchOptions): Pr
   }
 }
 
+/** A browser runs pages that anyone may have written, and has no use for this process's keys and database. */
+const harmlessEnv = () =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(
+      ([name, value = ""]) => /_proxy$/i.test(name) || !(isSecretName(name) || URL.parse(value)?.password)
+    )
+  )
+
 /** Loads Playwright and launches a browser, which leaves this process's signals alone and does not outlive it. */
 export const launchBrowser = async (
   name: BrowserName,
@@ -86,7 +95,7 @@ export const launchBrowser = async (
 ): Promise<Launched> => {
   const type = loadPlaywright()[name]
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false }
-  const options = { headless, ...signals, ...(proxy && proxyOptions(proxy, name)) }
+  const options = { headless, env: harmlessEnv(), ...signals, ...(proxy && proxyOptions(proxy, name)) }
   try {
     if (name === "chromium") return await launchChromium(type, options)
     const browser = await type.launch(options)

@@ -1,10 +1,12 @@
 import { execFile, execFileSync, spawn } from "node:child_process"
 import { once } from "node:events"
+import { readFileSync, writeFileSync } from "node:fs"
 import { request as forward } from "node:http"
+import { join } from "node:path"
 import { promisify } from "node:util"
 import type { Step } from "@vera/core/steps"
 import { createRunner, killGroup, type Runner } from "@vera/runner"
-import { afterAll, beforeAll, describe, expect, test } from "vitest"
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest"
 import { listenOn, makeProject } from "../project.ts"
 
 const hits = new Map<string, number>()
@@ -238,4 +240,15 @@ test("a test's emulation is laid over the environment's", async () => {
   const run = await own.run({ name: "in Tokyo", emulate: { timezone: "Asia/Tokyo" }, steps })
   await own.close()
   expect(run.values).toEqual({ seen: [412, true, "de-DE", 9] })
+})
+
+test.skipIf(process.platform === "win32")("a browser gets none of the process's secret variables", async () => {
+  const [wrapper, seen] = ["browser.sh", "seen.txt"].map((name) => join(root, name))
+  writeFileSync(wrapper, `#!/bin/sh\nenv > "${seen}"\nexit 1\n`, { mode: 0o755 })
+  const variables = { VERA_VAULT_KEY: "hush-hush-1", DATABASE_URL: "postgres://vera:hush-hush-2@db/vera", TZ: "UTC" }
+  for (const [name, value] of Object.entries({ ...variables, VERA_BROWSER: wrapper })) vi.stubEnv(name, value)
+  const own = createRunner(options())
+  await own.run([goto("/")]).finally(() => own.close().finally(vi.unstubAllEnvs))
+  expect(readFileSync(seen, "utf8")).toContain("TZ=UTC")
+  expect(readFileSync(seen, "utf8")).not.toContain("hush-hush")
 })

@@ -1,4 +1,5 @@
 import { type Status, type TestResult, variantKey } from "@vera/core"
+import type { StepJob } from "@vera/core/steps"
 import { joinEvidence, judgeRelease } from "@vera/sdk"
 import { api, ReleaseFacts, type RunSource, type ServerEvidence } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
@@ -20,6 +21,8 @@ interface Witness {
   readonly result: { readonly variants?: TestResult["variants"] } | null
   readonly atMs: number
   readonly isInDoubt: boolean
+  /** Of a run that the caller set apart from the test as it is written. */
+  readonly work: { readonly job: Pick<StepJob, "role" | "variables"> } | null
 }
 
 const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string, commit: string) {
@@ -30,18 +33,22 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
     sql.in("status", ["open", "in_progress"])
   )
   const quarantined = yield* quarantineRows(scope).all({ projectId }, sql`expires_at > now()`)
-  // A stage, or a trial with another role or URL, says nothing of the test as it is written.
+  // A stage, or a trial with another role or variables, says nothing of the test as it is written. A preview does.
   const runs = yield* sql<Witness>`
     select runs.test_key, runs.name, runs.source, runs.status,
       case when runs.source = 'upload' and runs.test_key like 'playwright:%' then runs.result end as result,
       (extract(epoch from coalesce(runs.finished_at, now())) * 1000)::float8 as at_ms,
-      runs.source = 'upload' and suite_runs.problem is not null as is_in_doubt
+      runs.source = 'upload' and suite_runs.problem is not null as is_in_doubt,
+      case when not runs.is_typical then runs.work end as work
     from runs left join suite_runs on suite_runs.id = runs.suite_run_id
     where ${inWorkspace(sql, scope, "runs")} and runs.project_id = ${projectId} and runs.commit = ${commit}
       and not runs.is_dirty and not runs.is_stage and runs.test_key is not null
       and (runs.is_typical or runs.source <> 'upload')
     order by runs.id`
-  const ended = runs.filter(({ status }) => !/queued|running/.test(status))
+  const ended = runs.filter(
+    ({ status, work }) =>
+      !/queued|running/.test(status) && work?.job.role === undefined && work?.job.variables === undefined
+  )
   const outcomes = ended.flatMap(({ testKey: test, result, atMs, isInDoubt, ...run }) =>
     (
       result?.variants?.map((it) => ({ variant: variantKey(it), status: it.status })) ?? [
