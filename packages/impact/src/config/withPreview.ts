@@ -19,10 +19,11 @@ export const withPreview = (
   { baseUrl, headers, sourceMaps }: Preview,
   cwd = "."
 ): Effect.Effect<Environment, VeraError> => {
-  if (baseUrl === undefined && !headers && !sourceMaps) return Effect.succeed(environment)
+  const isElsewhere = baseUrl !== undefined && baseUrl !== environment.baseUrl
+  if (!isElsewhere && !headers && !sourceMaps) return Effect.succeed(environment)
   const changed = {
     ...environment,
-    ...(baseUrl !== undefined && baseUrl !== environment.baseUrl && { baseUrl, start: undefined, webServer: false }),
+    ...(isElsewhere && { baseUrl, start: undefined, webServer: false }),
     ...(sourceMaps && { sourceMaps: resolve(cwd, sourceMaps) }),
     ...(headers && {
       headers: { ...environment.headers, ...headers },

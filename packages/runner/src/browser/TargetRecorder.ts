@@ -74,6 +74,8 @@ export class TargetRecorder {
   private url: string
   /** The counts were taken as the document was about to go. */
   private isSaved = false
+  /** A script of the app began a navigation, and what it ran after that is not yet taken. */
+  private isMidScript = false
   /** It has crashed, stopped or opened a dialog, and will not answer. */
   private isMute = false
   /** The test drives the profiler or the debugger itself. */
@@ -291,6 +293,9 @@ export class TargetRecorder {
         // A popup or frame keeps its window when its first, blank document is replaced, so no new observer starts.
         this.sweep(frame.id)
         if (frame.id !== this.info.targetId) break
+        // Chromium holds back a take that comes after the navigation has begun, and another site drops the counts.
+        if (this.isMidScript && isOtherOrigin(this.url, frame.url)) this.creditAll()
+        this.isMidScript = false
         if (this.served) this.served.expectCanary(frame.url)
         else this.leave()
         // Only the debugger's pause saves the counts of a page that goes to another site by itself.
@@ -350,17 +355,17 @@ export class TargetRecorder {
     this.context.facts.add("loaded", key)
   }
 
-  private async onPause({ callFrames: [top] }: Debugger.PausedEventDataType) {
+  private async onPause({ callFrames }: Debugger.PausedEventDataType) {
+    const [top] = callFrames
     // Any other pause is a `debugger` statement of the app's.
     if (!this.observerIds.has(top?.location.scriptId ?? "") || !this.hasScripts)
       return void this.send("Debugger.resume")
     // On its way to another document, this target may enter a neighbour's process and wipe the counts there.
     const [isTaken] = await Promise.all([this, ...this.context.neighboursOf(this)].map((it) => it.take()))
     this.isSaved = isTaken === true
-    const resumed = this.send("Debugger.resume")
-    // These catch the code after `location.href = …`. The first may be answered still within the pause, and the second
-    // only after the page has left.
-    void this.take()
-    void resumed.then(() => this.take())
+    void this.send("Debugger.resume")
+    // This one is answered once the current task is over, and catches the code after `location.href = …`.
+    this.isMidScript = callFrames.some((frame) => !this.observerIds.has(frame.location.scriptId))
+    if (await this.take()) this.isMidScript = false
   }
 }

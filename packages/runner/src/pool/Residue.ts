@@ -23,6 +23,8 @@ interface Params {
   readonly sessionId: string
   readonly requestId: string
   readonly url?: string
+  readonly errorText?: string
+  readonly statusCode: number
   readonly targetInfo: { readonly type: string; readonly targetId: string }
   readonly frame: { readonly url: string; readonly urlFragment?: string }
   readonly request: { readonly url: string; readonly headers: SeenResponse["headers"] }
@@ -50,6 +52,8 @@ export class Residue implements TapListener {
   readonly workers = new Map<string, string>()
   /** The session of each request that may outlive its document and set a cookie. No event tells which are keepalive. */
   readonly requests = new Map<string, string | undefined>()
+  /** Requests that a document gave up on before their answer. One that is keepalive goes on, and can set a cookie. */
+  readonly orphans = new Set<string>()
   private readonly held = new Set<string>()
   private pageId: string | undefined
   private initScripts = 0
@@ -94,7 +98,7 @@ export class Residue implements TapListener {
   }
 
   onEvent(event: CdpMessage): boolean {
-    const { sessionId, requestId, type, targetInfo, frame, headers } = event.params as Params
+    const { sessionId, requestId, type, targetInfo, frame, headers, errorText, statusCode } = event.params as Params
     switch (event.method) {
       case "Target.attachedToTarget":
         this.onAttach(sessionId, targetInfo)
@@ -116,9 +120,11 @@ export class Residue implements TapListener {
       case "Network.responseReceivedExtraInfo":
         if (/^(?!bearer)\w/i.test(headerOf({ headers }, "www-authenticate") ?? "")) this.doubt ??= "HTTP authentication"
         if (headerOf({ headers }, "accept-ch")) this.doubt ??= "client hints"
+        if (statusCode < 300 || statusCode >= 400)
+          for (const waiting of [this.requests, this.orphans]) waiting.delete(requestId)
         break
       default:
-        this.requests.delete(requestId)
+        if (this.requests.delete(requestId) && errorText === "net::ERR_ABORTED") this.orphans.add(requestId)
     }
     this.onChange()
     return true

@@ -14,6 +14,8 @@ export interface Tapped {
 const patienceMs = 200
 const leaveTimeoutMs = 3000
 const blank = "about:blank"
+const isRegistering =
+  "navigator.serviceWorker?.getRegistrations().then((all) => all.some((it) => !it.active), () => false)"
 
 const sender =
   ({ tap, residue }: Tapped) =>
@@ -39,6 +41,10 @@ const turnBlank = (tapped: Tapped, method: string, params: object) =>
 export const leaveDocument = async (tapped: Tapped): Promise<boolean> => {
   const { residue } = tapped
   await residue.until(() => ![...residue.requests.values()].includes(residue.pageSession), patienceMs)
+  // A service worker that is still being registered has no target yet, and a wipe would pass it by.
+  const asked = { expression: isRegistering, awaitPromise: true }
+  const { result } = await sender(tapped)<{ result: { value?: unknown } }>("Runtime.evaluate", asked)
+  if (result.value === true) residue.doubt ??= "a service worker that is not installed"
   await turnBlank(tapped, "Runtime.evaluate", { expression: `location.replace("${blank}")` })
   return true
 }
@@ -71,6 +77,7 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
   }
   // Whatever still runs could write after the wipe.
   if (!(await residue.until(() => workers.size + requests.size === 0, patienceMs))) return false
+  if (residue.orphans.size > 0) return false
   if (origin && (await evaluate(emptyTab)) !== origin) return false
   await Promise.all([
     clearOrigin(),

@@ -126,7 +126,8 @@ export const verifySteps = (
     }
 
     // As someone else or somewhere else, a test runs other code than its footprint must hold.
-    const isRecorded = saved !== undefined && home === chosen.home && verification.role === (own ?? undefined)
+    const isRecorded =
+      saved !== undefined && environment === chosen.home.environment && verification.role === (own ?? undefined)
     const report = yield* checkout
       ? loadWorkspace({ ...checkout, environment, homes: [home] }).pipe(
           Effect.flatMap((it) =>
