@@ -48,8 +48,8 @@ export class Residue implements TapListener {
   hasMovedPointer = false
   hasPressedKeys = false
   hasRoutes = false
-  /** The kind of each live worker, by session. */
-  readonly workers = new Map<string, string>()
+  /** The sessions of the live dedicated workers. */
+  readonly workers = new Set<string>()
   /** The session of each request that may outlive its document and set a cookie. No event tells which are keepalive. */
   readonly requests = new Map<string, string | undefined>()
   /** Requests that a document gave up on before their answer. One that is keepalive goes on, and can set a cookie. */
@@ -132,7 +132,8 @@ export class Residue implements TapListener {
 
   private onAttach(sessionId: string, { type, targetId }: Params["targetInfo"]) {
     if (type === "page" && !this.pageSession) [this.pageSession, this.pageId] = [sessionId, targetId]
-    else if (type === "worker" || type === "service_worker") this.workers.set(sessionId, type)
+    // A service worker can start again after it is stopped and unregistered, so it counts as any other target does.
+    else if (type === "worker") this.workers.add(sessionId)
     else if (this.isWatching && type !== "browser" && targetId !== this.pageId) this.doubt ??= `another ${type}`
   }
 

@@ -14,8 +14,7 @@ export interface Tapped {
 const patienceMs = 200
 const leaveTimeoutMs = 3000
 const blank = "about:blank"
-const isRegistering =
-  "navigator.serviceWorker?.getRegistrations().then((all) => all.some((it) => !it.active), () => false)"
+const hasRegistrations = "navigator.serviceWorker?.getRegistrations().then((all) => all.length > 0, () => false)"
 
 const sender =
   ({ tap, residue }: Tapped) =>
@@ -41,10 +40,10 @@ const turnBlank = (tapped: Tapped, method: string, params: object) =>
 export const leaveDocument = async (tapped: Tapped): Promise<boolean> => {
   const { residue } = tapped
   await residue.until(() => ![...residue.requests.values()].includes(residue.pageSession), patienceMs)
-  // A service worker that is still being registered has no target yet, and a wipe would pass it by.
-  const asked = { expression: isRegistering, awaitPromise: true }
+  // A service worker that is still being registered has no target yet.
+  const asked = { expression: hasRegistrations, awaitPromise: true }
   const { result } = await sender(tapped)<{ result: { value?: unknown } }>("Runtime.evaluate", asked)
-  if (result.value === true) residue.doubt ??= "a service worker that is not installed"
+  if (result.value === true) residue.doubt ??= "a service worker"
   await turnBlank(tapped, "Runtime.evaluate", { expression: `location.replace("${blank}")` })
   return true
 }
@@ -60,7 +59,6 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
   const send = sender(tapped)
   const evaluate = async (expression: string, userGesture = false) =>
     (await send<{ result: { value?: unknown } }>("Runtime.evaluate", { expression, userGesture })).result.value
-  const clearOrigin = () => origin && send("Storage.clearDataForOrigin", { origin, storageTypes: "all" })
 
   const forgetTab = async () => {
     // A headed browser has the user's own clipboard.
@@ -70,17 +68,13 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
     await send("Page.resetNavigationHistory")
   }
 
-  if ([...workers.values()].includes("service_worker")) {
-    await Promise.all([send("ServiceWorker.enable"), clearOrigin()])
-    await send("ServiceWorker.stopAllWorkers")
-    await send("ServiceWorker.disable")
-  }
+  if (!residue.isResettable) return false
   // Whatever still runs could write after the wipe.
   if (!(await residue.until(() => workers.size + requests.size === 0, patienceMs))) return false
   if (residue.orphans.size > 0) return false
   if (origin && (await evaluate(emptyTab)) !== origin) return false
   await Promise.all([
-    clearOrigin(),
+    origin && send("Storage.clearDataForOrigin", { origin, storageTypes: "all" }),
     context.clearCookies(),
     send("Network.clearBrowserCache"),
     // Turning the cache off empties the renderer's own.

@@ -30,6 +30,7 @@ const serve: Parameters<typeof listenOn>[0] = (request, response) => {
     "/private": () =>
       request.headers.authorization ? send(200, {}, "in") : send(401, { "www-authenticate": 'Basic realm="r"' }),
     "/worker.js": () => send(200, script, keepStoring),
+    "/slow-sw.js": () => send(200, script, `${keepStoring}; oninstall = (e) => e.waitUntil(new Promise(() => {}))`),
     "/sw.js": () =>
       send(
         200,
@@ -86,6 +87,7 @@ const light: Record<string, (page: Page) => Promise<unknown>> = {
 const heavy: Record<string, (page: Page) => Promise<unknown>> = {
   "a service worker": run('navigator.serviceWorker.register("/sw.js"); await navigator.serviceWorker.ready'),
   "a service worker that is not yet installed": run('navigator.serviceWorker.register("/sw.js")'),
+  "a service worker that is installing": run('await navigator.serviceWorker.register("/slow-sw.js")'),
   "a shared worker": run('new SharedWorker("/worker.js"); while (!(await caches.has("cache")));'),
   "a beacon that is answered late": run('addEventListener("pagehide", () => navigator.sendBeacon("/late-cookie"))'),
   "a request that is kept alive": run('addEventListener("pagehide", () => fetch("/late-cookie", { keepalive: true }))'),
