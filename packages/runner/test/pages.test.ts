@@ -26,12 +26,18 @@ test.beforeEach(({ page }) => page.goto("/index.html"))
 test("navigations", async ({ page }) => {
   await call(page, "a")
   await page.reload()
-  await page.evaluate((url) => { window.target = url }, other + "/index.html")
+  await page.evaluate(() => { window.target = "/index.html?again" })
   await page.click("button")
-  await page.waitForURL(other + "/index.html")
+  await page.waitForURL("/index.html?again")
+  await page.goto(other + "/index.html")
   await call(page, "c")
   await page.goto("/redirect")
   await call(page, "d")
+})
+test("script that leaves the site", async ({ page }) => {
+  await page.evaluate((url) => { window.target = url }, other + "/index.html")
+  await page.click("button")
+  await page.waitForURL(other + "/index.html")
 })
 test("popup", async ({ page }) => {
   await call(page, "a")
@@ -165,6 +171,13 @@ describe("what a test ran in the browser", () => {
   ])("is exact across %s", (title, expected) => {
     expect(marks(run.recording(title))).toEqual(expected)
     expect(run.recording(title).browser.gaps).toEqual([])
+  })
+
+  // Its last counts race with the navigation. When they are late, all of the page's code is credited.
+  it("includes what a script ran after it sent the page to another site", () => {
+    const recording = run.recording("script that leaves the site")
+    expect(marks(recording)).toContain("b")
+    expect(recording.browser.gaps).toEqual([])
   })
 
   it("includes the code of a worker or frame that vanished", () => {
