@@ -23,6 +23,21 @@ export const Fingerprint = Schema.Struct({
   idXpath: Text,
   /** The text of the elements around it. */
   nearbyText: Text,
+  /**
+   * The list row or repeated item around it that shows a text besides the element's own. A card that is left alone in
+   * its list no longer repeats, and is no item; a `tr` or an `li` always is one.
+   */
+  item: Schema.optional(
+    Schema.Struct({
+      /** What the item shows, without the element's own text. */
+      text: Schema.String,
+      /** The first text of the item that none of its peers shows. Absent if they show all of it too. */
+      key: Text,
+      /** Its place among its peers, from 0, and how many they are with it. */
+      index: Schema.Int,
+      count: Schema.Int
+    })
+  ),
   /** In CSS pixels from the document's top left corner. */
   box: Schema.optional(
     Schema.Struct({ x: Schema.Number, y: Schema.Number, width: Schema.Number, height: Schema.Number })

@@ -1,8 +1,8 @@
 import type { Failure, Pattern, Target } from "@vera/core/steps"
 import { distance } from "fastest-levenshtein"
 import type { Locator, Page } from "playwright-core"
-import { describeElements, type ElementFacts } from "../target/describeElements.ts"
-import { targetOf } from "../target/targetOf.ts"
+import { type ReadElement, readFingerprints } from "../../inspect/readFingerprints.ts"
+import { targetOf } from "../../inspect/targetOf.ts"
 import { defaultTestIdAttribute, frameOf, toLocator } from "../target/toLocator.ts"
 
 type NearMiss = Failure["nearMisses"][number]
@@ -37,16 +37,17 @@ const soughtWords = (target: Target): string => {
   )
 }
 
-const scoreOf = (facts: ElementFacts, target: Target, words: string) => {
-  const { text, label, placeholder, altText, title, testId, id, fieldName, classes, role, tag } = facts
+const scoreOf = (element: ReadElement, target: Target, words: string) => {
+  const { facts, alt, testId, id, name, classes = [], role, tag } = element
+  const { caption, label, placeholder, title, isVisible } = facts ?? {}
   const isByCode = [target.css, target.xpath, target.selector, target.testId].some((way) => way !== undefined)
-  const names = [text, label, placeholder, altText, title, testId, ...(isByCode ? [id, fieldName, ...classes] : [])]
-  const byName = Math.max(...names.map((name) => likeness(words, plain(name))))
+  const names = [caption, label, placeholder, alt, title, testId, ...(isByCode ? [id, name, ...classes] : [])]
+  const byName = Math.max(...names.map((text = "") => likeness(words, plain(text))))
   const isField = target.label !== undefined || target.placeholder !== undefined
-  const isOfKind = role === target.role || (isField && /^(input|textarea|select)$/.test(tag))
+  const isOfKind = (role !== undefined && role === target.role) || (isField && /^(input|textarea|select)$/.test(tag))
   // With no likely name on the page, elements of the same kind still show what there is to choose from.
-  const byKind = isOfKind && facts.isVisible ? minLikeness + byName * 0.75 : 0
-  return tag === "label" && isField ? 0 : Math.max(byName - (facts.isVisible ? 0 : 0.1), byKind)
+  const byKind = isOfKind && isVisible ? minLikeness + byName * 0.75 : 0
+  return tag === "label" && isField ? 0 : Math.max(byName - (isVisible ? 0 : 0.1), byKind)
 }
 
 /** Offers elements that a target may have meant. Each is added to `found` as it is named, since time may run out. */
@@ -63,13 +64,17 @@ export class NearMisses {
   }
 
   private describe(elements: Locator) {
-    return elements.evaluateAll(describeElements, { testIdAttribute: this.testIdAttribute, withAncestors: false })
+    return elements.evaluateAll(readFingerprints, {
+      testIdAttribute: this.testIdAttribute,
+      withFacts: true,
+      withPlace: false
+    })
   }
 
-  private async offer(element: Locator, facts: ElementFacts, frame: Target | undefined) {
+  private async offer(element: Locator, { facts, alt, tag }: ReadElement, frame: Target | undefined) {
     const target = await targetOf(element, { testIdAttribute: this.testIdAttribute, frame })
-    const name = facts.text || facts.label || facts.placeholder || facts.altText || facts.title || `<${facts.tag}>`
-    if (target) this.found.push({ target, text: facts.isVisible ? name : `${name} (hidden)` })
+    const name = facts?.caption || facts?.label || facts?.placeholder || alt || facts?.title || `<${tag}>`
+    if (target) this.found.push({ target, text: facts?.isVisible ? name : `${name} (hidden)` })
   }
 
   /** The outermost part of a target that finds nothing: its frame, what it is within, or itself. */
