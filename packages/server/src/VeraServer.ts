@@ -12,6 +12,7 @@ import { PostgresDatabase } from "./database/PostgresDatabase.ts"
 import { HttpRoutes } from "./http/HttpRoutes.ts"
 import { NodeListener } from "./http/Listener.ts"
 import { BatchedFinishLine } from "./lease/FinishLine.ts"
+import { Notifier } from "./notification/Notifier.ts"
 import { Housekeeping } from "./operation/Housekeeping.ts"
 import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
@@ -54,7 +55,7 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, Housekeeping).pipe(
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, Notifier, Housekeeping).pipe(
         Layer.provideMerge(
           Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
         ),

@@ -8,6 +8,7 @@ import { issues } from "./issue/issues.ts"
 import { journeys } from "./journey/journeys.ts"
 import { leases } from "./lease/leases.ts"
 import { maps } from "./map/maps.ts"
+import { notifications } from "./notification/notifications.ts"
 import { projects } from "./project/projects.ts"
 import { releases } from "./release/releases.ts"
 import { rules } from "./rule/rules.ts"
@@ -54,5 +55,6 @@ export const useCases = {
   history,
   quarantine,
   releases,
+  notifications,
   leases
 }

@@ -7,6 +7,7 @@ import { issues } from "./groups/issues.ts"
 import { journeys } from "./groups/journeys.ts"
 import { leases } from "./groups/leases.ts"
 import { maps } from "./groups/maps.ts"
+import { notifications } from "./groups/notifications.ts"
 import { projects } from "./groups/projects.ts"
 import { releases } from "./groups/releases.ts"
 import { rules } from "./groups/rules.ts"
@@ -49,6 +50,7 @@ export const api = nameRoutes({
   history,
   quarantine,
   releases,
+  notifications,
   leases
 })
 export type Api = typeof api

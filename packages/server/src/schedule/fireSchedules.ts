@@ -11,6 +11,7 @@ import { suiteRunRows } from "../suite/suiteRunRows.ts"
 import { nextFiring } from "./nextFiring.ts"
 import { planMisfire, planTarget } from "./planTarget.ts"
 import { armSchedules, scheduleQueue, scheduleRows } from "./scheduleRows.ts"
+import { skipFiring } from "./skipFiring.ts"
 
 const fire = Effect.fnUntraced(function* (scheduleId: string) {
   const sql = yield* Sql
@@ -25,7 +26,8 @@ const fire = Effect.fnUntraced(function* (scheduleId: string) {
   // Firings do not pile up behind one that no agent has taken, and those missed in an outage make one.
   const nextAt = Either.getOrNull(nextFiring(schedule, new Date(found.now)))
   yield* armSchedules([yield* scheduleRows(principal).update(scheduleId, { nextAt })])
-  if (lastSuiteRunId && (yield* suiteRunRows(principal).find({ id: lastSuiteRunId, finishedAt: null }))) return
+  const open = lastSuiteRunId && (yield* suiteRunRows(principal).find({ id: lastSuiteRunId, finishedAt: null }))
+  if (open) return yield* skipFiring(principal, schedule, open)
 
   const id = newId()
   const queue = (plan: SuitePlan) => queueSuiteRun(principal, plan, {}, { id, scheduleId, dueAt })
@@ -38,7 +40,12 @@ const fire = Effect.fnUntraced(function* (scheduleId: string) {
       ({ message }) => Effect.flatMap(planMisfire(principal, schedule, message), queue)
     )
   )
-  yield* scheduleRows(principal).update(scheduleId, { lastAt: dueAt, lastSuiteRunId: id })
+  yield* scheduleRows(principal).update(scheduleId, {
+    lastAt: dueAt,
+    lastSuiteRunId: id,
+    skippedFirings: 0,
+    problem: null
+  })
 })
 
 /** Fires each schedule that is due. Its ticket, its suite run and its next ticket are one transaction. */

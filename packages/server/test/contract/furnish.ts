@@ -40,6 +40,11 @@ const arrangements = {
   // Agents run it, and none is there: no test starts, and nothing changes behind a snapshot's back.
   "environments.create": () => ({ runTarget: "agent", settings: { baseUrl: "https://staging.example.com" } }),
   "schedules.create": () => ({ isEnabled: false }),
+  // The only address that these tests send to is the server's own, and no rule sends anything behind their back.
+  notifications: ({ server }, route) => ({
+    ...("destination" in route.fields && { destination: { kind: "webhook", url: `${server.url}/healthz` } }),
+    ...("isEnabled" in route.fields && { isEnabled: false })
+  }),
   "maps.merge": () => ({ content: encodeMap(packMap([])) }),
   "scenarios.setLimits": () => ({ perHour: 100 }),
   "scenarios.promote": async ({ call, ids }) => ({

@@ -29,6 +29,8 @@ export const SavedSchedule = Schema.Struct({
   nextAt: Schema.NullOr(Instant),
   lastAt: Schema.NullOr(Instant),
   lastSuiteRunId: Schema.NullOr(Id),
+  skippedFirings: Schema.Int.annotations({ description: "Since it last started anything" }),
+  problem: Schema.NullOr(Schema.String).annotations({ description: "Why it is skipping its firings" }),
   createdAt: Instant
 }).annotations({ identifier: "Schedule" })
 export type SavedSchedule = typeof SavedSchedule.Type

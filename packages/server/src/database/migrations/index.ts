@@ -1,9 +1,18 @@
 import { accounts } from "./accounts.ts"
 import { coverage } from "./coverage.ts"
 import { issues } from "./issues.ts"
+import { notifications } from "./notifications.ts"
 import { projects } from "./projects.ts"
 import { releases } from "./releases.ts"
 import { runs } from "./runs.ts"
 
 /** In the order in which they run. A released one is never edited or renamed. */
-export const migrations: Readonly<Record<string, string>> = { accounts, projects, runs, coverage, issues, releases }
+export const migrations: Readonly<Record<string, string>> = {
+  accounts,
+  projects,
+  runs,
+  coverage,
+  issues,
+  releases,
+  notifications
+}
