@@ -44,7 +44,7 @@ export const sendEmail = async (mailer: Mailer, envelope: Envelope, line: Line):
     if (typeof responseCode !== "number") throw error
     // The answer to a login may quote it.
     const words = code === "EAUTH" ? `${responseCode}: the login was refused` : oneLine(`${response}`, 200)
-    const advice = code === "ETLS" ? " The mail server did not start TLS." : ""
+    const advice = code === "ETLS" ? ". The mail server did not start TLS." : ""
     return { fate: responseCode >= 500 ? "refused" : "retry", outcome: `SMTP ${words}${advice}` }
   } finally {
     connection.destroy()

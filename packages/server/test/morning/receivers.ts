@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { text } from "node:stream/consumers"
 import PostalMime from "postal-mime"
@@ -52,7 +53,7 @@ export const mailReceiver = async (...codes) => {
 
 /** A channel with one rule. `log` does the server's chores, and gives the channel's messages once none is under way. */
 export const subscribe = async (server, api, destination, rule) => {
-  const channel = await api.notifications.createChannel({ name: `${destination.url ?? destination.port}`, destination })
+  const channel = await api.notifications.createChannel({ name: randomUUID(), destination })
   const channelId = channel.id
   const { id: ruleId } = await api.notifications.createRule({ channelId, ...rule })
   const open = `select (select count(*) from ended_suite_runs) + (select count(*) from notification_rules where next_at <= now())
