@@ -1,6 +1,7 @@
 import { account } from "./account/account.ts"
 import { admin } from "./admin/admin.ts"
 import { audit } from "./audit/audit.ts"
+import { coverage } from "./coverage/coverage.ts"
 import { environments } from "./environment/environments.ts"
 import { history } from "./history/history.ts"
 import { quarantine } from "./history/quarantine.ts"
@@ -40,6 +41,7 @@ export const useCases = {
   rules,
   maps,
   journeys,
+  coverage,
   issues,
   environments,
   secrets,

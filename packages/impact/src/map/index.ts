@@ -1,3 +1,4 @@
+export { matchesRoute } from "../routes/matchesRoute.ts"
 export { Evidence } from "./Evidence.ts"
 export * from "./mapFile.ts"
 export { mergeMaps } from "./packMap.ts"

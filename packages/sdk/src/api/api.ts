@@ -1,6 +1,7 @@
 import { account } from "./groups/account.ts"
 import { admin } from "./groups/admin.ts"
 import { audit, usage } from "./groups/audit.ts"
+import { coverage } from "./groups/coverage.ts"
 import { environments } from "./groups/environments.ts"
 import { history, quarantine } from "./groups/history.ts"
 import { issues } from "./groups/issues.ts"
@@ -35,6 +36,7 @@ export const api = nameRoutes({
   rules,
   maps,
   journeys,
+  coverage,
   issues,
   environments,
   secrets,

@@ -8,6 +8,7 @@ import { TestRunner } from "../run/TestRunner.ts"
 import { ask } from "./ask.ts"
 import { buildOf } from "./buildOf.ts"
 import { SyncedFootprintStore } from "./SyncedFootprintStore.ts"
+import { shareInventory } from "./shareInventory.ts"
 import type { Team } from "./Team.ts"
 import { uploadResults } from "./uploadResults.ts"
 
@@ -46,6 +47,7 @@ export const teamPorts = (team: Team, checkout: Checkout, { name, isRemote }: Sh
         ...buildOf(workspace.snapshot),
         ...(isOfUnknownCode(report.app) && { commit: undefined })
       })
+      if (report.recorded) yield* shareInventory(team, workspace)
       return { ...report, results }
     })
 

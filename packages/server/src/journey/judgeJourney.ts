@@ -12,16 +12,14 @@ export const isVisitOf = (page: string) => {
   }
 }
 
-/** `visitorsOf` gives the tests that visit a page. */
 export const judgeJourney = (
-  pages: ReadonlyArray<string>,
-  visitorsOf: (page: string) => ReadonlySet<string>
+  pages: ReadonlyArray<{ readonly page: string; readonly visitors: ReadonlySet<string> }>,
+  mostTests = 20
 ): JourneyCoverage => {
-  const visitors = pages.map(visitorsOf)
-  const whole = [...(visitors[0] ?? [])].filter((test) => visitors.every((it) => it.has(test)))
+  const whole = [...(pages[0]?.visitors ?? [])].filter((test) => pages.every(({ visitors }) => visitors.has(test)))
   return {
-    status: whole.length > 0 ? "covered" : visitors.some(({ size }) => size > 0) ? "partial" : "uncovered",
-    tests: whole.sort().slice(0, 20),
-    pages: pages.map((page, index) => ({ page, tests: visitors[index]?.size ?? 0 }))
+    status: whole.length > 0 ? "covered" : pages.some(({ visitors }) => visitors.size > 0) ? "partial" : "uncovered",
+    tests: whole.sort().slice(0, mostTests),
+    pages: pages.map(({ page, visitors }) => ({ page, tests: visitors.size }))
   }
 }

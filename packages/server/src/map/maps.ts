@@ -1,7 +1,8 @@
-import { api, bytesOf, defaultPageSize, type Paging, refuse } from "@vera/sdk/api"
+import { api, bytesOf, refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { implement } from "../access/implement.ts"
 import { atomically, Sql } from "../database/Database.ts"
+import { pageOfList } from "../database/pageOfList.ts"
 import { searchText } from "../database/search.ts"
 import { projectRows } from "../project/projectRows.ts"
 import { mergeLayer } from "./mergeLayer.ts"
@@ -11,20 +12,6 @@ const mostBranches = 200
 
 // One merge at a time bounds their memory, and spares the shards of one run from undoing each other's work.
 const merging = Effect.unsafeMakeSemaphore(1)
-
-/** The cursor is a position: the list changes only when its layer does. */
-const pageOf = <A>(
-  names: Iterable<string>,
-  { limit = defaultPageSize, cursor = "0" }: Paging,
-  item: (name: string) => A
-) => {
-  if (!/^\d+$/.test(cursor)) return refuse("invalid_request", "cursor: must be the nextCursor of the page before.")
-  const [all, end] = [[...names].sort(), Number(cursor) + limit]
-  return Effect.succeed({
-    items: all.slice(Number(cursor), end).map(item),
-    nextCursor: end < all.length ? `${end}` : null
-  })
-}
 
 export const maps = implement(api.maps, {
   *list(principal, { projectId, ...paging }) {
@@ -71,7 +58,7 @@ export const maps = implement(api.maps, {
     yield* projectRows(principal).get(projectId)
     const evidence = yield* readEvidence(principal, projectId, branch)
     const subjects = evidence.subjects(channel).filter((it) => searchText(it).includes(searchText(search)))
-    return yield* pageOf(subjects, paging, (subject) => ({
+    return yield* pageOfList(subjects.sort(), paging, (subject) => ({
       subject,
       tests: testsIn(evidence, evidence.used(channel, subject)).size
     }))
@@ -81,6 +68,6 @@ export const maps = implement(api.maps, {
     const evidence = yield* readEvidence(principal, projectId, branch)
     // The evidence is shared, and remembers every subject that it is asked about.
     const rows = evidence.knows(channel, subject) ? evidence.used(channel, subject) : 0n
-    return yield* pageOf(testsIn(evidence, rows), paging, (testKey) => ({ testKey }))
+    return yield* pageOfList([...testsIn(evidence, rows)].sort(), paging, (testKey) => ({ testKey }))
   }
 })

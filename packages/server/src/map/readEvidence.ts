@@ -2,6 +2,8 @@ import { decodeMap, Evidence, positionsIn } from "@vera/impact/maps"
 import { MapLayer } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { LRUCache } from "lru-cache"
+import type { Reachers } from "../coverage/Spot.ts"
 import { type InWorkspace, table } from "../database/table.ts"
 
 export const layerRows = table("maps", MapLayer, { noun: "map" })
@@ -12,9 +14,8 @@ export const layerFiles = table(
   { noun: "map" }
 )
 
-const mostKept = 4
-/** By layer and revision, least recently used first. */
-const kept = new Map<string, Evidence>()
+/** By layer and revision. */
+const kept = new LRUCache<string, Evidence>({ max: 4 })
 
 /** A layer's footprints, ready for questions. A layer that does not exist has none. */
 export const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string, branch: string | null) {
@@ -24,12 +25,16 @@ export const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, pro
   const evidence =
     kept.get(key) ??
     new Evidence([{ name: branch, map: yield* decodeMap("The map", (yield* layerFiles(scope).get(layer.id)).file) }])
-  kept.delete(key)
   kept.set(key, evidence)
-  for (const stale of [...kept.keys()].slice(0, -mostKept)) kept.delete(stale)
   return evidence
 })
 
 /** The ids of the tests that a set of footprints belongs to. */
 export const testsIn = (evidence: Evidence, rows: bigint) =>
   new Set(positionsIn(rows).flatMap((position) => evidence.rows[position]?.test ?? []))
+
+export const testsReaching = (evidence: Evidence, { rows, keys }: Reachers) => {
+  const tests = testsIn(evidence, rows)
+  for (const key of keys) tests.add(key)
+  return tests
+}

@@ -1,7 +1,7 @@
 import { type Status, type TestResult, variantKey } from "@vera/core"
 import type { StepJob } from "@vera/core/steps"
 import { joinEvidence, judgeRelease } from "@vera/sdk"
-import { api, ReleaseFacts, type RunSource, type ServerEvidence } from "@vera/sdk/api"
+import { api, CheckedRelease, ReleaseFacts, type RunSource, type ServerEvidence } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { implement } from "../access/implement.ts"
@@ -12,6 +12,7 @@ import { issueRows } from "../issue/issues.ts"
 import { projectRows } from "../project/projectRows.ts"
 
 const releaseRows = table("releases", Schema.Struct({ id: Schema.String, facts: ReleaseFacts }), { noun: "release" })
+const checkedRows = table("releases", CheckedRelease, { noun: "release" })
 
 interface Witness {
   readonly testKey: string
@@ -70,6 +71,10 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
 })
 
 export const releases = implement(api.releases, {
+  *list(principal, { projectId, ...paging }) {
+    yield* projectRows(principal).get(projectId)
+    return yield* checkedRows(principal).page(paging, [{ projectId }])
+  },
   *evidence(principal, { projectId, commit }) {
     return yield* readEvidence(principal, projectId, commit)
   },

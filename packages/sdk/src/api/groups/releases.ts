@@ -2,6 +2,7 @@ import { Report, Status } from "@vera/core"
 import * as Schema from "effect/Schema"
 import { ReleaseVerdict } from "../../release/ReleaseVerdict.ts"
 import { Id, Instant, optional } from "../fields.ts"
+import { Page, paging } from "../Page.ts"
 import { route } from "../Route.ts"
 import { Commit } from "../runs/RunOptions.ts"
 
@@ -46,7 +47,14 @@ export type ServerEvidence = typeof ServerEvidence.Type
 
 const release = { projectId: Id, commit: Commit }
 
+export const CheckedRelease = Schema.Struct({ id: Id, commit: Schema.String, createdAt: Instant })
+
 export const releases = {
+  list: route("GET /projects/:projectId/releases", "List the commits that `release-check` has judged, newest first", {
+    access: "viewer",
+    input: { projectId: Id, ...paging },
+    output: Page(CheckedRelease)
+  }),
   evidence: route(
     "GET /projects/:projectId/releases/:commit/evidence",
     "Read what the server knows for or against a commit",

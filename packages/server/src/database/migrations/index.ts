@@ -1,5 +1,6 @@
 import { accounts } from "./accounts.ts"
 import { coverage } from "./coverage.ts"
+import { inventories } from "./inventories.ts"
 import { issues } from "./issues.ts"
 import { notifications } from "./notifications.ts"
 import { projects } from "./projects.ts"
@@ -12,6 +13,7 @@ export const migrations: Readonly<Record<string, string>> = {
   projects,
   runs,
   coverage,
+  inventories,
   issues,
   releases,
   notifications
