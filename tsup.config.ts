@@ -30,7 +30,12 @@ const preload = (name: string, entry: Record<string, string>): Options => ({
 })
 
 export default defineConfig([
-  library("core", { identity: "test/testId.ts", headers: "run/headersFor.ts", steps: "steps/index.ts" }),
+  library("core", {
+    identity: "test/testId.ts",
+    headers: "run/headersFor.ts",
+    steps: "steps/index.ts",
+    repair: "repair/index.ts"
+  }),
   library("catalog", { inside: "inside.ts", steps: "steps/index.ts" }),
   // Playwright wants a reporter to be the whole export of its file.
   {

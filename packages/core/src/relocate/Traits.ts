@@ -2,8 +2,8 @@ import type { Fingerprint } from "./Fingerprint.ts"
 
 const maxTextLength = 200
 
-const words = (text = "") => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
-const nameParts = (name = "") => words(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "))
+export const words = (text = ""): Array<string> => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+export const nameParts = (name = "") => words(name.replace(/(?<=[a-z])(?=[A-Z])/g, " "))
 
 /** A link that goes nowhere says nothing of what it is. */
 const destination = (href = "") => {

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { Touches } from "../repair/Touches.ts"
 import { Outcome } from "../run/Outcome.ts"
 import { ErrorCode } from "../VeraError.ts"
 import { Target } from "./Target.ts"
@@ -71,6 +72,8 @@ export const StepRun = Schema.Struct({
   code: Schema.optional(ErrorCode),
   attempts: Schema.Array(Attempt),
   /** The variables that the last attempt set, without those that hold a secret. */
-  values: Schema.Record({ key: Schema.String, value: Schema.Unknown })
+  values: Schema.Record({ key: Schema.String, value: Schema.Unknown }),
+  /** Of a pass, where the runner was asked to record them. Keep the latest for a repair, and leave them out of reports. */
+  touches: Schema.optional(Touches)
 })
 export type StepRun = typeof StepRun.Type

@@ -14,7 +14,7 @@ const asResult = ({ name, file, testKey, status, message, result }: Reported, su
   ...(status === "queued" || status === "running"
     ? { status: "error" as const, message: `It is still ${status}.` }
     : { status, message: result?.message ?? message ?? undefined }),
-  ...(result?.kind === "steps" ? { run: result } : { variants: result?.variants })
+  ...(result?.kind === "playwright" ? { variants: result.variants } : { run: result ?? undefined })
 })
 
 const asFile = (suites: ReadonlyArray<JUnitSuite>): Content =>

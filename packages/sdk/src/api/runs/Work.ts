@@ -1,4 +1,5 @@
 import type { ErrorCode } from "@vera/core"
+import { RepairJob, RepairResult } from "@vera/core/repair"
 import { StepJob, StepResult, StepRun } from "@vera/core/steps"
 import * as Schema from "effect/Schema"
 import { Id } from "../fields.ts"
@@ -7,15 +8,19 @@ import { Id } from "../fields.ts"
  * What a worker or an agent is asked to do. It stands alone and holds no secret. Another kind of browser work is a
  * member here, one in `WorkResult`, and a case in `makePerformer`.
  */
-export const Work = Schema.Union(Schema.Struct({ kind: Schema.Literal("steps"), job: StepJob })).annotations({
+export const Work = Schema.Union(
+  Schema.Struct({ kind: Schema.Literal("steps"), job: StepJob }),
+  Schema.Struct({ kind: Schema.Literal("repair"), ...RepairJob.fields })
+).annotations({
   identifier: "Work"
 })
 export type Work = typeof Work.Type
 
 /** What came of work of the same `kind`. Every kind has an outcome and `attempts`, which hold its artifacts. */
-export const WorkResult = Schema.Union(Schema.Struct({ kind: Schema.Literal("steps"), ...StepRun.fields })).annotations(
-  { identifier: "WorkResult" }
-)
+export const WorkResult = Schema.Union(
+  Schema.Struct({ kind: Schema.Literal("steps"), ...StepRun.fields }),
+  Schema.Struct({ kind: Schema.Literal("repair"), ...RepairResult.fields })
+).annotations({ identifier: "WorkResult" })
 export type WorkResult = typeof WorkResult.Type
 
 export const Progress = Schema.Struct({
