@@ -11,7 +11,7 @@ const build = (name: string, entry: Record<string, string>): Options => ({
 const library = (name: string, entry: Record<string, string> = {}): Options => ({
   ...build(name, { index: "index.ts", ...entry }),
   format: "esm",
-  clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs"],
+  clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs", "!dashboard/**"],
   skipNodeModulesBundle: true
 })
 

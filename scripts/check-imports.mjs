@@ -11,6 +11,7 @@ const arrows = {
   importers: ["impact"],
   sdk: ["importers", "runner"],
   cli: ["sdk"],
+  dashboard: ["sdk"],
   server: ["sdk"]
 }
 const below = (name) => arrows[name].flatMap((next) => [next, ...below(next)])

@@ -1,0 +1,31 @@
+import { House, type LucideIcon } from "lucide-react"
+import { type ComponentType, lazy } from "react"
+
+export interface PageEntry {
+  /** A pattern of wouter's. A page reads its fields with `useParams`. */
+  readonly path: string
+  readonly View: ComponentType
+  readonly load: () => Promise<unknown>
+  /** Puts it in the sidebar and the command palette. `g` and then `key` goes there. */
+  readonly link?: { readonly label: string; readonly icon: LucideIcon; readonly key: string } | undefined
+}
+
+const page = (path: string, load: () => Promise<{ default: ComponentType }>, link?: PageEntry["link"]): PageEntry => ({
+  path,
+  load,
+  link,
+  View: lazy(load)
+})
+
+/** Below `/w/:workspaceId/p/:projectId`, in the sidebar's order. */
+export const projectPages = [page("", () => import("../project/Home.tsx"), { label: "Home", icon: House, key: "h" })]
+
+/** Below `/w/:workspaceId`. The first that matches is shown. */
+export const workspacePages = [
+  page("", () => import("../project/Start.tsx")),
+  page("/new-project", () => import("../project/NewProject.tsx")),
+  page("/:noun/:id", () => import("./InItsProject.tsx"))
+]
+
+/** Outside any workspace. The server's `dashboardRouter` lists their paths too. */
+export const globalPages: Array<PageEntry> = []
