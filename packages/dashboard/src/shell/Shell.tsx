@@ -36,7 +36,6 @@ export const Shell = ({ projectId, children }: { projectId: string | undefined; 
   const [isPaletteOpen, setPaletteOpen] = useState(false)
   const openPalette = () => startTransition(() => setPaletteOpen(true))
   useHotkeys("mod+k", openPalette, { preventDefault: true, enableOnFormTags: true })
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each new page starts at its top
   useEffect(() => {
     scrollTo(0, 0)
     setMenuOpenAt(undefined)
