@@ -33,6 +33,7 @@ export default defineConfig([
   library("core", {
     identity: "test/testId.ts",
     headers: "run/headersFor.ts",
+    radar: "radar/index.ts",
     steps: "steps/index.ts",
     repair: "repair/index.ts"
   }),
@@ -50,6 +51,7 @@ export default defineConfig([
   },
   preload("runner", { supervise: "job/supervise.ts" }),
   library("importers"),
+  library("radar", { repair: "repair/index.ts" }),
   library("server", { main: "main.ts", mergeThread: "map/mergeThread.ts" }),
   library("sdk", {
     api: "api/index.ts",

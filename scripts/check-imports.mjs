@@ -9,7 +9,8 @@ const arrows = {
   impact: ["catalog"],
   runner: ["catalog"],
   importers: ["impact"],
-  sdk: ["importers", "runner"],
+  radar: ["impact", "runner"],
+  sdk: ["importers", "radar"],
   cli: ["sdk"],
   dashboard: ["sdk"],
   server: ["sdk"]

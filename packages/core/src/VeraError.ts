@@ -44,6 +44,7 @@ const exitCodes = {
   browser_missing: ExitCode.incomplete,
   app_did_not_start: ExitCode.incomplete,
   store_unavailable: ExitCode.incomplete,
+  scan_failed: ExitCode.incomplete,
   audit_failed: ExitCode.incomplete,
   run_failed: ExitCode.incomplete
 } as const

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { RadarSettings } from "./RadarSettings.ts"
 
 const HttpUrl = Schema.String.pipe(
   Schema.filter((text) => (/^https?:\/\//i.test(text) && URL.canParse(text)) || "must be an http:// or https:// URL")
@@ -50,6 +51,7 @@ export const Environment = Schema.Struct({
   browser: Schema.optional(Schema.Literal("chromium", "firefox", "webkit")),
   emulate: Schema.optional(Emulation),
   /** For step tests. By default, `data-testid`. */
-  testIdAttribute: Schema.optional(Schema.NonEmptyString)
+  testIdAttribute: Schema.optional(Schema.NonEmptyString),
+  radar: Schema.optional(RadarSettings)
 })
 export type Environment = typeof Environment.Type

@@ -1,0 +1,3 @@
+export * from "./PageChange.ts"
+export * from "./Scan.ts"
+export * from "./ScannedPage.ts"
