@@ -1,3 +1,4 @@
+export * from "../report/triageLabels.ts"
 export * from "./ApiError.ts"
 export * from "./api.ts"
 export * from "./Content.ts"

@@ -37,6 +37,7 @@ const toRunResult = (result: TestResult, isDetailed: boolean): RunResult => {
     kind: "playwright",
     ...outcome,
     variants,
+    symptoms: result.symptoms,
     attempts: named.length > 0 ? [{ durationMs, steps: [], artifacts: named }] : []
   }
 }

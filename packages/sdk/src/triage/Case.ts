@@ -37,3 +37,13 @@ export interface Case {
   /** The app that was tested does not hold the working tree's code. */
   readonly isBuildStale: boolean
 }
+
+export const unknownChanges = (detail: string): Changes => ({
+  app: [],
+  possible: [{ kind: "blind", detail }],
+  test: [],
+  touchesServer: true,
+  lostSelectors: [],
+  lostHooks: [],
+  isOnlyHooks: false
+})

@@ -33,3 +33,18 @@ export const marksOf = ({ pageErrors, failedRequests }: Symptoms, failure: Told 
   ...failedRequests.map(requestMark),
   ...(failure ? [failureMark(failure)] : [])
 ]
+
+/** Those of `symptoms` whose marks are not usual. A URL of the app becomes a path. */
+export const newSymptoms = (
+  symptoms: Symptoms | undefined,
+  origins: ReadonlyArray<string>,
+  isUsual: (mark: string) => boolean
+): Symptoms => ({
+  pageErrors: symptoms?.pageErrors.filter((error) => !isUsual(errorMark(error))) ?? [],
+  failedRequests: (symptoms?.failedRequests ?? [])
+    .filter((request) => !isUsual(requestMark(request)))
+    .map((request) => {
+      const origin = origins.find((it) => request.url.startsWith(`${it}/`)) ?? ""
+      return { ...request, url: request.url.slice(origin.length) }
+    })
+})

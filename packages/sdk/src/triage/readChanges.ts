@@ -9,16 +9,6 @@ const mostReasons = 8
 const largestReadChars = 200_000
 const appKinds = new Set<Reason["kind"]>(["code", "value", "style", "data", "file", "package", "route", "selector"])
 
-export const unknownChanges = (detail: string): Changes => ({
-  app: [],
-  possible: [{ kind: "blind", detail }],
-  test: [],
-  touchesServer: true,
-  lostSelectors: [],
-  lostHooks: [],
-  isOnlyHooks: false
-})
-
 /** Whether a script, page or style sheet of the app still names a hook that is gone. */
 const isReliedOn = ({ root, evidence }: Workspace, { kind, value }: LostHook) => {
   const patterns =

@@ -1,30 +1,16 @@
-import { type Report, RunStore, type Symptoms, type TestResult, type Tree } from "@vera/core"
+import { type Report, RunStore, type TestResult, type Tree } from "@vera/core"
 import { analyse, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import type { Case } from "./Case.ts"
+import { type Case, unknownChanges } from "./Case.ts"
 import { judgeCase } from "./judgeCase.ts"
-import { errorMark, failureMark, requestMark } from "./marks.ts"
+import { failureMark, newSymptoms } from "./marks.ts"
 import { pastRuns, treeAt } from "./pastRuns.ts"
-import { readChanges, unknownChanges } from "./readChanges.ts"
+import { readChanges } from "./readChanges.ts"
 import { readFailure } from "./readFailure.ts"
 
 const mostRuns = 20
 /** Each costs an analysis. Tests that last passed on yet another tree are compared with the base. */
 const mostTrees = 4
-
-const newSymptoms = (
-  { symptoms }: TestResult,
-  origins: ReadonlyArray<string>,
-  isUsual: (mark: string) => boolean
-): Symptoms => ({
-  pageErrors: symptoms?.pageErrors.filter((error) => !isUsual(errorMark(error))) ?? [],
-  failedRequests: (symptoms?.failedRequests ?? [])
-    .filter((request) => !isUsual(requestMark(request)))
-    .map((request) => {
-      const origin = origins.find((it) => request.url.startsWith(`${it}/`)) ?? ""
-      return { ...request, url: request.url.slice(origin.length) }
-    })
-})
 
 /** Gathers what is known of each of `failures`, and labels it. `workspace` is as it was before the run. */
 export const triageReport = (workspace: Workspace, report: Report, failures: ReadonlyArray<TestResult>) =>
@@ -76,7 +62,7 @@ export const triageReport = (workspace: Workspace, report: Report, failures: Rea
           (!hasFootprint && (evidence.used("symptoms", it) & passing) !== 0n)
         const here = past.filter((it) => it.isOfThisCode)
         const lastPassMs = here.find((it) => it.status !== "failed")?.atMs ?? 0
-        const seen = newSymptoms(result, report.app?.urls ?? [], isUsual)
+        const seen = newSymptoms(result.symptoms, report.app?.urls ?? [], isUsual)
         return {
           passedOnRetry: result.status === "flaky",
           failure: readFailure(result),

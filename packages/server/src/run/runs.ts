@@ -12,6 +12,7 @@ import { cancelRuns } from "./endRuns.ts"
 import { junitOfRun } from "./junitOf.ts"
 import { onlyOnce } from "./onlyOnce.ts"
 import { plannedFrom, queueRuns } from "./queueRuns.ts"
+import { readTriage } from "./readTriage.ts"
 import { linker, readRun, runOrigins, runStates, runSummaries } from "./runRows.ts"
 import { checkScenarioBounds } from "./scenarios.ts"
 import { waitFor } from "./waitFor.ts"
@@ -40,6 +41,9 @@ export const runs = implement(api.runs, {
   *wait(principal, { runId, ...waiting }) {
     yield* waitFor(runId, waiting, runSummaries(principal).get(runId))
     return yield* readRun(principal, runId)
+  },
+  *triage(principal, { runId }) {
+    return yield* readTriage(principal, runId)
   },
   *cancel(principal, { runId }) {
     const { isStage, suiteRunId, status } = yield* runStates(principal).get(runId)

@@ -1,3 +1,4 @@
+import { Triage } from "@vera/core"
 import { StepTest } from "@vera/core/steps"
 import * as Schema from "effect/Schema"
 import { Content } from "../Content.ts"
@@ -49,6 +50,14 @@ export const runs = {
     isCounted: false,
     input: { runId: Id, ...waiting },
     output: RunDetail
+  }),
+  triage: route("GET /runs/:runId/triage", "Say why a run probably failed, from its test's history", {
+    access: "viewer",
+    input: { runId: Id },
+    output: Schema.Struct({
+      triage: Schema.NullOr(Triage).annotations({ description: "Null unless it failed or was flaky" }),
+      lastPass: Schema.NullOr(RunSummary).annotations({ description: "Before it, in the same environment" })
+    })
   }),
   cancel: route("POST /runs/:runId/cancel", "Cancel a run. One that has ended stays as it is", {
     access: "member",

@@ -18,6 +18,7 @@ export const RunResult = Schema.Union(
     kind: Schema.Literal("playwright"),
     ...Outcome.fields,
     variants: TestResult.fields.variants,
+    symptoms: TestResult.fields.symptoms,
     attempts: Schema.Array(Attempt)
   })
 ).annotations({ identifier: "RunResult" })
