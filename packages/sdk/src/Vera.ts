@@ -1,5 +1,6 @@
 import { resolve } from "node:path"
 import type { Executor, FootprintStore, Report, RunStore, TestCatalog, VeraError } from "@vera/core"
+import type { InspectionRun } from "@vera/core/steps"
 import {
   analyse,
   type Checkout,
@@ -21,6 +22,7 @@ import type { AuditReport } from "./audit/AuditReport.ts"
 import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
+import type { InspectOptions } from "./inspect/inspectPage.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
 import type { RecordOptions } from "./record/recordTest.ts"
 import type { ReleaseOptions } from "./release/checkRelease.ts"
@@ -79,6 +81,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
     /** Runs one step test, saved or not, and keeps its evidence. It needs no git repository and no settings. */
     readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
+    /** Runs steps, then lists the page's elements, each with a target. It needs no git repository and no settings. */
+    readonly inspect: (options?: InspectOptions) => Effect.Effect<InspectionRun, VeraError>
     /** Ship or no ship, for the commit that is checked out. */
     readonly releaseCheck: (options: ReleaseOptions) => Effect.Effect<ReleaseVerdict, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
@@ -190,6 +194,10 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
         const { verifyWithTeam } = yield* Effect.promise(() => import("./team/verifyWithTeam.ts"))
         return yield* verifyWithTeam(config, options, given, verify)
       }),
+    inspect: (given = {}) =>
+      Effect.flatMap(Effect.all([Effect.promise(() => import("./inspect/inspectPage.ts")), resolved]), ([it, where]) =>
+        it.inspectPage(where, given)
+      ),
     releaseCheck: (given) =>
       inWorkspace({ name: "vera-agent release-check" }, (workspace, { open }) =>
         Effect.gen(function* () {

@@ -25,6 +25,7 @@ export const createVera = (options: VeraOptions & { readonly signal?: AbortSigna
     check: promised(vera.check),
     affected: promised(vera.affected),
     verify: promised(vera.verify),
+    inspect: promised(vera.inspect),
     releaseCheck: promised(vera.releaseCheck),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),

@@ -13,6 +13,7 @@ import { notifications } from "./notification/notifications.ts"
 import { projects } from "./project/projects.ts"
 import { releases } from "./release/releases.ts"
 import { rules } from "./rule/rules.ts"
+import { inspections } from "./run/inspections.ts"
 import { runs } from "./run/runs.ts"
 import { scenarios } from "./run/scenarios.ts"
 import { schedules } from "./schedule/schedules.ts"
@@ -49,6 +50,7 @@ export const useCases = {
   tests,
   runs,
   scenarios,
+  inspections,
   suites,
   suiteRuns,
   chains,

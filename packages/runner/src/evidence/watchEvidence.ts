@@ -23,6 +23,8 @@ export interface EvidenceSetting {
   readonly title: string
   /** A retry is likely to fail, so it is watched as closely as in the mode `always`. */
   readonly isRetry?: boolean | undefined
+  /** Something reads the page, so even a pass must teach the redactor all that it can. */
+  readonly isObserved?: boolean | undefined
 }
 
 export interface EvidenceWatch {
@@ -139,7 +141,7 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
     film.stop()
     const keeps = mode === "always" || (mode === "failures" && (failure !== undefined || wasAsked))
     try {
-      if (!keeps && !failure && Object.keys(values).length === 0) return []
+      if (!keeps && !failure && !setting.isObserved && Object.keys(values).length === 0) return []
       if (keeps && failure && failureShotAt < 0) await shootFailure(failure.step)
       await Promise.all([
         traffic.complete("all", limitMs),

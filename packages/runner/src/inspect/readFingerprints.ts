@@ -29,6 +29,9 @@ export interface ElementFacts {
   /** The first labels of a `select`. */
   readonly options?: ReadonlyArray<string> | undefined
   readonly isVisible: boolean
+  readonly hasOwnText: boolean
+  /** It is the label of a field. */
+  readonly isLabel: boolean
   /** It can be clicked or typed into. */
   readonly isControl: boolean
   /** It is part of a control, as the words on a button are. */
@@ -302,6 +305,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
     return plain
   }
 
+  const isLabel = (element: Element) => Boolean((element as HTMLLabelElement).control)
   const controlRoles = /^(button|link|\w+box|radio|switch|slider|spinbutton|tab|menuitem\w*|option|treeitem)$/
   const isControl = memo((element: Element) => {
     const parent = parentOf(element)
@@ -309,15 +313,13 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
     return (
       isField(element) ||
       controlRoles.test(roleOf(element) ?? "") ||
-      (isPointedAt && element.localName !== "label") ||
+      (isPointedAt && !isLabel(element)) ||
       element.hasAttribute("onclick")
     )
   })
   const isInControl: (element: Element) => boolean = memo((element) => {
     const parent = parentOf(element)
-    return (
-      parent !== null && (isControl(parent) || Boolean((parent as HTMLLabelElement).control) || isInControl(parent))
-    )
+    return parent !== null && (isControl(parent) || isLabel(parent) || isInControl(parent))
   })
   const aroundOf = (element: Element) => {
     const found: Array<ElementFacts["around"][number]> = []
@@ -360,6 +362,8 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
           ? [...element.querySelectorAll("option")].slice(0, 12).map((it) => tidy(it.label, 60))
           : undefined,
       isVisible: isShown(element),
+      hasOwnText: ownText(element) !== "",
+      isLabel: isLabel(element),
       isControl: isControl(element),
       isInControl: isInControl(element),
       around: withPlace ? aroundOf(element) : []

@@ -1,10 +1,11 @@
 import type { Secrets } from "@vera/catalog/inside"
 import type { VeraError } from "@vera/core"
-import type { StepJob, StepResult, StepRun, Vault } from "@vera/core/steps"
+import type { InspectionRun, Narrowing, StepJob, StepResult, StepRun, Vault } from "@vera/core/steps"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Page } from "playwright-core"
 import type { LaunchedOptions } from "../driver/LaunchedDriver.ts"
+import type { StepObserver } from "../steps/StepObserver.ts"
 import type { Trail } from "./Trail.ts"
 
 export interface StepRunnerOptions extends LaunchedOptions {
@@ -25,6 +26,8 @@ export interface StepRunOptions {
   readonly onStep?: ((step: StepResult, attempt: number) => void) | undefined
   /** Gets what a test had done when its run was interrupted. */
   readonly onCancel?: ((run: StepRun) => void) | undefined
+  /** Watches each attempt. By the end of the run, `redactor` knows every secret that the page was given. */
+  readonly observe?: ((redactor: Secrets) => StepObserver) | undefined
   /** Gathers the test's footprint. */
   readonly trail?: Trail | undefined
 }
@@ -34,6 +37,8 @@ export interface StepRunner {
   readonly workers: number
   /** A test that cannot run has the status `error` and a code. Interruption cancels it, and waits for its clean-up. */
   readonly run: (job: StepJob, options: StepRunOptions) => Effect.Effect<StepRun>
+  /** Runs a job's steps, and lists the elements of the page that they leave. */
+  readonly inspect: (job: StepJob, narrowing: Narrowing, options: StepRunOptions) => Effect.Effect<InspectionRun>
   /** Starts a browser for a job that is soon to run, if it needs one. */
   readonly prepare: (job: StepJob) => void
 }

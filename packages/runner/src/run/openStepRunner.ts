@@ -8,6 +8,7 @@ import * as Layer from "effect/Layer"
 import { BrowserDriver } from "../driver/BrowserDriver.ts"
 import { CallerPageDriver } from "../driver/CallerPageDriver.ts"
 import { LaunchedDriver } from "../driver/LaunchedDriver.ts"
+import { Inspector } from "../inspect/Inspector.ts"
 import { pageRequest } from "./runAttempt.ts"
 import { type RunnerSetting, runTest } from "./runTest.ts"
 import type { MakeStepRunner, StepRunnerOptions, StepRunOptions } from "./StepRunner.ts"
@@ -48,13 +49,21 @@ export const openStepRunner: MakeStepRunner = (options) =>
         return Effect.promise(() => running.then(given.onCancel, () => {}))
       })
 
+    const runInTurn = (job: StepJob, given: StepRunOptions) =>
+      Effect.acquireUseRelease(
+        Effect.forkIn(Effect.interruptible(turns.withPermits(1)(run(job, given))), scope),
+        Fiber.join,
+        Fiber.interrupt
+      )
+
     return {
       workers: driver.capacity,
-      run: (job, given) =>
+      run: runInTurn,
+      inspect: (job, narrowing, given) =>
         Effect.acquireUseRelease(
-          Effect.forkIn(Effect.interruptible(turns.withPermits(1)(run(job, given))), scope),
-          Fiber.join,
-          Fiber.interrupt
+          Effect.sync(() => new Inspector(job, narrowing)),
+          (it) => Effect.map(runInTurn(job, { ...given, observe: it.observe }), (ran) => it.conclude(ran)),
+          (it) => Effect.sync(() => it.stop())
         ),
       prepare: (job) => {
         if (job.test.skip === undefined && needsBrowser(job.test)) driver.prepare(pageRequest(job))

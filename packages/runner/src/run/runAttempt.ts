@@ -57,11 +57,17 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
     const evidence = watchEvidence({
       ...{ page, redactor, mode: job.evidence, title: test.name },
       folder: setting.artifactsFolder,
-      isRetry: number > 0
+      isRetry: number > 0,
+      isObserved: setting.observe !== undefined
     })
-    const observer = joinObservers(evidence.observer, trail && footprintObserver(trail.root, trail.facts), {
-      afterStep: onStep && (({ result }) => onStep(redactStep(result, redactor), number))
-    })
+    const observer = joinObservers(
+      evidence.observer,
+      setting.observe?.(redactor),
+      trail && footprintObserver(trail.root, trail.facts),
+      {
+        afterStep: onStep && (({ result }) => onStep(redactStep(result, redactor), number))
+      }
+    )
     const outcome = await runSteps({
       ...{ test, environment, variables, secrets, session, folder, proxy, signal, observer, cleanupGraceMs },
       redactor: evidence.redactor,

@@ -4,6 +4,7 @@ import { audit, usage } from "./groups/audit.ts"
 import { coverage } from "./groups/coverage.ts"
 import { environments } from "./groups/environments.ts"
 import { history, quarantine } from "./groups/history.ts"
+import { inspections } from "./groups/inspections.ts"
 import { issues } from "./groups/issues.ts"
 import { journeys } from "./groups/journeys.ts"
 import { leases } from "./groups/leases.ts"
@@ -44,6 +45,7 @@ export const api = nameRoutes({
   tests,
   runs,
   scenarios,
+  inspections,
   suites,
   suiteRuns,
   chains,

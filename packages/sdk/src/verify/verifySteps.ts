@@ -7,7 +7,6 @@ import {
   type Home,
   loadWorkspace,
   nearestHome,
-  openCheckout,
   openHome,
   previewHome,
   rootWithoutGit,
@@ -18,6 +17,7 @@ import * as Layer from "effect/Layer"
 import { FileRunStore } from "../run/FileRunStore.ts"
 import { LocalExecutor } from "../run/LocalExecutor.ts"
 import { type RunOptions, type RunReport, runTests } from "../run/runTests.ts"
+import { openStepCheckout } from "../steps/openStepCheckout.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { Ports } from "../Vera.ts"
 import { findTest, typedPath } from "./findTest.ts"
@@ -85,11 +85,7 @@ export const verifySteps = (
 ): Effect.Effect<VerifyReport, VeraError> =>
   Effect.gen(function* () {
     const cwd = resolve(options.cwd ?? ".")
-    const checkout = yield* Effect.catchIf(
-      openCheckout({ ...options, only: "steps" }),
-      ({ code }) => code === "not_a_repository" || code === "no_commits" || code === "git_failed",
-      () => Effect.succeed(undefined)
-    )
+    const checkout = yield* openStepCheckout(options)
     const root = checkout?.root ?? rootWithoutGit(cwd)
     const { input, saved, ...chosen } = yield* choose(root, cwd, checkout?.homes ?? [], given, options.env)
     const home = yield* previewHome(chosen.home, { ...options, baseUrl: given.baseUrl }, cwd)

@@ -31,7 +31,9 @@ export const makePerformer = (options: PerformerOptions = {}): Effect.Effect<Per
         attempts[attempt].push(step)
         report({ steps: attempts[attempt] })
       }
-      const run = yield* runner.run(work.job, { vault, onStep })
+      const run = yield* work.kind === "inspect"
+        ? runner.inspect(work.job, work.narrowing, { vault, onStep })
+        : runner.run(work.job, { vault, onStep })
       const files = run.attempts.flatMap(({ artifacts }) => artifacts.map(({ path }) => path))
       yield* Effect.addFinalizer(() => Effect.forEach(files, remove))
       return { kind: work.kind, ...run }

@@ -58,11 +58,11 @@ export const takeBackLapsed = Effect.flatMap(Sql, (sql) =>
   Effect.repeat(takeBack(sql`lease_expires_at < now()`, "lapsed"), { while: (found) => found })
 )
 
-/** Ends the runs that nobody has come for. A scenario waits less, since it keeps the workspace's next from starting. */
+/** Ends the runs that nobody has come for. A scenario or an inspection waits less, since somebody is waiting for it. */
 export const expireQueued = Effect.flatMap(Sql, (sql) =>
   Effect.gen(function* () {
     const overdue = sql`status = 'queued' and not is_held
-      and created_at < now() - case source when 'scenario' then interval '10 minutes' else interval '7 days' end`
+      and created_at < now() - case when source in ('scenario', 'inspection') then interval '10 minutes' else interval '7 days' end`
     const run = yield* lockOne(sql, overdue, true)
     if (!run) return false
     const who = run.runTarget === "agent" ? "agent" : "worker"

@@ -1,4 +1,4 @@
-import { isMutating, roleOf, type StepJob, type StepTest } from "@vera/core/steps"
+import { isMutating, type Narrowing, roleOf, type StepJob, type StepTest } from "@vera/core/steps"
 import {
   type ProjectEnvironment,
   type RunOptions,
@@ -30,6 +30,8 @@ export interface Planned extends Pick<StepJob, "role" | "variables"> {
   readonly testKey?: string | null | undefined
   readonly revision?: number | null | undefined
   readonly file?: string | null | undefined
+  /** Makes it an inspection of the page that the steps leave. */
+  readonly narrowing?: Narrowing | undefined
 }
 
 export const plannedFrom = (
@@ -71,7 +73,8 @@ const checkAccepted = Effect.fnUntraced(function* (
 ) {
   const sql = yield* Sql
   yield* refuseCredentials(baseUrl)
-  const isUnsaved = ({ source, environment }: Planned) => source !== "saved" && environment.runTarget === "server"
+  const isUnsaved = ({ source, environment }: Planned) =>
+    source !== "saved" && source !== "inspection" && environment.runTarget === "server"
   if ((yield* Settings).unsavedSteps === "agents" && planned.some(isUnsaved))
     return yield* refuse(
       "scenario_cloud_only",
@@ -99,6 +102,7 @@ export const queueRuns = Effect.fnUntraced(function* (
   const isStage = !isAlone && placement.isStaged
   const rows = planned.map((it, index) => {
     const job = jobOf(it, options, isAlone)
+    const { narrowing } = it
     const hasOwnUrl = job.environment.baseUrl !== it.environment.settings.baseUrl
     return {
       ...recordColumns(principal, it.definition.name, options),
@@ -121,7 +125,7 @@ export const queueRuns = Effect.fnUntraced(function* (
       isOnceOnly: isMutating(job.test),
       isStage,
       isHeld: isStage && index > 0,
-      work: JSON.stringify({ kind: "steps", job } satisfies Work)
+      work: JSON.stringify((narrowing ? { kind: "inspect", job, narrowing } : { kind: "steps", job }) satisfies Work)
     }
   })
   yield* insertRuns(principal, rows)

@@ -62,7 +62,8 @@ export const runs = implement(api.runs, {
       if (source === "scenario") yield* checkScenarioBounds(principal)
       const environment = yield* readEnvironment(principal, run.projectId, environmentId)
       const { test: definition, role, variables, retries } = work.job
-      const planned = { environment, source, definition, testKey, revision, file, role, variables }
+      const narrowing = work.kind === "inspect" ? work.narrowing : undefined
+      const planned = { environment, source, definition, testKey, revision, file, role, variables, narrowing }
       // The commit is not carried over, since the app may have been deployed again.
       const build = { branch: run.branch ?? undefined, isDirty: run.isDirty }
       const baseUrl = run.hasOwnUrl ? work.job.environment.baseUrl : undefined

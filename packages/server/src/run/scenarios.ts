@@ -1,7 +1,8 @@
 import { checkTest, describePath } from "@vera/core/steps"
-import { ApiError, api, refuse, ScenarioLimits } from "@vera/sdk/api"
+import { ApiError, api, type RunOptions, refuse, ScenarioLimits } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { implement } from "../access/implement.ts"
+import type { Principal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
 import { type InWorkspace, inWorkspace, table } from "../database/table.ts"
 import { readEnvironment } from "../environment/readEnvironment.ts"
@@ -43,6 +44,24 @@ export const checkScenarioBounds = Effect.fnUntraced(function* (scope: InWorkspa
     })
 })
 
+/** Queues steps that no test holds, under the bounds on scenarios if they are one. */
+export const queueUnsaved = Effect.fnUntraced(function* (
+  principal: Principal,
+  planned: Planned,
+  options: RunOptions,
+  runId: string
+) {
+  // Steps that cannot run are told so at once, and use up none of the hour's scenarios.
+  const job = jobOf(planned, options, true)
+  const problems = checkTest(job.test, job.environment, job.variables)
+    .slice(0, 10)
+    .map(({ path, message }) => ({ path: describePath(path), message }))
+  const message = problems.map((it) => `${it.path}: ${it.message}`).join("\n")
+  if (problems.length > 0) return yield* new ApiError({ code: "steps_invalid", message, problems })
+  if (planned.source === "scenario") yield* checkScenarioBounds(principal)
+  yield* queueRuns(principal, [planned], options, { runId })
+})
+
 export const scenarios = implement(api.scenarios, {
   *limits(principal) {
     return yield* limitsOf(principal)
@@ -55,15 +74,7 @@ export const scenarios = implement(api.scenarios, {
     const queue = Effect.fnUntraced(function* (runId: string) {
       const environment = yield* readEnvironment(principal, projectId, options.environment)
       const planned: Planned = { environment, source: "scenario", definition, role }
-      // Steps that cannot run are told so at once, and use up none of the hour's scenarios.
-      const job = jobOf(planned, options, true)
-      const problems = checkTest(definition, job.environment, job.variables)
-        .slice(0, 10)
-        .map(({ path, message }) => ({ path: describePath(path), message }))
-      const message = problems.map((it) => `${it.path}: ${it.message}`).join("\n")
-      if (problems.length > 0) return yield* new ApiError({ code: "steps_invalid", message, problems })
-      yield* checkScenarioBounds(principal)
-      yield* queueRuns(principal, [planned], options, { runId })
+      yield* queueUnsaved(principal, planned, options, runId)
     })
     return yield* readRun(principal, yield* onlyOnce(principal, "scenarios.run", input, queue))
   },

@@ -1,6 +1,6 @@
 import type { ErrorCode } from "@vera/core"
 import { RepairJob, RepairResult } from "@vera/core/repair"
-import { StepJob, StepResult, StepRun } from "@vera/core/steps"
+import { InspectionRun, Narrowing, StepJob, StepResult, StepRun } from "@vera/core/steps"
 import * as Schema from "effect/Schema"
 import { Id } from "../fields.ts"
 
@@ -10,6 +10,7 @@ import { Id } from "../fields.ts"
  */
 export const Work = Schema.Union(
   Schema.Struct({ kind: Schema.Literal("steps"), job: StepJob }),
+  Schema.Struct({ kind: Schema.Literal("inspect"), job: StepJob, narrowing: Narrowing }),
   Schema.Struct({ kind: Schema.Literal("repair"), ...RepairJob.fields })
 ).annotations({
   identifier: "Work"
@@ -19,6 +20,7 @@ export type Work = typeof Work.Type
 /** What came of work of the same `kind`. Every kind has an outcome and `attempts`, which hold its artifacts. */
 export const WorkResult = Schema.Union(
   Schema.Struct({ kind: Schema.Literal("steps"), ...StepRun.fields }),
+  Schema.Struct({ kind: Schema.Literal("inspect"), ...InspectionRun.fields }),
   Schema.Struct({ kind: Schema.Literal("repair"), ...RepairResult.fields })
 ).annotations({ identifier: "WorkResult" })
 export type WorkResult = typeof WorkResult.Type
