@@ -65,6 +65,8 @@ export const wipe = async (tapped: Tapped): Promise<boolean> => {
     if (isHeadless && (residue.hasMovedPointer || residue.hasPressedKeys)) await evaluate(emptyClipboard, true)
     // A blank document of the app's origin would show in the next one's `navigation.entries()`.
     await turnBlank(tapped, "Page.navigate", { url: blank, transitionType: "other" })
+    // Chromium can answer before it has made the new document its own, and holds back a script until it has.
+    if ((await evaluate("origin")) !== "null") residue.doubt ??= "a blank page of the app's origin"
     await send("Page.resetNavigationHistory")
   }
 

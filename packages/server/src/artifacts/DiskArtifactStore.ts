@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto"
-import { createWriteStream, existsSync, openAsBlob } from "node:fs"
-import { mkdir, readdir, rename, rm, rmdir, stat } from "node:fs/promises"
+import { existsSync, openAsBlob } from "node:fs"
+import { mkdir, readdir, rename, rm, rmdir, stat, writeFile } from "node:fs/promises"
 import { dirname, join } from "node:path"
-import { pipeline } from "node:stream/promises"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
@@ -35,7 +34,7 @@ export const DiskArtifactStore = (folder: string) => {
         const draft = `${pathOf(key)}.${randomUUID()}.part`
         await mkdir(dirname(draft), { recursive: true, mode: 0o700 })
         try {
-          await pipeline(exactBytes(content), createWriteStream(draft, { flush: true }), { signal })
+          await writeFile(draft, exactBytes(content), { flush: true, signal })
           await rename(draft, pathOf(key))
         } finally {
           await rm(draft, { force: true })
