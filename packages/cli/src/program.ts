@@ -1,5 +1,6 @@
 import { Command } from "commander"
 import manifest from "../package.json" with { type: "json" }
+import { doctorCommand } from "./program/doctorCommand.ts"
 import { example, exitCodes } from "./program/help.ts"
 import { mapCommands } from "./program/mapCommands.ts"
 import { reportCommands } from "./program/reportCommands.ts"
@@ -22,5 +23,6 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
 
   for (const add of [runCommands, stepCommands, roleCommands, reportCommands, mapCommands, teamCommands])
     add(program, playwrightArgs)
+  doctorCommand(program)
   return program
 }

@@ -5,6 +5,7 @@ import { promisify } from "node:util"
 import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { findChromium } from "./browser/findChromium.ts"
+import { probeChromium } from "./browser/probeChromium.ts"
 import { loadPlaywright } from "./driver/loadPlaywright.ts"
 import { plainText } from "./job/judge.ts"
 
@@ -38,9 +39,5 @@ export const ensureChromium = (onProgress?: (message: string) => void): Effect.E
       onProgress?.("Installing Chromium")
       yield* install
     }
-    yield* Effect.tryPromise({
-      try: async () => (await (await import("./driver/launchBrowser.ts")).launchBrowser("chromium", {})).close(),
-      catch: (cause) =>
-        cause instanceof VeraError ? cause : new VeraError({ code: "browser_missing", message: `${cause}` })
-    })
+    yield* probeChromium
   })

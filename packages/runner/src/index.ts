@@ -1,4 +1,5 @@
 export { type Chromium, type ChromiumSearch, chromiumAdvice, findChromium } from "./browser/findChromium.ts"
+export { locateSpecChromium, probeChromium } from "./browser/probeChromium.ts"
 export { type RecordSetting, recordActions } from "./capture/recordActions.ts"
 export { captureRole } from "./captureRole.ts"
 export { createRunner, type Runner, type RunnerOptions, type RunnerRunOptions } from "./createRunner.ts"

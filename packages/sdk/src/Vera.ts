@@ -22,6 +22,8 @@ import type { AuditReport } from "./audit/AuditReport.ts"
 import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
+import type { Diagnosis } from "./doctor/Diagnosis.ts"
+import type { DoctorOptions } from "./doctor/diagnose.ts"
 import type { InspectOptions } from "./inspect/inspectPage.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
 import type { RecordOptions } from "./record/recordTest.ts"
@@ -58,6 +60,8 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly init: (options?: InitOptions) => Effect.Effect<InitReport, VeraError>
     /** Enrols this machine as an agent of a server. */
     readonly login: (options?: LoginOptions) => Effect.Effect<LoginReport, VeraError>
+    /** Examines the set-up, and says how to mend what is wrong. */
+    readonly doctor: (options?: DoctorOptions) => Effect.Effect<Diagnosis>
     /** Queues a suite that the server owns, and waits for its verdict. */
     readonly testSuite: (options: SuiteOptions) => Effect.Effect<Report, VeraError>
     /** These execute a server's queued runs here. Interrupting one returns the runs in hand to the queue. */
@@ -158,6 +162,13 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
         Effect.promise(() => import("./setup/login.ts")),
         (it) => it.login(options, given)
       ),
+    doctor: (given = {}) =>
+      Effect.gen(function* () {
+        const { diagnose } = yield* Effect.promise(() => import("./doctor/diagnose.ts"))
+        const team = joinTeam(options, ports, { name: "vera-agent doctor" })
+        const where = yield* Effect.orElseSucceed(team.resolved, () => options)
+        return yield* diagnose(where, given, (checkout) => team.ports(checkout, options))
+      }),
     testSuite: (given) =>
       Effect.flatMap(
         Effect.promise(() => import("./team/testServerSuite.ts")),

@@ -18,6 +18,7 @@ export const createVera = (options: VeraOptions & { readonly signal?: AbortSigna
   return {
     init: promised(vera.init),
     login: promised(vera.login),
+    doctor: promised(vera.doctor),
     testSuite: promised(vera.testSuite),
     agent: { start: promised(vera.agent.start), drain: promised(vera.agent.drain), watch: promised(vera.agent.watch) },
     secret: { set: promised(vera.secret.set), list: promised(vera.secret.list), remove: promised(vera.secret.remove) },
