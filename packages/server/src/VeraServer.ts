@@ -20,6 +20,7 @@ import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
 import { AllowEverything, type Entitlements } from "./plans/Entitlements.ts"
 import { PgBossTickets } from "./queue/PgBossTickets.ts"
 import { QueueUpkeep } from "./queue/QueueUpkeep.ts"
+import { RadarUpkeep } from "./radar/RadarUpkeep.ts"
 import type { Services } from "./Services.ts"
 import { decodeSettings, Settings, type SettingsInput } from "./settings/Settings.ts"
 import { SqlUsageCounters } from "./usage/UsageCounters.ts"
@@ -55,7 +56,7 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, Notifier, Housekeeping).pipe(
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, Housekeeping).pipe(
         Layer.provideMerge(
           Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
         ),

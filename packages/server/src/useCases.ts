@@ -11,7 +11,9 @@ import { leases } from "./lease/leases.ts"
 import { maps } from "./map/maps.ts"
 import { notifications } from "./notification/notifications.ts"
 import { projects } from "./project/projects.ts"
+import { radar } from "./radar/radar.ts"
 import { releases } from "./release/releases.ts"
+import { repairs } from "./repair/repairs.ts"
 import { rules } from "./rule/rules.ts"
 import { inspections } from "./run/inspections.ts"
 import { runs } from "./run/runs.ts"
@@ -59,6 +61,8 @@ export const useCases = {
   history,
   quarantine,
   releases,
+  radar,
+  repairs,
   notifications,
   leases
 }

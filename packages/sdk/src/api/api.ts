@@ -11,7 +11,9 @@ import { leases } from "./groups/leases.ts"
 import { maps } from "./groups/maps.ts"
 import { notifications } from "./groups/notifications.ts"
 import { projects } from "./groups/projects.ts"
+import { radar } from "./groups/radar.ts"
 import { releases } from "./groups/releases.ts"
+import { repairs } from "./groups/repairs.ts"
 import { rules } from "./groups/rules.ts"
 import { runs, scenarios } from "./groups/runs.ts"
 import { schedules } from "./groups/schedules.ts"
@@ -54,6 +56,8 @@ export const api = nameRoutes({
   history,
   quarantine,
   releases,
+  radar,
+  repairs,
   notifications,
   leases
 })

@@ -6,6 +6,7 @@ import type { StepResult } from "@vera/core/steps"
 import { makeStepRunner, type StepRunnerOptions } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import { errorResult } from "../api/runs/Work.ts"
 import type { Perform } from "./executeLease.ts"
 
 export type PerformerOptions = Omit<StepRunnerOptions, "artifactsDir" | "page">
@@ -24,7 +25,8 @@ export const makePerformer = (options: PerformerOptions = {}): Effect.Effect<Per
     )
     const runner = yield* makeStepRunner({ ...options, artifactsDir })
 
-    return Effect.fnUntraced(function* ({ work }, { vault, report }) {
+    return Effect.fnUntraced(function* ({ name, work }, { vault, report }) {
+      if (work.kind === "scan") return errorResult({ name, work }, "run_failed", "This executor cannot scan.")
       const attempts: Array<Array<StepResult>> = []
       const onStep = (step: StepResult, attempt: number) => {
         attempts[attempt] ??= []

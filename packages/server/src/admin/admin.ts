@@ -84,7 +84,8 @@ export const admin = implement(api.admin, {
       with greens as (
         select min(first.finished_at) - w.created_at as wait
         from workspaces w join projects p on p.workspace_id = w.id,
-          lateral (select finished_at from runs where project_id = p.id and status = 'passed' order by id limit 1) first
+          lateral (select finished_at from runs where project_id = p.id and status = 'passed'
+            and source not in ('inspection', 'scan', 'repair') order by id limit 1) first
         group by w.id)
       select (select count(*) from users) as users, (select count(*) from workspaces) as workspaces,
         (select count(*) from projects) as projects, count(*) as green_workspaces,

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Sql } from "../database/Database.ts"
+import { pinnedPictures } from "../radar/baseline.ts"
 import { Settings } from "../settings/Settings.ts"
 import { ArtifactStore } from "./ArtifactStore.ts"
 
@@ -11,7 +12,7 @@ export const discardArtifacts = (ownerId: string) =>
 const ownKey = /^([\da-f-]{36})\/([\da-f-]{36})\/(\w+)\//
 
 /**
- * Removes runs' files that are past retention, and those of what was deleted. A file that the database merely does
+ * Removes runs' files that are past retention, but for the radar's pictures that are still in use, and those of what was deleted. A file that the database merely does
  * not know stays: the bucket may be shared, or the database may be waiting for its restore.
  */
 export const sweepArtifacts = Effect.gen(function* () {
@@ -19,13 +20,13 @@ export const sweepArtifacts = Effect.gen(function* () {
   const discarded = (yield* sql<{ id: string }>`select id from discarded`).map(({ id }) => id)
   const gone = new Set(discarded)
   const known = new Set((yield* sql<{ id: string }>`select id from workspaces`).map(({ id }) => id))
+  const pinned = yield* pinnedPictures
   const oldestMs = retentionDays === 0 ? 0 : Date.now() - retentionDays * 86_400_000
   const removed = yield* store.list.pipe(
     Stream.filter(({ key, savedAtMs }) => {
       const [, workspace = "", project = "", kind] = ownKey.exec(key) ?? []
-      return (
-        gone.has(workspace) || gone.has(project) || (known.has(workspace) && kind === "runs" && savedAtMs < oldestMs)
-      )
+      const hasExpired = known.has(workspace) && kind === "runs" && savedAtMs < oldestMs && !pinned.has(key)
+      return gone.has(workspace) || gone.has(project) || hasExpired
     }),
     Stream.mapEffect(({ key }) => store.remove(key), { concurrency: 8, unordered: true }),
     Stream.runCount

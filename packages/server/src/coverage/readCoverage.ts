@@ -15,7 +15,9 @@ import { gapsFirst, type Reachers, type Spot } from "./Spot.ts"
 
 const fields = { id: Schema.String, commit: Schema.String, updatedAt: Instant }
 export const inventoryStamps = table("inventories", Schema.Struct(fields), { noun: "inventory" })
-const inventoryRows = table("inventories", Schema.Struct({ ...fields, inventory: Inventory }), { noun: "inventory" })
+export const inventoryRows = table("inventories", Schema.Struct({ ...fields, inventory: Inventory }), {
+  noun: "inventory"
+})
 
 const build = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string) {
   const sql = yield* Sql

@@ -6,6 +6,7 @@ import * as Schema from "effect/Schema"
 import { ArtifactStore } from "../artifacts/ArtifactStore.ts"
 import { Sql } from "../database/Database.ts"
 import { Tickets } from "../queue/Tickets.ts"
+import { learnFromRun } from "../repair/learnFromRun.ts"
 import { advanceStages } from "../run/advanceStages.ts"
 import { artifactKey } from "../run/artifacts.ts"
 import { queueOf, runStates } from "../run/runRows.ts"
@@ -66,6 +67,7 @@ export const renewLease = Effect.fnUntraced(function* (executor: Executor, held:
 export const finishLease = Effect.fnUntraced(function* (executor: Executor, held: Held, result: WorkResult) {
   const sql = yield* Sql
   const arrival = { executor, held, result }
+  yield* learnFromRun(heldBy(sql, executor, held), result)
   if (yield* (yield* FinishLine)(arrival)) return
   // A stage ends together with what follows from it.
   const ended = yield* sql.withTransaction(

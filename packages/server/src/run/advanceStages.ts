@@ -20,7 +20,7 @@ export const advanceStages = Effect.fnUntraced(function* (ended: RunState) {
   if (!ended.isStage || !suiteRunId) return
   const stages = yield* stageRows(ended).all({ suiteRunId })
   const next = stages.find(({ isHeld, status }) => isHeld && status === "queued")
-  if (!next?.work) return
+  if (next?.work?.kind !== "steps") return
   const stop = (why: string) => cancelRuns(ended, { suiteRunId }, `It did not run, since ${why}.`)
   if (ended.status !== "passed" && ended.status !== "flaky") return yield* stop(`"${ended.name}" did not pass`)
   if (stages.length < (yield* suiteRunRows(ended).get(suiteRunId)).counts.total)

@@ -66,12 +66,17 @@ export const sendTickets = (
     )
   )
 
-const checkAccepted = Effect.fnUntraced(function* (
-  principal: Principal,
-  planned: ReadonlyArray<Planned>,
-  { baseUrl }: RunOptions
-) {
+export const checkRoom = Effect.fnUntraced(function* (principal: Principal, more: number) {
   const sql = yield* Sql
+  const queued = yield* runStates(principal).count({ status: "queued" }, sql`finished_at is null`)
+  if (queued + more > mostQueued)
+    return yield* refuse(
+      "queue_full",
+      `A workspace can have ${mostQueued} runs waiting, and this one has ${queued}. Start an agent, or cancel some.`
+    )
+})
+
+export const checkAccepted = Effect.fnUntraced(function* (planned: ReadonlyArray<Planned>, { baseUrl }: RunOptions) {
   yield* refuseCredentials(baseUrl)
   const isUnsaved = ({ source, environment }: Planned) =>
     source !== "saved" && source !== "inspection" && environment.runTarget === "server"
@@ -79,12 +84,6 @@ const checkAccepted = Effect.fnUntraced(function* (
     return yield* refuse(
       "scenario_cloud_only",
       'This server\'s workers run only saved tests. Save the steps as a test and run that, or use an environment whose runTarget is "agent".'
-    )
-  const queued = yield* runStates(principal).count({ status: "queued" }, sql`finished_at is null`)
-  if (queued + planned.length > mostQueued)
-    return yield* refuse(
-      "queue_full",
-      `A workspace can have ${mostQueued} runs waiting, and this one has ${queued}. Start an agent, or cancel some.`
     )
 })
 
@@ -97,7 +96,8 @@ export const queueRuns = Effect.fnUntraced(function* (
   options: RunOptions,
   placement: Placement
 ) {
-  yield* checkAccepted(principal, planned, options)
+  yield* checkAccepted(planned, options)
+  yield* checkRoom(principal, planned.length)
   const isAlone = "runId" in placement
   const isStage = !isAlone && placement.isStaged
   const rows = planned.map((it, index) => {

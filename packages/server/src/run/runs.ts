@@ -1,4 +1,4 @@
-import { api, refuse } from "@vera/sdk/api"
+import { api, errandSources, refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { implement } from "../access/implement.ts"
 import { Sql } from "../database/Database.ts"
@@ -32,7 +32,9 @@ export const runs = implement(api.runs, {
   },
   *list(principal, { testKey, limit, cursor, ...filters }) {
     yield* projectRows(principal).get(filters.projectId)
-    const page = yield* runSummaries(principal).page({ limit, cursor }, [filters, isOfTest(yield* Sql, testKey)])
+    const sql = yield* Sql
+    const isNoErrand = filters.source === undefined && sql`not ${sql.in("source", errandSources)}`
+    const page = yield* runSummaries(principal).page({ limit, cursor }, [filters, isNoErrand, isOfTest(sql, testKey)])
     return { ...page, items: page.items.map(yield* linker(principal, "runs")) }
   },
   *get(principal, { runId }) {
@@ -59,6 +61,8 @@ export const runs = implement(api.runs, {
       )
       if (!work || !environmentId || source === "upload")
         return yield* refuse("conflict", "This run happened on another machine. Run its test there.")
+      if (work.kind === "scan" || work.kind === "repair")
+        return yield* refuse("conflict", `This run is a ${work.kind}, and not a test's. Ask for another ${work.kind}.`)
       if (source === "scenario") yield* checkScenarioBounds(principal)
       const environment = yield* readEnvironment(principal, run.projectId, environmentId)
       const { test: definition, role, variables, retries } = work.job

@@ -80,7 +80,7 @@ export const scenarios = implement(api.scenarios, {
   },
   *promote(principal, { runId, name, tags }) {
     const { source, work, projectId, promotedTo } = yield* runOrigins(principal).lock(runId)
-    if (source !== "scenario" || !work) return yield* refuse("conflict", "This run is not a scenario.")
+    if (source !== "scenario" || work?.kind !== "steps") return yield* refuse("conflict", "This run is not a scenario.")
     const earlier = promotedTo && (yield* testRows(principal).find({ id: promotedTo }))
     if (earlier) return earlier
     // The role and variables that it ran with are part of what was observed.

@@ -1,10 +1,9 @@
-import { refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { asRefusals } from "../access/implement.ts"
 import { systemPrincipal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
 import { newId } from "../database/table.ts"
+import { orExplain } from "../operation/orExplain.ts"
 import { Tickets } from "../queue/Tickets.ts"
 import { queueSuiteRun, type SuitePlan } from "../suite/startSuiteRun.ts"
 import { suiteRunRows } from "../suite/suiteRunRows.ts"
@@ -31,14 +30,8 @@ const fire = Effect.fnUntraced(function* (scheduleId: string) {
 
   const id = newId()
   const queue = (plan: SuitePlan) => queueSuiteRun(principal, plan, {}, { id, scheduleId, dueAt })
-  yield* asRefusals(sql.withTransaction(Effect.flatMap(planTarget(principal, schedule), queue))).pipe(
-    // One schedule's fault must not hold up the tickets behind its own.
-    Effect.tapDefect((cause) => Effect.logError("a schedule could not start", cause)),
-    Effect.catchAllDefect(() => refuse("internal", "The server could not start it. Its log says why.")),
-    Effect.catchIf(
-      ({ code }) => code !== "unavailable",
-      ({ message }) => Effect.flatMap(planMisfire(principal, schedule, message), queue)
-    )
+  yield* orExplain(Effect.flatMap(planTarget(principal, schedule), queue), (problem) =>
+    Effect.flatMap(planMisfire(principal, schedule, problem), queue)
   )
   yield* scheduleRows(principal).update(scheduleId, {
     lastAt: dueAt,

@@ -21,6 +21,7 @@ import { holdsWords, searchText } from "../database/search.ts"
 import { inWorkspace, table } from "../database/table.ts"
 import { jobEnvironment, readEnvironment } from "../environment/readEnvironment.ts"
 import { projectRows } from "../project/projectRows.ts"
+import { moveRepairs } from "../repair/repairRows.ts"
 import { pagesOf } from "./pagesOf.ts"
 import { plainTags } from "./plainTags.ts"
 import { testRows, testSummaries } from "./testRows.ts"
@@ -111,6 +112,8 @@ export const tests = implement(api.tests, {
         `The test is at revision ${current.revision}, not ${revision}, so nothing was saved. Read it again and redo the edit.`
       )
     const changes = { ...(yield* columnsOf(definition)), revision: revision + 1, updatedAt: new Date() }
+    // Its proof was of the version before.
+    yield* moveRepairs(principal, "void", principal.name, { testId, status: "staged" })
     return yield* keepVersion(principal, yield* testRows(principal).update(testId, changes), note)
   },
   *remove(principal, { testId }) {

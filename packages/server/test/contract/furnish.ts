@@ -1,6 +1,7 @@
 import { encodeMap, packMap } from "@vera/impact"
 import { allRoutes, api, apiPrefix, memberRoles, placesOf } from "@vera/sdk/api"
 import { idFieldOf, idsIn, sampleInput } from "./sampleInput.ts"
+import { withMorning } from "./withMorning.ts"
 
 export const inWorkspace = ({ access }) => !["public", "user", "platform"].includes(access)
 
@@ -119,7 +120,7 @@ export const furnish = async (server) => {
   )
   for (;;) {
     const route = waiting.find((it) => idsIn(sampleInput(it, ids)).every(({ value }) => value))
-    if (!route) return workspace
+    if (!route) return withMorning(workspace)
     waiting = waiting.filter((it) => it !== route)
     const { json } = await workspace.call(route)
     if (json?.id && idFieldOf(route)) ids[idFieldOf(route)] ??= json.id

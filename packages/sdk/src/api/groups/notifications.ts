@@ -2,6 +2,7 @@ import * as Schema from "effect/Schema"
 import { between, Id, Instant, line, Name, optional, text } from "../fields.ts"
 import { Page, paging } from "../Page.ts"
 import { route } from "../Route.ts"
+import { timingFields } from "./schedules.ts"
 
 const WebAddress = line(2000).pipe(
   Schema.filter(
@@ -60,7 +61,7 @@ export type NotificationEvent = typeof NotificationEvent.Type
 const time = Schema.String.pipe(
   Schema.pattern(/^([01]\d|2[0-3]):[0-5]\d$/, { message: () => "must be a time of day such as 07:30" })
 ).annotations({ description: "When the digest goes. By default, 08:00", examples: ["08:00"] })
-const timezone = line(100).annotations({ description: "An IANA name. By default, UTC", examples: ["Europe/Paris"] })
+const { timezone } = timingFields
 
 export const NotificationRule = Schema.Struct({
   id: Id,

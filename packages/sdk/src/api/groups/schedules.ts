@@ -14,8 +14,12 @@ export type ScheduleTarget = typeof ScheduleTarget.Type
 
 const cron = line(200).annotations({ description: "Five fields, or a name such as @daily", examples: ["0 7 * * 1-5"] })
 
+const timezone = line(100).annotations({ description: "An IANA name. By default, UTC", examples: ["Europe/Paris"] })
+
+export const timingFields = { cron, timezone }
+
 const details = {
-  timezone: line(100).annotations({ description: "An IANA name. By default, UTC", examples: ["Europe/Paris"] }),
+  timezone,
   environment: Schema.NullOr(EnvironmentName),
   isEnabled: Schema.Boolean
 }

@@ -8,8 +8,12 @@ import { Progress, Work, WorkResult } from "./Work.ts"
 export const RunStatus = Schema.Literal("queued", "running", ...Status.literals)
 export type RunStatus = typeof RunStatus.Type
 
-/** A test that the server owns, one that a repository sent, an ad-hoc scenario, a look at a page, or history from another machine. */
-export const RunSource = Schema.Literal("saved", "repository", "scenario", "inspection", "upload")
+/** Browser work that is no run of a test. A list of runs has it only when asked for that source. */
+export const errandSources = ["inspection", "scan", "repair"] as const
+export type ErrandSource = (typeof errandSources)[number]
+
+/** A test that the server owns, one that a repository sent, an ad-hoc scenario, or history from another machine. */
+export const RunSource = Schema.Literal("saved", "repository", "scenario", "upload", ...errandSources)
 export type RunSource = typeof RunSource.Type
 
 export const RunResult = Schema.Union(

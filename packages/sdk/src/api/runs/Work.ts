@@ -1,4 +1,5 @@
 import type { ErrorCode } from "@vera/core"
+import { ScanJob, ScanRun } from "@vera/core/radar"
 import { RepairJob, RepairResult } from "@vera/core/repair"
 import { InspectionRun, Narrowing, StepJob, StepResult, StepRun } from "@vera/core/steps"
 import * as Schema from "effect/Schema"
@@ -11,6 +12,7 @@ import { Id } from "../fields.ts"
 export const Work = Schema.Union(
   Schema.Struct({ kind: Schema.Literal("steps"), job: StepJob }),
   Schema.Struct({ kind: Schema.Literal("inspect"), job: StepJob, narrowing: Narrowing }),
+  Schema.Struct({ kind: Schema.Literal("scan"), job: ScanJob }),
   Schema.Struct({ kind: Schema.Literal("repair"), ...RepairJob.fields })
 ).annotations({
   identifier: "Work"
@@ -21,6 +23,7 @@ export type Work = typeof Work.Type
 export const WorkResult = Schema.Union(
   Schema.Struct({ kind: Schema.Literal("steps"), ...StepRun.fields }),
   Schema.Struct({ kind: Schema.Literal("inspect"), ...InspectionRun.fields }),
+  Schema.Struct({ kind: Schema.Literal("scan"), ...ScanRun.fields }),
   Schema.Struct({ kind: Schema.Literal("repair"), ...RepairResult.fields })
 ).annotations({ identifier: "WorkResult" })
 export type WorkResult = typeof WorkResult.Type

@@ -4,6 +4,7 @@ import { inventories } from "./inventories.ts"
 import { issues } from "./issues.ts"
 import { notifications } from "./notifications.ts"
 import { projects } from "./projects.ts"
+import { radar } from "./radar.ts"
 import { releases } from "./releases.ts"
 import { runs } from "./runs.ts"
 
@@ -16,5 +17,6 @@ export const migrations: Readonly<Record<string, string>> = {
   inventories,
   issues,
   releases,
-  notifications
+  notifications,
+  radar
 }
