@@ -1,4 +1,4 @@
-import { House, type LucideIcon } from "lucide-react"
+import { House, type LucideIcon, Settings, Shield } from "lucide-react"
 import { type ComponentType, lazy } from "react"
 
 export interface PageEntry {
@@ -18,14 +18,24 @@ const page = (path: string, load: () => Promise<{ default: ComponentType }>, lin
 })
 
 /** Below `/w/:workspaceId/p/:projectId`, in the sidebar's order. */
-export const projectPages = [page("", () => import("../project/Home.tsx"), { label: "Home", icon: House, key: "h" })]
+export const projectPages = [
+  page("", () => import("../project/Home.tsx"), { label: "Home", icon: House, key: "h" }),
+  page("/settings/:section?/:id?", () => import("../settings/Settings.tsx"))
+]
 
 /** Below `/w/:workspaceId`. The first that matches is shown. */
 export const workspacePages = [
   page("", () => import("../project/Start.tsx")),
   page("/new-project", () => import("../project/NewProject.tsx")),
+  page("/settings/:section?", () => import("../settings/Settings.tsx"), {
+    label: "Settings",
+    icon: Settings,
+    key: "o"
+  }),
   page("/:noun/:id", () => import("./InItsProject.tsx"))
 ]
 
 /** Outside any workspace. The server's `dashboardRouter` lists their paths too. */
-export const globalPages: Array<PageEntry> = []
+export const globalPages = [
+  page("/admin/:view?", () => import("../admin/Admin.tsx"), { label: "Admin", icon: Shield, key: "a" })
+]

@@ -17,7 +17,9 @@ export interface Destination {
 export const useDestinations = (projectId: string | undefined) => {
   const { path: workspacePath } = useWorkspace()
   const { user } = useAccount()
-  const here = useAddress().pathname.replace("/suite-runs/", "/runs/")
+  const here = useAddress()
+    .pathname.replace("/suite-runs/", "/runs/")
+    .replace(/\/p\/[^/]+(?=\/settings)/, "")
   const below = (base: string, pages: Array<PageEntry>) =>
     pages.flatMap(({ path, link, load }): Array<Destination> => {
       if (!link) return []

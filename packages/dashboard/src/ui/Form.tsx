@@ -18,7 +18,7 @@ const valuesOf = (data: FormData) => {
     all: (name: string) => data.getAll(name).map(String),
     isChecked: (name: string) => data.has(name),
     /** The value of a select that offers `options`. */
-    oneOf: <Value extends string>(name: string, options: readonly [Value, ...Array<Value>]) =>
+    oneOf: <const Value extends string>(name: string, options: readonly [Value, ...Array<Value>]) =>
       options.find((option) => option === raw(name)) ?? options[0]
   }
 }
