@@ -12,6 +12,8 @@ const library = (name: string, entry: Record<string, string> = {}): Options => (
   ...build(name, { index: "index.ts", ...entry }),
   format: "esm",
   clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs", "!dashboard/**"],
+  // Footprints follow these from a package's build to its source.
+  sourcemap: true,
   skipNodeModulesBundle: true
 })
 

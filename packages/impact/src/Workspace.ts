@@ -90,7 +90,7 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       typeof env === "object" ? { ...env.environment, variables: undefined } : yield* chooseEnvironment(settings, env)
     const environmentName = typeof env === "object" ? env.name : nameOfEnvironment(settings, configured)
     const environment = yield* withPreview(configured, options, cwd)
-    const stepHomes = only === "playwright" ? [] : yield* findHomes(root, folder, snapshot.files.keys(), options.env)
+    const stepHomes = only === "playwright" ? [] : yield* findHomes(root, settings, snapshot.files.keys(), options.env)
     const homes = yield* Effect.forEach(stepHomes, (home) => previewHome(home, options, cwd))
     const isLeftOut = (path: string) =>
       path.includes(".vera/tests/") && !homes.some((home) => path.startsWith(`${stepFolder(home.folder, "tests")}/`))

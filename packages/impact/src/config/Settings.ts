@@ -39,6 +39,12 @@ export const Config = Schema.Struct({
       /** Given to Playwright on every run, before those after `--`. */
       args: Strings
     })
+  ),
+  steps: Schema.optional(
+    Schema.Struct({
+      /** The folders whose `.vera/tests` count, in place of every one. */
+      folders: Strings
+    })
   )
 })
 export type Config = typeof Config.Type

@@ -1,9 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { dirname, join, posix } from "node:path"
 import { placeOfStepFile, repositoryPath, type StepHome, stepFolder } from "@vera/catalog"
-import type { Environment, VeraError } from "@vera/core"
+import { type Environment, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { chooseEnvironment, nameOfEnvironment, readSettings } from "./readSettings.ts"
+import type { Settings } from "./Settings.ts"
 
 /** A folder's step tests, with the environment that its own settings, or the nearest above, give them. */
 export interface Home extends StepHome {
@@ -53,8 +54,17 @@ export const rootWithoutGit = (cwd: string): string => {
   return start
 }
 
-/** The folders with step tests that are at or below `top`. */
-export const findHomes = (root: string, top: string, files: Iterable<string>, env: EnvironmentChoice) => {
+/** The folders with step tests that the settings name, or else all at or below the settings' own. */
+export const findHomes = (root: string, settings: Settings, files: Iterable<string>, env: EnvironmentChoice) => {
+  const { folder: top, config } = settings
+  if (config.steps?.folders)
+    return Effect.forEach(config.steps.folders, (named) => {
+      const folder = posix.join(top, named).replace(/^\.\/?$|\/$/, "")
+      const message = `"steps.folders" names ${named}, which has no .vera/tests.`
+      return existsSync(join(root, stepFolder(folder, "tests")))
+        ? openHome(root, folder, env)
+        : new VeraError({ code: "config_invalid", message })
+    })
   const folders = new Set([top])
   for (const path of files) {
     const place = path.includes(".vera/tests/") && path.startsWith(top && `${top}/`) ? placeOfStepFile(path) : undefined
