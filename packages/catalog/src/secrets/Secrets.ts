@@ -55,6 +55,13 @@ export class Secrets {
     return scope
   }
 
+  /** As `scope`, for guesses: what it adds is masked nowhere else. */
+  apart(): Secrets {
+    const apart = this.scope()
+    apart.recent = new FormIndex(rememberedSize)
+    return apart
+  }
+
   private get indexes(): ReadonlyArray<FormIndex> {
     return [...(this.parent?.indexes ?? [this.recent]), this.own].filter((index) => !index.isEmpty)
   }

@@ -41,6 +41,11 @@ export interface Job {
   readonly envFiles?: ReadonlyArray<string> | undefined
   /** An absolute path for redacted copies of what failed Playwright tests attach. Without it, none is made. */
   readonly artifactsDir?: string | undefined
+  /**
+   * Makes the run a trial: Playwright loads these texts in place of the repository files that name them, and the page
+   * is surveyed wherever a locator fails.
+   */
+  readonly trial?: ReadonlyMap<string, string> | undefined
   /** Receives what Playwright and the suite's reporters print, with secrets masked. */
   readonly onOutput: (text: string) => void
 }

@@ -1,3 +1,4 @@
+import type { SurveyedUse } from "./LocatorUse.ts"
 import type { Symptoms } from "./Symptoms.ts"
 
 /**
@@ -22,6 +23,8 @@ export interface Recording {
   /** Repository files that the test's process or a server read as data, and folders (ending in `/`) that they listed. */
   readonly reads: ReadonlyArray<string>
   readonly symptoms: Symptoms
+  /** What the last attempt of a Playwright test did with locators, in order. Only a trial has surveys. */
+  readonly elements?: ReadonlyArray<SurveyedUse> | undefined
 }
 
 export interface Observed<A> {

@@ -1,5 +1,6 @@
 import type { CallExpression, Node } from "oxc-parser"
-import { descendants, keyOf, parseScript, textOf, withoutTypes } from "../routes/scriptTree.ts"
+import { descendants, keyOf, parseScript, textOf } from "../routes/scriptTree.ts"
+import { constantFinder, propertyOf } from "../source/constantFinder.ts"
 import { lineFinder } from "./lineFinder.ts"
 import type { Selector } from "./lostSelectors.ts"
 import { computed, readLocator, readRoute, type Wanted, wanted, wantedPattern } from "./readLocator.ts"
@@ -16,52 +17,7 @@ const actsWithValue = /^(fill|type|press|selectOption|setInputFiles|setChecked|g
 export const usedSelectors = (path: string, text: string): Selector[] => {
   const nodes = descendants(parseScript(path, text))
   const lineOf = lineFinder(text)
-  const scopes = new Map<string, Array<{ value: Node | undefined; scope: Node }>>()
-  const declare = (name: string | undefined, value: Node | undefined, scope: Node) => {
-    if (name && !scopes.get(name)?.push({ value, scope })) scopes.set(name, [{ value, scope }])
-  }
-  for (const scope of nodes) {
-    const statements =
-      scope.type === "Program" || scope.type === "BlockStatement" || scope.type === "ClassBody" ? scope.body : []
-    for (const statement of statements) {
-      const node = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement
-      if (node?.type === "PropertyDefinition") declare(`this.${keyOf(node)}`, node.value ?? undefined, scope)
-      if (node?.type !== "VariableDeclaration") continue
-      for (const { id, init } of node.declarations) {
-        if (id.type === "Identifier") declare(id.name, (node.kind === "const" && init) || undefined, scope)
-      }
-    }
-    const parameters =
-      "params" in scope && Array.isArray(scope.params)
-        ? scope.params
-        : scope.type === "ForOfStatement"
-          ? [scope.left]
-          : []
-    for (const node of parameters.flatMap((parameter) => descendants(parameter))) {
-      if (node.type === "Identifier") declare(node.name, undefined, scope)
-    }
-  }
-
-  const propertyOf = (object: Node | undefined, name: string | undefined): Node | undefined => {
-    const found =
-      object?.type === "ObjectExpression" ? object.properties.findLast((one) => keyOf(one) === name) : undefined
-    return found?.type === "Property" ? found.value : undefined
-  }
-  /** Follows constants and their members. */
-  const resolve = (wrapped: Node): Node => {
-    const node = withoutTypes(wrapped)
-    const isField = node.type === "MemberExpression" && node.object.type === "ThisExpression"
-    const name = node.type === "Identifier" ? node.name : isField ? `this.${keyOf(node)}` : ""
-    const declared = scopes.get(name)?.findLast(({ scope }) => scope.start <= node.start && node.end <= scope.end)
-    const value =
-      node.type === "MemberExpression" && !isField ? propertyOf(resolve(node.object), keyOf(node)) : declared?.value
-    if (!value || following.has(value)) return node
-    following.add(value)
-    const resolved = resolve(value)
-    following.delete(value)
-    return resolved
-  }
-  const following = new Set<Node>()
+  const resolve = constantFinder(nodes)
   const stringOf = (node: Node, depth = 0): string =>
     textOf(resolve(node), (part) => (depth < 4 && resolve(part) !== part ? stringOf(part, depth + 1) : computed))
 

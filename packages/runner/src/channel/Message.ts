@@ -1,6 +1,7 @@
 import type { Socket } from "node:net"
 import type { TestStatus } from "@playwright/test/reporter"
 import type { SpecAttachment } from "../evidence/shareArtifacts.ts"
+import type { SeenUse } from "../inside/elements/ElementRecorder.ts"
 import type { EarlyBrowser, Startup } from "../startup/Startup.ts"
 import type { FactLists } from "./Facts.ts"
 
@@ -65,7 +66,7 @@ export type Message =
   | { readonly type: "script"; readonly script: Script }
   | { readonly type: "functions"; readonly script: string; readonly shapes: ReadonlyArray<FunctionShape> }
   /** All that one attempt saw and inherited in its worker; without a key, what global set-up saw. */
-  | { readonly type: "facts"; readonly key?: string; readonly facts: FactLists }
+  | { readonly type: "facts"; readonly key?: string; readonly facts: FactLists; readonly uses?: ReadonlyArray<SeenUse> }
   /** A process group that would outlive its parent if that were killed. */
   | { readonly type: "group"; readonly pid: number; readonly isAlive: boolean }
   /** Answered by `flushed` once Vera needs nothing more from the app for the messages before it. */

@@ -51,17 +51,20 @@ export class Owners {
     return this.current
   }
 
-  /** Hands `report` the union of what `phases` and the shared phase have seen. */
-  collect(phases: ReadonlyArray<Phase>, report: (facts: Facts) => void): void {
+  /** Hands `report` the union of what `phases` and the shared phase have seen, and what `more` resolves to. */
+  collect<More>(phases: ReadonlyArray<Phase>, report: (facts: Facts, more?: More) => void, more?: Promise<More>): void {
     const { phase, start } = this.attempt ?? {}
     const owner = phase && phases.includes(phase) ? phase : this.shared
     if (start) owner.facts.add("during", `${start} ${now()}`)
     this.current = this.shared
     const all = [this.shared, ...phases]
     const lasting = [...new Set(all.flatMap((phase) => [...phase.lasting]))]
-    const done = Promise.all(lasting.map((it) => it.settle())).then(() => {
+    const done = Promise.all([more, ...lasting.map((it) => it.settle())]).then(([given]) => {
       this.collecting.delete(done)
-      report([...all, ...lasting].reduce((union, { facts }) => union.addAll(facts.toLists()), new Facts()))
+      report(
+        [...all, ...lasting].reduce((union, { facts }) => union.addAll(facts.toLists()), new Facts()),
+        given
+      )
     })
     this.collecting.add(done)
   }

@@ -3,10 +3,11 @@ import { Link } from "../channel/Link.ts"
 import { SpareBrowser } from "../startup/SpareBrowser.ts"
 import { envMethod } from "../startup/SpareWorker.ts"
 import type { Startup } from "../startup/Startup.ts"
+import { ElementRecorder } from "./elements/ElementRecorder.ts"
 import { Owners, Phase } from "./Owners.ts"
 import { around, onAssign } from "./onAssign.ts"
 import { onConfig } from "./onConfig.ts"
-import { warmUp } from "./playwrightModules.ts"
+import { requireInPlaywright, warmUp } from "./playwrightModules.ts"
 import { reportGroups } from "./processGroups.ts"
 import { watchOwnTraffic } from "./traffic.ts"
 import { watchReads } from "./watchReads.ts"
@@ -14,7 +15,10 @@ import { watchReads } from "./watchReads.ts"
 interface WorkerMessage {
   readonly method?: string
   readonly changes?: Readonly<Record<string, string | null>>
-  readonly params?: { readonly method?: string; readonly params?: { testId?: string; title?: string } }
+  readonly params?: {
+    readonly method?: string
+    readonly params?: { testId?: string; title?: string; category?: string }
+  }
 }
 
 type FixtureFunction = (needs: unknown, use: (value: unknown) => Promise<void>, info: unknown) => Promise<unknown>
@@ -59,6 +63,7 @@ const shareWorkerFixtures = (fixtures: FixtureRunner, owners: Owners) =>
 export const enterWorker = (address: string, root: string, folder: string): void => {
   const link = new Link(address, () => setTimeout(() => process.exit(1), exitGraceMs).unref())
   const owners = new Owners()
+  const elements = new ElementRecorder(Boolean(process.env.VERA_TRIAL))
   const hooks = new WeakMap<object, Phase>()
   let worker: WorkerMain | undefined
   let phases: Array<Phase> = []
@@ -71,6 +76,7 @@ export const enterWorker = (address: string, root: string, folder: string): void
   const wrapLaunchers = recordBrowsers({ link, owners, root })
   onConfig(() => {
     wrapLaunchers()
+    elements.watch(requireInPlaywright("playwright-core")._connection)
     watchOwnTraffic(() => owners.current.facts)
   })
   watchReads(root, () => owners.current.facts)
@@ -96,11 +102,20 @@ export const enterWorker = (address: string, root: string, folder: string): void
     const { method, params } = args[0]?.params ?? {}
     if (method === "testBegin") {
       isAfterTest = false
+      elements.beginAttempt()
       // A Playwright whose phases cannot be told apart gets them all shared: too much is safe, too little is not.
       phases = worker ? [owners.beginAttempt(), ...activeSuites().flatMap((suite) => hooks.get(suite) ?? [])] : []
-    } else if (method === "stepBegin" && params?.title === "After Hooks") isAfterTest = true
+    } else if (method === "stepBegin" && params?.title === "After Hooks") {
+      isAfterTest = true
+      elements.endTest()
+    } else if (method === "stepBegin" && params?.category === "expect" && !isAfterTest)
+      elements.noteAssertion(params.title ?? "")
     else if (method === "testEnd")
-      owners.collect(phases, (facts) => link.send({ type: "facts", key: params?.testId, facts: facts.toLists() }))
+      owners.collect(
+        phases,
+        (facts, uses) => link.send({ type: "facts", key: params?.testId, facts: facts.toLists(), uses }),
+        elements.take()
+      )
     return send(...args)
   })
 

@@ -4,9 +4,14 @@ import type { Role } from "../channel/Message.ts"
 import { enterServer } from "../server/probe/enterServer.ts"
 import { enterRunner } from "./enterRunner.ts"
 import { enterWorker } from "./enterWorker.ts"
+import { overlayFiles } from "./overlayFiles.ts"
 import { VeraReporter } from "./VeraReporter.ts"
 
 const { VERA_ROLE: role, VERA_SOCKET: address, VERA_ROOT: root, VERA_FOLDER: folder } = process.env
+
+// Playwright loads ES modules in a thread of their own, which has no role.
+if (process.env.VERA_TRIAL && (role !== "server" || getEnvironmentData("vera:isPlaywright")))
+  overlayFiles(process.env.VERA_TRIAL)
 
 if (address && root && folder && role === "server") {
   if (!getEnvironmentData("vera:isPlaywright")) enterServer({ address, root, folder })

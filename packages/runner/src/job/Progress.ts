@@ -4,6 +4,8 @@ import { noChromium } from "../browser/findChromium.ts"
 import { Facts, pageChannels } from "../channel/Facts.ts"
 import type { OnMessage } from "../channel/listen.ts"
 import type { Attempt, PlannedRun } from "../channel/Message.ts"
+import type { SeenUse } from "../inside/elements/ElementRecorder.ts"
+import { locatorUses } from "../recording/locatorUses.ts"
 import { recordingSetting } from "../recording/recordingSetting.ts"
 import { symptomsOf } from "../recording/symptomsOf.ts"
 import { reachedOrigins, toRecording } from "../recording/toRecording.ts"
@@ -20,6 +22,8 @@ interface Entry {
   readonly facts: Facts
   /** How many attempts have delivered their facts. */
   reports: number
+  /** Of the attempt that reported last. */
+  uses?: ReadonlyArray<SeenUse> | undefined
   isStarted?: boolean
   isRecorded?: boolean
   outcome?: Outcome
@@ -88,6 +92,7 @@ export class Progress {
         const entry = this.byKey.get(message.key)?.entry
         if (!entry) return void this.early.push([message, reply])
         entry.facts.addAll(message.facts)
+        entry.uses = message.uses
         entry.reports++
         return this.recordIfComplete(entry)
       }
@@ -180,10 +185,12 @@ export class Progress {
     }
     // What went wrong in a setup project, or while the app started, says nothing of this test.
     const symptoms = symptomsOf(entry.facts, entry.redactor ?? this.setting.secrets)
+    const elements = entry.uses && locatorUses(entry.uses, this.job.root, entry.redactor ?? this.setting.secrets)
     entry.redactor = undefined
+    entry.uses = undefined
     this.recordings.push(
       toRecording(facts, this.setting).then((recording) =>
-        this.sink.emit({ _tag: "Recorded", ...entry.test, recording: { ...recording, symptoms } })
+        this.sink.emit({ _tag: "Recorded", ...entry.test, recording: { ...recording, symptoms, elements } })
       )
     )
   }

@@ -53,6 +53,9 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
     const cli = yield* playwrightCli(setting.root, setting.suite.config)
     const config = join(setting.root, setting.suite.config)
     const selection = join(listener.folder, "selection.json")
+    const trial = setting.trial && join(listener.folder, "trial.json")
+    const texts = Array.from(setting.trial ?? [], ([path, text]) => [join(setting.root, path), text])
+    if (trial) writeFileSync(trial, JSON.stringify(Object.fromEntries(texts)))
     const args = [cli, "test", `--config=${config}`, ...setting.args]
     const memo = startupMemo(setting, cli)
     let known = memo.read()
@@ -76,6 +79,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       VERA_NO_WEB_SERVER: setting.environment.webServer === false ? "1" : undefined,
       VERA_HEADERS: JSON.stringify(originHeaders(setting.environment, base)),
       VERA_SELECTION: selection,
+      VERA_TRIAL: trial,
       VERA_START: isStandby ? "standby" : "now",
       VERA_STARTUP: JSON.stringify({ loaderOptions, server: isEarly ? server : undefined, browser } satisfies Startup),
       // A setup project and those that follow it never share a worker.

@@ -25,7 +25,7 @@ const withImports = (root: string, files: ReadonlySet<string>, configs: Readonly
  * Equal for two jobs when what was started for the first can serve the second: they run the same command in the same
  * environment, and no file that a dev server reads only as it starts has changed.
  */
-export const standbyStamp = ({ root, files, suite, args, environment }: Job): string => {
+export const standbyStamp = ({ root, files, suite, args, environment, trial }: Job): string => {
   const settings = [...files].filter((path) => settingsFile.test(path))
   const folders = settings.filter((path) => path.endsWith("package.json")).map((path) => posix.dirname(path))
   const ignored = folders.flatMap((folder) =>
@@ -37,5 +37,5 @@ export const standbyStamp = ({ root, files, suite, args, environment }: Job): st
     path,
     statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs
   ])
-  return JSON.stringify([root, suite.config, args, environment, process.env, times])
+  return JSON.stringify([root, suite.config, args, environment, process.env, times, trial && [...trial]])
 }

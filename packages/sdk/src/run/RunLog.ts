@@ -9,8 +9,18 @@ import {
   type TestResult,
   variantKey
 } from "@vera/core"
+import { symptomKeys } from "@vera/core/repair"
 import type { StepRun } from "@vera/core/steps"
-import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
+import {
+  elementsChannel,
+  type Freshness,
+  keptElements,
+  listTests,
+  mapBuilder,
+  mergeMaps,
+  recordingReader,
+  type Workspace
+} from "@vera/impact"
 import { marksOf } from "../triage/marks.ts"
 import { foundNoApp } from "./judgeResults.ts"
 
@@ -100,12 +110,17 @@ export class RunLog {
       if (kind === "no-source-map")
         this.unmapped.set(suite, (this.unmapped.get(suite) ?? new Set<string>()).add(subject))
       else if (kind === "unrecorded-server") this.unrecordedServers.add(subject)
-    const { symptoms } = recording
+    const { symptoms, elements } = recording
     const marks = marksOf(symptoms, status === "passed" ? undefined : { message: outcome?.message, run })
     const hasSymptoms = symptoms.pageErrors.length + symptoms.failedRequests.length > 0
     if (hasSymptoms && (status === "failed" || (status === "flaky" && !this.symptoms.has(test.id))))
       this.symptoms.set(test.id, symptoms)
-    this.keep(test, marks.length > 0 ? { ...channels, symptoms: new Map(marks.map((it) => [it, []])) } : channels)
+    this.keep(test, {
+      ...channels,
+      ...(marks.length > 0 && { symptoms: new Map(marks.map((it) => [it, []])) }),
+      ...(status === "passed" &&
+        elements && { elements: elementsChannel(test, { uses: elements, usualSymptoms: symptomKeys(symptoms) }) })
+    })
   }
 
   private keep(test: PlannedTest, channels: Footprint["channels"]) {
@@ -114,6 +129,8 @@ export class RunLog {
     const file = this.tests.get(test.id)?.test.file
     if (!outcome || !file) return
     const { status, durationMs } = outcome
+    // A repair needs the elements of the last pass, and this footprint replaces the one that holds them.
+    const elements = channels.elements ?? keptElements(this.workspace.evidence, test, this.workspace.layer)
     this.recorded.add(keyOf(test))
     this.footprints.add({
       test: test.id,
@@ -123,7 +140,7 @@ export class RunLog {
       durationMs,
       recordedAtMs: Date.now(),
       tree,
-      channels
+      channels: elements ? { ...channels, elements } : channels
     })
   }
 }

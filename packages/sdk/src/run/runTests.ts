@@ -180,7 +180,10 @@ export const runTests = (
         if (map.rows.length > 0 && isRecorded)
           yield* footprints.merge(workspace.layer, map, isWhole ? existing : undefined)
         trimCache(root, "outlines", { files: 20_000, bytes: 200 * 2 ** 20 })
-        return { app, recorded: new Set(map.rows.flatMap((row) => (row.channels.length > 0 ? row.test : []))).size }
+        return {
+          app,
+          recorded: new Set(map.rows.flatMap((row) => (row.channels.includes("browser") ? row.test : []))).size
+        }
       })
     )
 

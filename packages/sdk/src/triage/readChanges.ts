@@ -30,7 +30,7 @@ export const readChanges = (workspace: Workspace, tree: Tree, analysis?: Report)
     const { tests, changes, lostSelectors } =
       analysis ?? (yield* analyse(workspace, { since: tree, onlyReached: true }))
     const reasonsOf = new Map(tests.map(({ id, reasons }) => [id, reasons]))
-    const rows = evidence.rows.filter(({ channels }) => channels.length > 0)
+    const rows = evidence.rows.filter(({ channels }) => channels.includes("browser"))
     const [recorded, recordedWhole] = [rows, rows.filter(({ status }) => status !== "failed")].map(
       (some) => new Set(some.map(({ test }) => test))
     )

@@ -1,0 +1,32 @@
+import type { Site } from "@vera/core"
+import type { Splice } from "@vera/core/repair"
+import { offsetOf, siteAt } from "./offsetOf.ts"
+import type { Scripts } from "./Scripts.ts"
+
+/** Files as they would be after some splices, none of which overlap. */
+export class Overlay {
+  readonly texts = new Map<string, string>()
+  private readonly splices: ReadonlyArray<Splice>
+
+  constructor(
+    private readonly scripts: Scripts,
+    splices: ReadonlyArray<Splice>
+  ) {
+    this.splices = splices.toSorted((a, b) => a.start - b.start)
+    for (const { file, start, before, after } of this.splices.toReversed()) {
+      const text = this.texts.get(file) ?? scripts.get(file)?.text ?? ""
+      this.texts.set(file, text.slice(0, start) + after + text.slice(start + before.length))
+    }
+  }
+
+  /** Where a place in an overlaid file is on the disk. All that a splice wrote is at its start. */
+  onDisk(site: Site): Site {
+    const text = this.texts.get(site.file)
+    if (text === undefined) return site
+    let offset = offsetOf(text, site)
+    for (const { file, start, before, after } of this.splices)
+      if (file === site.file && offset > start)
+        offset = offset < start + after.length ? start : offset - after.length + before.length
+    return siteAt(site.file, this.scripts.get(site.file)?.text ?? "", offset)
+  }
+}

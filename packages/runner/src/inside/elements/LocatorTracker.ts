@@ -1,0 +1,95 @@
+import { fileURLToPath } from "node:url"
+
+/** Absolute. */
+export interface Place {
+  readonly file: string
+  readonly line: number
+  readonly column: number
+}
+
+/** A locator's whole selector, the call that made it, and the locator that it was made from. */
+export interface Chain {
+  readonly selector: string
+  readonly parent: Chain | undefined
+  readonly place: () => Place | undefined
+}
+
+interface ClientLocator {
+  _selector?: string | undefined
+}
+
+const stackDepth = 10
+const recentReads = 3
+const isPlaywright = /node_modules[\\/](playwright(-core)?|@playwright[\\/]test)[\\/]lib[\\/]/
+
+/** The first frame outside Playwright, whose own stack formatter has mapped it to the original source. */
+const callerIn = (stack: unknown): Place | undefined => {
+  for (const frame of `${stack}`.split("\n")) {
+    const [, named, bare] = /^\s+at (?:.*? \((.+)\)|(?:async )?(.+))$/.exec(frame) ?? []
+    const [, path, line, column] = /^(.+):(\d+):(\d+)$/.exec(named ?? bare ?? "") ?? []
+    if (!path || path.startsWith("node:") || isPlaywright.test(path)) continue
+    return { file: path.startsWith("file:") ? fileURLToPath(path) : path, line: Number(line), column: Number(column) }
+  }
+  return undefined
+}
+
+/**
+ * Learns where each locator is made, and which one a call comes from. It watches the field that holds a locator's
+ * selector: a wrapper around the methods would be on the stack, where Playwright would take it for the user's code.
+ */
+export class LocatorTracker {
+  private reads: Array<Chain> = []
+  private readonly unsent = new Map<string, Chain>()
+
+  /** @param prototype That of Playwright's `Locator`. */
+  watch(prototype: object): void {
+    const tracker = this
+    Object.defineProperty(prototype, "_selector", {
+      configurable: true,
+      set: function first(this: ClientLocator, initial: string | undefined) {
+        let chain: Chain | undefined
+        const get = () => {
+          if (chain) tracker.noteRead(chain)
+          return chain?.selector
+        }
+        const assign = (selector: string | undefined, below: (...args: never) => unknown) => {
+          if (selector !== undefined) chain = tracker.derive(selector, below)
+        }
+        const set = (selector: string | undefined) => assign(selector, set)
+        Object.defineProperty(this, "_selector", { configurable: true, enumerable: true, get, set })
+        assign(initial, first)
+      }
+    })
+  }
+
+  /** The locator that has just given this selector to a call. A call such as `page.click("a")` has none. */
+  take(selector: string): Chain | undefined {
+    const chain = this.unsent.get(selector)
+    this.unsent.delete(selector)
+    this.reads = []
+    return chain
+  }
+
+  forget(): void {
+    this.unsent.clear()
+    this.reads = []
+  }
+
+  private noteRead(chain: Chain) {
+    this.unsent.set(chain.selector, chain)
+    this.reads = [...this.reads.slice(1 - recentReads), chain]
+  }
+
+  private derive(selector: string, below: (...args: never) => unknown): Chain {
+    const parent = this.reads.find((it) => selector === it.selector || selector.startsWith(`${it.selector} >> `))
+    for (const it of this.reads) this.unsent.delete(it.selector)
+    this.reads = []
+    if (parent?.selector === selector) return parent
+    const holder: { stack?: unknown } = {}
+    const { stackTraceLimit } = Error
+    Error.stackTraceLimit = stackDepth
+    Error.captureStackTrace(holder, below)
+    Error.stackTraceLimit = stackTraceLimit
+    return { selector, parent, place: () => callerIn(holder.stack) }
+  }
+}
