@@ -1,0 +1,101 @@
+import { folderOfSuite } from "@vera/catalog"
+import { refusal } from "@vera/core/repair"
+import { lastPassOf, listTests } from "@vera/impact"
+import { Overlay, repositoryScripts } from "@vera/impact/source"
+import * as Effect from "effect/Effect"
+import type { Repairer } from "../Repairer.ts"
+import { SpecSearch, type Subject } from "./SpecSearch.ts"
+import { keyOf, runTrials, withNeeded } from "./Trial.ts"
+
+/** A run shows one lost locator of each test, so this is also the most that one test can have mended. */
+const maxRounds = 8
+
+const count = (subjects: ReadonlyArray<Subject>) => {
+  const { size } = new Set(subjects.map(({ id }) => id))
+  return `${size} Playwright test${size === 1 ? "" : "s"}`
+}
+
+/**
+ * Runs the failed tests as they are, then with the edits that their failures call for, together with every other test
+ * that uses an edited locator, until no new edit comes of it.
+ */
+export const repairSpecs: Repairer = (failed, setting) =>
+  Effect.gen(function* () {
+    const { workspace, mayMutate, onProgress } = setting
+    const { evidence, layer, environment } = workspace
+    const suites = workspace.suites.filter((suite) => folderOfSuite(suite) === undefined)
+    const listed = listTests(suites)
+    const scripts = repositoryScripts(workspace.snapshot)
+    const all = [...listed.values()].flatMap(({ test, variants }) =>
+      variants.map(({ suite, project }): Subject => {
+        const planned = { id: test.id, variant: { suite, project } }
+        return { ...planned, test, pass: lastPassOf(evidence, planned, layer) }
+      })
+    )
+    const search = new SpecSearch({
+      scripts,
+      loads: (spec, file) => scripts.loads(spec, file),
+      allUses: () => all.flatMap(({ pass }) => pass?.uses ?? []),
+      isOfApp: (file) => evidence.knows("browser", file) || evidence.knows("server", file)
+    })
+    const whyNotRun = ({ id, variant }: Subject) => {
+      const project = suites
+        .find(({ config }) => config === variant.suite)
+        ?.projects.find(({ name }) => name === variant.project)
+      const mutating = withNeeded(listed, [id]).find(({ tags }) => tags.includes("mutating"))
+      return mutating && !mayMutate(environment.baseUrl ?? project?.baseUrl)
+        ? refusal(
+            "mutating",
+            `A proof would run ${JSON.stringify(mutating.titlePath.at(-1))} again, which is tagged mutating.`
+          )
+        : undefined
+    }
+
+    const failedKeys = new Set(
+      failed.flatMap(({ test: { id }, result }) =>
+        result.variants.flatMap((it) => (it.status === "failed" ? keyOf({ id, variant: it }) : []))
+      )
+    )
+    const subjects = new Set(all.filter((it) => failedKeys.has(keyOf(it))))
+    const projects = new Set(Array.from(subjects, ({ variant }) => variant.project))
+    const isRunnable = (it: Subject) =>
+      !it.test.isSkipped && (it.pass !== undefined || projects.has(it.variant.project))
+    for (const subject of subjects) subject.refusal = whyNotRun(subject)
+    const run = (some: ReadonlyArray<Subject>, mends = search.mends) =>
+      runTrials(
+        setting,
+        some,
+        new Overlay(
+          scripts,
+          mends.map(({ splice }) => splice)
+        )
+      )
+
+    let next = [...subjects].filter((it) => !it.refusal)
+    for (let round = 0; next.length > 0; round++) {
+      const tried = search.mends.length
+      onProgress(tried === 0 ? `Running ${count(next)} to see what fails` : `Proving the repairs on ${count(next)}`)
+      const trials = yield* run(next)
+      for (const subject of next)
+        yield* Effect.promise(() => search.consider(subject, trials.get(keyOf(subject)), tried))
+      if (round === maxRounds) search.mends.length = tried
+      const added = search.mends.slice(tried)
+      const users = all.filter((it) => isRunnable(it) && added.some((mend) => search.mayUse(it, mend)))
+      for (const user of users) {
+        const why = whyNotRun(user)
+        if (why) for (const mend of added.filter((it) => search.mayUse(user, it))) search.bar(mend, why)
+      }
+      const waiting = added.length > 0 ? next.filter(({ latest }) => latest?.outcome.status === "cancelled") : []
+      next = [...new Set([...users.filter((it) => !whyNotRun(it)), ...waiting])]
+      for (const subject of next) subjects.add(subject)
+    }
+
+    const doubtful = [...subjects].filter((it) => search.needsControl(it))
+    if (doubtful.length > 0) onProgress(`Running ${count(doubtful)} without the repairs`)
+    const controls = yield* run(doubtful, [])
+    for (const subject of doubtful) subject.control = controls.get(keyOf(subject))
+    return search.conclude(
+      failed.map(({ test }) => test),
+      [...subjects]
+    )
+  })
