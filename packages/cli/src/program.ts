@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" }
 import { doctorCommand } from "./program/doctorCommand.ts"
 import { example, exitCodes } from "./program/help.ts"
 import { mapCommands } from "./program/mapCommands.ts"
+import { repairCommands } from "./program/repairCommands.ts"
 import { reportCommands } from "./program/reportCommands.ts"
 import { roleCommands } from "./program/roleCommands.ts"
 import { runCommands } from "./program/runCommands.ts"
@@ -21,7 +22,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .configureOutput({ outputError: () => {} })
     .exitOverride()
 
-  for (const add of [runCommands, stepCommands, roleCommands, reportCommands, mapCommands, teamCommands])
+  for (const add of [runCommands, stepCommands, repairCommands, roleCommands, reportCommands, mapCommands, teamCommands])
     add(program, playwrightArgs)
   doctorCommand(program)
   return program

@@ -25,3 +25,5 @@ export type { StepRunner, StepRunnerOptions, StepRunOptions } from "./run/StepRu
 export { StepExecutor } from "./StepExecutor.ts"
 export { toLocator } from "./steps/target/toLocator.ts"
 export { WarmPlaywrightExecutor } from "./WarmPlaywrightExecutor.ts"
+export { cleanFingerprint } from "./touch/cleanFingerprint.ts"
+export type { LostTarget } from "./touch/watchLosses.ts"

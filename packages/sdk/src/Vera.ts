@@ -29,6 +29,7 @@ import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/share
 import type { RecordOptions } from "./record/recordTest.ts"
 import type { ReleaseOptions } from "./release/checkRelease.ts"
 import type { ReleaseVerdict } from "./release/ReleaseVerdict.ts"
+import type { FixOptions, FixReport, ProposalReport } from "./repair/FixReport.ts"
 import type { CapturedRole, CaptureOptions, RoleReport } from "./role/roleUseCases.ts"
 import { FileRunStore } from "./run/FileRunStore.ts"
 import { LocalExecutor } from "./run/LocalExecutor.ts"
@@ -87,6 +88,15 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
     /** Runs steps, then lists the page's elements, each with a target. It needs no git repository and no settings. */
     readonly inspect: (options?: InspectOptions) => Effect.Effect<InspectionRun, VeraError>
+    /** Proves and stages a repair for each locator that the last failures lost. It edits files only with `yes`. */
+    readonly fix: (options?: FixOptions) => Effect.Effect<FixReport, VeraError>
+    /** The proposals that `fix` has staged here. Each decision is a person's, so `apply` takes a flagged one too. */
+    readonly repairs: {
+      readonly list: () => Effect.Effect<ReadonlyArray<ProposalReport>, VeraError>
+      readonly apply: (id: string) => Effect.Effect<ProposalReport, VeraError>
+      readonly reject: (id: string) => Effect.Effect<ProposalReport, VeraError>
+      readonly undo: (id: string) => Effect.Effect<ProposalReport, VeraError>
+    }
     /** Ship or no ship, for the commit that is checked out. */
     readonly releaseCheck: (options: ReleaseOptions) => Effect.Effect<ReleaseVerdict, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
@@ -118,6 +128,7 @@ export class Vera extends Context.Tag("vera/Vera")<
 >() {}
 
 const roles = Effect.promise(() => import("./role/roleUseCases.ts"))
+const repairs = Effect.promise(() => import("./repair/repairUseCases.ts"))
 const agents = Effect.promise(() => import("./agent/runAgent.ts"))
 const vault = Effect.promise(() => import("./team/serverVault.ts"))
 const importers = Effect.promise(() => import("@vera/importers"))
@@ -151,6 +162,8 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
       )
     })
   const resolved = Effect.suspend(() => joinTeam(options, ports, { name: "" }).resolved)
+  const decide = (action: "apply" | "reject" | "undo") => (id: string) =>
+    Effect.flatMap(Effect.all([repairs, resolved]), ([it, where]) => it.decideProposal(where, id, action))
   return Layer.succeed(Vera, {
     init: (given = {}) =>
       Effect.flatMap(
@@ -209,6 +222,19 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
       Effect.flatMap(Effect.all([Effect.promise(() => import("./inspect/inspectPage.ts")), resolved]), ([it, where]) =>
         it.inspectPage(where, given)
       ),
+    fix: (given = {}) =>
+      inWorkspace({ name: "vera-agent fix" }, (workspace) =>
+        Effect.flatMap(
+          Effect.promise(() => import("./repair/fixTests.ts")),
+          (it) => it.fixTests(workspace, given, options.onProgress)
+        )
+      ),
+    repairs: {
+      list: () => Effect.flatMap(Effect.all([repairs, resolved]), ([it, where]) => it.listProposals(where)),
+      apply: decide("apply"),
+      reject: decide("reject"),
+      undo: decide("undo")
+    },
     releaseCheck: (given) =>
       inWorkspace({ name: "vera-agent release-check" }, (workspace, { open }) =>
         Effect.gen(function* () {

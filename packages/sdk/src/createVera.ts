@@ -27,6 +27,13 @@ export const createVera = (options: VeraOptions & { readonly signal?: AbortSigna
     affected: promised(vera.affected),
     verify: promised(vera.verify),
     inspect: promised(vera.inspect),
+    fix: promised(vera.fix),
+    repairs: {
+      list: promised(vera.repairs.list),
+      apply: promised(vera.repairs.apply),
+      reject: promised(vera.repairs.reject),
+      undo: promised(vera.repairs.undo)
+    },
     releaseCheck: promised(vera.releaseCheck),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),

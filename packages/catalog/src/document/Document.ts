@@ -3,6 +3,7 @@ export type Path = ReadonlyArray<string | number>
 interface Placed {
   /** In the text; absent for a value that came from no text. */
   readonly offset?: number | undefined
+  readonly end?: number | undefined
   /** As typed, for YAML without quotes: only the schema can tell whether `007` or `[id=a]` was meant as text. */
   readonly written?: string | undefined
 }

@@ -19,14 +19,15 @@ export const parseJson = (name: string, text: string): Document =>
       throw new Refusal(`This is not valid JSON: ${what}.${hint}`, first.offset)
     }
     const count = limiter()
-    const toNode = ({ type, offset, value, children = [] }: JsonNode, depth: number): Node => {
+    const toNode = ({ type, offset, length, value, children = [] }: JsonNode, depth: number): Node => {
       count(depth, offset)
-      if (type === "array") return { kind: "list", offset, items: children.map((it) => toNode(it, depth + 1)) }
-      if (type !== "object") return { kind: "scalar", offset, value }
+      const end = offset + length
+      if (type === "array") return { kind: "list", offset, end, items: children.map((it) => toNode(it, depth + 1)) }
+      if (type !== "object") return { kind: "scalar", offset, end, value }
       const entries = children.flatMap(({ children: [key, inner] = [] }) =>
         key && inner ? { key: `${key.value}`, offset: key.offset, node: toNode(inner, depth + 1) } : []
       )
-      return { kind: "object", offset, entries }
+      return { kind: "object", offset, end, entries }
     }
     return tree && toNode(tree, 0)
   })

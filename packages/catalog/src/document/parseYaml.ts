@@ -29,10 +29,10 @@ const reveal = (text: string) => text.replace(/[\uFDD0-\uFDD3]/g, (one) => brack
 /** What YAML also takes for a number, such as 007, +49 or 0x1F, is a code or a phone number to people. */
 const isJsonNumber = (written: string) => /^-?(0|[1-9]\d{0,15})(\.\d+)?(e[+-]?\d{1,2})?$/i.test(written)
 
-const scalarNode = ({ type, value, source, range: [offset] }: Scalar.Parsed): Node => {
+const scalarNode = ({ type, value, source, range: [offset, end] }: Scalar.Parsed): Node => {
   const isText = typeof value === "string" || (typeof value === "number" && !isJsonNumber(source))
   const written = type === "PLAIN" ? reveal(source) : undefined
-  return { kind: "scalar", offset, written, value: isText ? reveal(source) : value }
+  return { kind: "scalar", offset, end, written, value: isText ? reveal(source) : value }
 }
 
 /** YAML 1.2 with aliases and `<<` merges. */
@@ -79,7 +79,7 @@ export const parseYaml = (name: string, text: string): Document =>
       }
       if (isSeq(node)) {
         const written = node.flow ? text.slice(offset, end) : undefined
-        return { kind: "list", offset, written, items: node.items.map((it) => toNode(it, depth + 1, offset)) }
+        return { kind: "list", offset, end, written, items: node.items.map((it) => toNode(it, depth + 1, offset)) }
       }
       const [own, merged]: [Array<Entry>, Array<Node>] = [[], []]
       for (const { key, value } of isMap(node) ? node.items : []) {
@@ -93,7 +93,7 @@ export const parseYaml = (name: string, text: string): Document =>
         if (it.kind !== "object") throw new Refusal("Only an object can be merged with <<.", it.offset)
         return it.entries.filter(({ key }) => !taken.has(key) && taken.add(key))
       })
-      return { kind: "object", offset, entries: [...own, ...inherited] }
+      return { kind: "object", offset, end, entries: [...own, ...inherited] }
     }
     if (!contents) throw new Refusal("It holds nothing but comments.")
     return toNode(contents, 0, 0)

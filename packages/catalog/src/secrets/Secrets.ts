@@ -105,7 +105,7 @@ export class Secrets {
   }
 
   /** Whether more text could turn the end of `text` into a secret. */
-  private isOpen(text: string): boolean {
+  isOpen(text: string): boolean {
     const forms = this.indexes.flatMap((index) => index.forms)
     if (forms.length > 0 && unfinishedEscape.test(text)) return true
     const plain = stripVTControlCharacters(text)

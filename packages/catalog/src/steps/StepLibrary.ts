@@ -26,6 +26,8 @@ export interface LoadedTest {
   readonly test: StepTest
   /** `file:line:column` of a step, in the test's file or a shared group's. */
   readonly placeOf: (path: StepPath) => string
+  /** The test's document or a shared group's, and the path in that. */
+  readonly sourceOf: (path: StepPath) => { document: Document; path: StepPath; isShared: boolean }
 }
 
 export const openSteps = (root: string, input: StepInput): Document => {
@@ -88,10 +90,13 @@ export class StepLibrary {
     const { test, shared, unresolved } = this.inline(source.value)
     for (const group of shared.values()) if (group) problems.set(group.document, [...group.problems])
     const isMalformed = [...problems.values()].some((list) => list.length > 0)
-    const locate = (path: StepPath) => {
+    const sourceOf = (path: StepPath) => {
       const group = path[0] === "groups" ? shared.get(`${path[1]}`) : undefined
-      const { document } = group ?? source
-      return { document, offset: offsetOfStep(document, group ? path.slice(2) : path) }
+      return { document: (group ?? source).document, path: group ? path.slice(2) : path, isShared: group !== undefined }
+    }
+    const locate = (at: StepPath) => {
+      const { document, path } = sourceOf(at)
+      return { document, offset: offsetOfStep(document, path) }
     }
     const known = [...new Set([...Object.keys(source.value.groups ?? {}), ...this.files.keys()])]
     const unknown = unresolved.flatMap(({ name, path }): TestProblem | [] => {
@@ -110,6 +115,7 @@ export class StepLibrary {
     if (isMalformed || first) return refuse(isMalformed || !first ? "steps_invalid" : first.code)
     return Either.right({
       test,
+      sourceOf,
       placeOf: (path) => {
         const { document, offset } = locate(path)
         return placeAt(document, offset)

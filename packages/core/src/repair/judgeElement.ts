@@ -108,6 +108,7 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   if (use === "action") return flags
   flag("state", criteria.classes.length > 0, "The assertion looks for a class, which may be the state that it expects.")
   flag("state", use === "presence" && !labelOf(now), "The element has no text, so its locator is all that is checked.")
+  flag("context", criteria.isNested, "The old selector also said where the element must be, and the new one does not.")
   flag("context", caption, `The word ${quote(caption ?? "")} no longer stands beside it.`)
   return flags
 }

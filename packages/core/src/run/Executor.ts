@@ -1,5 +1,6 @@
 import * as Context from "effect/Context"
 import type * as Stream from "effect/Stream"
+import type { Touches } from "../repair/Touches.ts"
 import type { Vault } from "../role/Vault.ts"
 import type { StepJob } from "../steps/StepJob.ts"
 import type { Artifact, StepRun } from "../steps/StepRun.ts"
@@ -64,6 +65,8 @@ export type RunEvent =
       readonly _tag: "Finished"
       readonly outcome: Outcome
       readonly run?: StepRun
+      /** Of a step test that passed. */
+      readonly touches?: Touches
       /** Of a Playwright test's failed attempts: those that could be redacted. */
       readonly artifacts?: ReadonlyArray<Artifact>
     } & PlannedTest)

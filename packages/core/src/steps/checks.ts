@@ -16,7 +16,7 @@ const needsSomething = (matcher: Matcher | undefined): boolean => {
   )
 }
 
-const expectsPresence = (expectation: Expectation) => {
+export const expectsPresence = (expectation: Expectation): boolean => {
   const { target, visible, attached, inViewport, count, text, title, dialog } = expectation
   const ofOne = ["value", "attribute", "property", "css", "hasClass", "enabled", "editable", "checked"] as const
   return (

@@ -1,1 +1,1 @@
-export {}
+export { type Chooser, type RepairOptions, repairTest, runWith } from "./repairTest.ts"

@@ -11,6 +11,8 @@ export interface ReadOptions {
   readonly withFacts?: boolean | undefined
   /** `false` leaves out `nearbyText` and `item`, which cost most. */
   readonly withPlace?: boolean | undefined
+  /** Only so many of the first elements get `nearbyText`. */
+  readonly maxNearby?: number | undefined
   /** By default 5,000. */
   readonly maxElements?: number | undefined
 }
@@ -381,7 +383,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
       return undefined
     }
   }
-  const read = (element: Element): ReadElement => {
+  const read = (element: Element, at: number): ReadElement => {
     const { x, y, width, height } = rectOf(element)
     const text = isField(element) ? labelOf(element) || tidy(attribute(element, "placeholder")) : tidy(textOf(element))
     return {
@@ -397,7 +399,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
       classes: [...element.classList].slice(0, 16),
       xpath: xpathOf(element),
       idXpath: idXpathOf(element),
-      nearbyText: withPlace ? nearbyText(element) : undefined,
+      nearbyText: withPlace && at < (options.maxNearby ?? maxElements) ? nearbyText(element) : undefined,
       item: withPlace ? itemOf(element) : undefined,
       box: {
         x: Math.round(x + scrollX),

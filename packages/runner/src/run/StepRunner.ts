@@ -1,11 +1,12 @@
 import type { Secrets } from "@vera/catalog/inside"
-import type { VeraError } from "@vera/core"
 import type { InspectionRun, Narrowing, StepJob, StepResult, StepRun, Vault } from "@vera/core/steps"
+import type { Symptoms, VeraError } from "@vera/core"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Page } from "playwright-core"
 import type { LaunchedOptions } from "../driver/LaunchedDriver.ts"
 import type { StepObserver } from "../steps/StepObserver.ts"
+import type { LostTarget } from "../touch/watchLosses.ts"
 import type { Trail } from "./Trail.ts"
 
 export interface StepRunnerOptions extends LaunchedOptions {
@@ -28,6 +29,12 @@ export interface StepRunOptions {
   readonly onCancel?: ((run: StepRun) => void) | undefined
   /** Watches each attempt. By the end of the run, `redactor` knows every secret that the page was given. */
   readonly observe?: ((redactor: Secrets) => StepObserver) | undefined
+  /** A pass then has `touches`. */
+  readonly recordsTouches?: boolean | undefined
+  /** The test waits for it whenever a target finds no element, or several. */
+  readonly onLost?: ((lost: LostTarget) => Promise<void>) | undefined
+  /** With `recordsTouches`, hears what went wrong around each attempt. */
+  readonly onSymptoms?: ((symptoms: Symptoms) => void) | undefined
   /** Gathers the test's footprint. */
   readonly trail?: Trail | undefined
 }

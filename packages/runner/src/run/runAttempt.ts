@@ -9,6 +9,7 @@ import { restoreSession } from "../roles/restoreSession.ts"
 import { runSteps } from "../steps/runSteps.ts"
 import { joinObservers } from "../steps/StepObserver.ts"
 import type { StepsOutcome } from "../steps/StepSetting.ts"
+import { TouchLog } from "../touch/TouchLog.ts"
 import type { TestSetting } from "./runTest.ts"
 import { footprintObserver, withPage } from "./withPage.ts"
 
@@ -23,7 +24,7 @@ export interface AttemptSetting extends TestSetting {
   readonly beforeRelease?: ((page: Page) => Promise<void>) | undefined
 }
 
-export type AttemptOutcome = Attempt & Pick<StepsOutcome, "values" | "session">
+export type AttemptOutcome = Attempt & Pick<StepsOutcome, "values" | "session"> & { readonly touchLog?: TouchLog | undefined }
 
 /** How long the clean-up of a cancelled test may take. */
 const cleanupGraceMs = 5000
@@ -47,7 +48,7 @@ const restore = async (page: Page, session: Session) => {
 /** Runs a test once, in a page that is as new if it needs one. */
 export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<AttemptOutcome> => {
   const { test, environment, variables } = job
-  const { driver, redactor, secrets, session, folder, proxy, signal, trail, number, onStep } = setting
+  const { driver, redactor, secrets, session, folder, proxy, signal, trail, number, onStep, onLost } = setting
   const request = needsBrowser(test) ? { ...pageRequest(job), headers: originHeaders(environment, secrets) } : undefined
 
   const play = async (page: Page | undefined): Promise<AttemptOutcome> => {
@@ -58,10 +59,13 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
       ...{ page, redactor, mode: job.evidence, title: test.name },
       folder: setting.artifactsFolder,
       isRetry: number > 0,
-      isObserved: setting.observe !== undefined
+      isObserved: setting.observe !== undefined || onLost !== undefined
     })
+    const touchLog = page && setting.recordsTouches ? new TouchLog(environment.baseUrl) : undefined
     const observer = joinObservers(
       evidence.observer,
+      touchLog?.observer,
+      onLost && (await import("../touch/watchLosses.ts")).watchLosses(job, redactor, onLost),
       setting.observe?.(redactor),
       trail && footprintObserver(trail.root, trail.facts),
       {
@@ -80,7 +84,7 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
     // A cancelled test has failed at nothing that is worth a picture, and its caller is waiting.
     const artifacts = await evidence.finish(signal.aborted ? { values: outcome.values } : outcome)
     if (page && !signal.aborted) await setting.beforeRelease?.(page)
-    return { ...outcome, durationMs, artifacts }
+    return { ...outcome, durationMs, artifacts, touchLog }
   }
   return withPage({ driver, request, facts: trail?.facts, isSound: ({ failure }) => !failure }, play)
 }

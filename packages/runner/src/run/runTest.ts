@@ -103,10 +103,11 @@ export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun
     for (;;) {
       if (signal.aborted) return cancelled()
       const { last, wasRepeated, error } = await attemptAs(roleOf(job), job, setting)
-      const { values: set, session, ...attempt } = last
+      const { values: set, session, touchLog, ...attempt } = last
       attempts.push(attempt)
       if (error) throw error
       values = set
+      if (touchLog) given.onSymptoms?.(touchLog.symptoms(redactor))
       const [first = attempt] = attempts
       if (signal.aborted) return cancelled()
       // An app that logs its users out by mistake would otherwise go unnoticed.
@@ -115,10 +116,13 @@ export const runTest = async (job: StepJob, given: TestSetting): Promise<StepRun
         const message = `None of its assertions held: "if", "try" or "repeat" passed over each. Add one that always runs.`
         return conclude({ status: "error", code: "test_incomplete", message })
       }
-      if (!attempt.failure)
-        return conclude(
+      if (!attempt.failure) {
+        const run = conclude(
           first === attempt ? { status: "passed", ...renewal } : { status: "flaky", message: describeFailure(first) }
         )
+        // Concluding has learnt the last of the run's secrets.
+        return touchLog ? { ...run, touches: touchLog.touches(attempt.steps, redactor) } : run
+      }
       if (attempts.length > retriesOf(job)) return conclude({ status: "failed", message: describeFailure(attempt) })
     }
   } catch (error) {

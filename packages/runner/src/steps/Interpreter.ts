@@ -111,6 +111,10 @@ export class Interpreter {
       durationMs: Math.round(performance.now() - startMs)
     } as const
     this.results[index] = result
+    if (stopped?.index === index && observer?.onFailure) {
+      const failure = { error: stopped.error, filled: stopped.step, scope: place.scope, problems: this.tabs?.problems }
+      await this.clock.excusing(observer.onFailure(failure, eventNow()))
+    }
     await this.clock.excusing(observer?.afterStep?.({ ...eventNow(), result }))
     if (!stopped || !step.soft || !this.isForgivable(stopped)) return stopped
     this.passedOver.push(stopped)

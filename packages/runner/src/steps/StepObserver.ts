@@ -1,5 +1,7 @@
 import type { Step, StepPath, StepResult } from "@vera/core/steps"
 import type { Download, Locator, Page } from "playwright-core"
+import type { Problems } from "./page/Problems.ts"
+import type { Scope } from "./variables/Variables.ts"
 
 export interface StepEvent {
   /** A position in the attempt's `steps`. */
@@ -26,6 +28,17 @@ export interface Exchange {
   readonly durationMs: number
 }
 
+export type TargetField = "target" | "to"
+
+/** A step's failure as it happens. Nothing in it is redacted. */
+export interface RawFailure {
+  readonly error: unknown
+  /** With its placeholders filled in, if it came so far. */
+  readonly filled: Step
+  readonly scope: Scope
+  readonly problems: Problems | undefined
+}
+
 type Hook<Args extends ReadonlyArray<unknown>> = ((...args: Args) => unknown) | undefined
 
 /** Hears of a test as it runs. The test waits for each promise that a hook returns, but for that of `onStall`. */
@@ -33,6 +46,12 @@ export interface StepObserver {
   /** Also called for `use` and `if`, around the steps inside them. */
   readonly beforeStep?: Hook<[event: StepEvent]>
   readonly afterStep?: Hook<[event: StepEvent & { readonly result: StepResult }]>
+  /** Before `afterStep`, for the step that failed and not those around it. The test may yet go on. */
+  readonly onFailure?: Hook<[failure: RawFailure, event: StepEvent]>
+  /** What `readTouch` gave of a step's target. Only with this hook is it read. The last call of a step counts. */
+  readonly onTouch?: Hook<[json: string, field: TargetField, event: StepEvent]>
+  /** The last step has ended. */
+  readonly onEnd?: Hook<[problems: Problems | undefined]>
   /** A step has taken a second and is not done. Called once a step. */
   readonly onStall?: Hook<[event: StepEvent]>
   /** A secret is about to be typed into this element, or is about to be read from it. */

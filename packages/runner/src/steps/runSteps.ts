@@ -89,6 +89,7 @@ const run = async (setting: StepSetting, teardown: Teardown): Promise<StepsOutco
     signal.aborted && !setting.cleanupGraceMs ? undefined : await cleanUp(interpreter, setting, scope, teardown)
   const last = ofTest ?? (await explained(inCleanup))
   if (last instanceof VeraError) throw last
+  setting.observer?.onEnd?.(tabs?.problems)
   const { passedOver, results } = interpreter
   const soft = await Promise.all(passedOver.slice(0, maxSoftTold).map(explained))
   const [first, ...others] = [...soft, last].filter((it): it is Failure => it !== undefined && "step" in it)

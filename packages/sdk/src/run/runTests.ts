@@ -17,6 +17,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import { fileRepairStore } from "../repair/FileRepairStore.ts"
 import { failedAt } from "../steps/failedAt.ts"
 import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
 import { checkPreview } from "./checkPreview.ts"
@@ -95,6 +96,7 @@ export const runTests = (
     const startedAtMs = Date.now()
     const { isRecorded = true, verification } = plan.verifying ?? {}
     const log = new RunLog(workspace, plan.tests === undefined)
+    const repairs = fileRepairStore(root)
     const files = new Set(snapshot.files.keys())
     let version: Fiber.Fiber<string | undefined> | undefined
 
@@ -138,6 +140,7 @@ export const runTests = (
       return Stream.runForEach(events, (event) =>
         Effect.gen(function* () {
           onEvent?.(event)
+          if (event._tag === "Finished" && event.touches && isRecorded) yield* repairs.saveTouches(event.id, event.touches)
           if (event._tag === "Finished" && event.run)
             details.set(event.id, { run: event.run, failedAt: failedAt(event.run, prepared?.loaded.get(event.id)) })
           if (event._tag === "Finished" && event.artifacts)
@@ -179,6 +182,7 @@ export const runTests = (
         const existing = new Set([...log.tests.keys(), ...workspace.copies.map((test) => test.id)])
         if (map.rows.length > 0 && isRecorded)
           yield* footprints.merge(workspace.layer, map, isWhole ? existing : undefined)
+        trimCache(root, "touches", { files: 20_000, bytes: 200 * 2 ** 20 })
         trimCache(root, "outlines", { files: 20_000, bytes: 200 * 2 ** 20 })
         return {
           app,

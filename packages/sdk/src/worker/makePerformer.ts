@@ -11,6 +11,8 @@ import type { Perform } from "./executeLease.ts"
 
 export type PerformerOptions = Omit<StepRunnerOptions, "artifactsDir" | "page">
 
+const repairing = Effect.promise(() => import("@vera/radar/repair"))
+
 const remove = (path: string) => Effect.ignore(Effect.tryPromise(() => rm(path, { recursive: true, force: true })))
 
 /**
@@ -33,9 +35,11 @@ export const makePerformer = (options: PerformerOptions = {}): Effect.Effect<Per
         attempts[attempt].push(step)
         report({ steps: attempts[attempt] })
       }
-      const run = yield* work.kind === "inspect"
+      const run = yield* work.kind === "repair"
+        ? Effect.flatMap(repairing, ({ repairTest }) => repairTest(work, { runner, vault }))
+        : work.kind === "inspect"
         ? runner.inspect(work.job, work.narrowing, { vault, onStep })
-        : runner.run(work.job, { vault, onStep })
+        : runner.run(work.job, { vault, onStep, recordsTouches: true })
       const files = run.attempts.flatMap(({ artifacts }) => artifacts.map(({ path }) => path))
       yield* Effect.addFinalizer(() => Effect.forEach(files, remove))
       return { kind: work.kind, ...run }

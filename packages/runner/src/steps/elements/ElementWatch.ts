@@ -1,4 +1,6 @@
 import type { Locator } from "playwright-core"
+import { readFingerprints } from "../../inspect/readFingerprints.ts"
+import { readTouch, type TouchOptions } from "../../touch/readTouch.ts"
 import type { Wait } from "../Wait.ts"
 import { type Engine, engineOf, type InjectedHandle, selectorOf } from "./engineOf.ts"
 import { type Reading, readElements, type State, type Wanted } from "./readElements.ts"
@@ -12,6 +14,8 @@ const ambiguityGraceMs = 100
 
 /** A document is sent the code once, with the first call. */
 const taught = new WeakSet<InjectedHandle>()
+const taughtTouch = new WeakSet<InjectedHandle>()
+const touchSource = `(elements, options) => (${readTouch})(elements, options, ${readFingerprints})`
 const firstCall = `(injected, watch) =>
   (injected.veraWatch = (watch) => (${watchInPage})(injected, watch, ${readElements}))(watch)`
 const laterCall = "(injected, watch) => injected.veraWatch(watch)"
@@ -21,6 +25,12 @@ const publicStates: Record<State, (locator: Locator) => Promise<boolean>> = {
   enabled: (locator) => locator.isEnabled({ timeout: 1000 }),
   editable: (locator) => locator.isEditable({ timeout: 1000 }),
   checked: (locator) => locator.isChecked({ timeout: 1000 })
+}
+
+/** Hears what `readTouch` gives whenever the locator finds something new. */
+export interface Toucher {
+  readonly options: TouchOptions
+  readonly onTouch: (json: string) => void
 }
 
 export interface Look extends Watched {
@@ -34,10 +44,12 @@ export class ElementWatch {
   private readonly wanted: Wanted
   private readonly wait: Wait
   private readonly intent: Intent | undefined
+  private readonly toucher: Toucher | undefined
   private last: Look | undefined
   private ambiguousSinceMs: number | undefined
 
-  constructor(locator: Locator, wanted: Wanted, wait: Wait, intent?: Intent) {
+  constructor(locator: Locator, wanted: Wanted, wait: Wait, intent?: Intent, toucher?: Toucher) {
+    this.toucher = toucher
     this.locator = locator
     this.wanted = wanted
     this.wait = wait
@@ -60,6 +72,7 @@ export class ElementWatch {
       if (look) {
         this.ambiguousSinceMs = look.reading.count > 1 ? (this.ambiguousSinceMs ?? performance.now()) : undefined
         this.last = look
+        if (look.touch) this.toucher?.onTouch(look.touch)
         return look
       }
       // The document went away under the call. That is no reading, not even of nothing.
@@ -95,12 +108,18 @@ export class ElementWatch {
         isFrameVisible: place.frameVisible,
         wanted,
         intent: this.intent && (canBegin ? this.intent : { kind: "other" }),
+        touch: this.toucher?.options,
         lastMark: last?.mark,
         waitMs: isMain ? waitMs : Math.min(waitMs, 50)
       }
-      const source = taught.has(injected) ? laterCall : firstCall
+      const call = taught.has(injected) ? laterCall : firstCall
+      const teachesTouch = watch.touch && !taughtTouch.has(injected)
+      const source = teachesTouch
+        ? `(injected, watch) => (injected.veraTouch = ${touchSource}, (${call})(injected, watch))`
+        : call
       const watched = await injected.internalEvaluateExpression<Watched>(source, { isFunction: true }, watch)
       taught.add(injected)
+      if (teachesTouch) taughtTouch.add(injected)
       return { ...watched, begunIn: { engine, injected } }
     } catch (error) {
       if (error instanceof TypeError || main.isNonRetriableError(error) || this.locator.page().isClosed()) throw error
@@ -117,7 +136,9 @@ export class ElementWatch {
       const reading: Reading = await this.locator.evaluateAll(readElements, this.wanted)
       if (reading.count === 1)
         for (const state of this.wanted.states ?? []) reading[state] = await publicStates[state](this.locator)
-      return { reading }
+      const options = reading.count > 0 && this.toucher?.options
+      const touch = options && (await this.locator.evaluateAll(new Function(`return ${touchSource}`)(), options))
+      return { reading, touch: typeof touch === "string" ? touch : undefined }
     } catch (error) {
       if (/context was destroyed|was detached|not attached|Timeout \d+ms|strict mode/.test(String(error)))
         return undefined

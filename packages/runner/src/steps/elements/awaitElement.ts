@@ -1,7 +1,9 @@
+import { maxTouches } from "@vera/core/repair"
 import { describeTarget, type Target } from "@vera/core/steps"
 import type { StepContext } from "../StepContext.ts"
 import { StepFailed } from "../StepFailed.ts"
-import { ElementWatch, type Look } from "./ElementWatch.ts"
+import type { TargetField } from "../StepObserver.ts"
+import { ElementWatch, type Look, type Toucher } from "./ElementWatch.ts"
 import type { Wanted } from "./readElements.ts"
 import type { Intent } from "./watchInPage.ts"
 
@@ -18,14 +20,24 @@ export const unusable = (target: Target, why: string): StepFailed =>
 
 const hindrances = { visible: "it is not visible", enabled: "it is disabled", editable: "it is read-only", checked: "" }
 
+/** Undefined unless the test's elements are being recorded. */
+export const toucherOf = ({ setting, event }: StepContext, field: TargetField = "target"): Toucher | undefined => {
+  const { observer, test, environment } = setting
+  const options = { testIdAttribute: test.testIdAttribute ?? environment.testIdAttribute }
+  return observer?.onTouch && event.index < maxTouches
+    ? { options, onTouch: (json) => observer.onTouch?.(json, field, event) }
+    : undefined
+}
+
 /** Waits until one element matches and has the wanted states, and reads it. */
 export const awaitElement = async (
-  { wait, locate }: StepContext,
+  context: StepContext,
   target: Target,
   wanted: Wanted = {},
   intent: Intent = { kind: "other" }
 ): Promise<Look> => {
-  const watch = new ElementWatch(locate(target), wanted, wait, intent)
+  const { wait, locate } = context
+  const watch = new ElementWatch(locate(target), wanted, wait, intent, toucherOf(context))
   for (;;) {
     const look = await watch.next()
     const { count, error } = look.reading

@@ -3,7 +3,7 @@ import { firstMismatch, mismatch } from "../match/matches.ts"
 import { absoluteUrls } from "../match/urlMatching.ts"
 import type { StepContext } from "../StepContext.ts"
 import { StepFailed } from "../StepFailed.ts"
-import { ambiguous, missing, unusable } from "./awaitElement.ts"
+import { ambiguous, missing, toucherOf, unusable } from "./awaitElement.ts"
 import { ElementWatch } from "./ElementWatch.ts"
 import type { Reading, Wanted } from "./readElements.ts"
 
@@ -97,7 +97,7 @@ export const awaitExpectation = async (
   })
   if (ofVariables) return ofVariables
 
-  const elements = target && new ElementWatch(context.locate(target), wantedBy(expectation), wait)
+  const elements = target && new ElementWatch(context.locate(target), wantedBy(expectation), wait, undefined, toucherOf(context))
   const ofPage = { url: url !== undefined, title: title !== undefined }
   const page = ofPage.url || ofPage.title ? new ElementWatch(context.locate({ css: ":root" }), ofPage, wait) : undefined
   // With several things to look at, none may be waited on, or the readings would not be of one time.

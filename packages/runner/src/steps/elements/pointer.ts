@@ -1,7 +1,7 @@
 import type { StepOf } from "@vera/core/steps"
 import type { StepContext } from "../StepContext.ts"
-import { awaitElement } from "./awaitElement.ts"
-import type { Look } from "./ElementWatch.ts"
+import { awaitElement, toucherOf } from "./awaitElement.ts"
+import { ElementWatch, type Look } from "./ElementWatch.ts"
 import type { Progress } from "./engineOf.ts"
 
 const stopSource = "(injected) => injected.veraClick?.stop() ?? 'done'"
@@ -58,6 +58,8 @@ export const setChecked = async ({ action, target, force }: StepOf<"check" | "un
 export const drag = async ({ target, to, force }: StepOf<"drag">, context: StepContext): Promise<void> => {
   await awaitElement(context, target, { states: force ? [] : ["visible"] })
   const { page, teardown } = context.tabs
+  const toucher = toucherOf(context, "to")
+  if (toucher) await new ElementWatch(context.locate(to), {}, context.wait, undefined, toucher).next()
   try {
     await context.locate(target).dragTo(context.locate(to), { ...context.wait.options, force })
   } catch (error) {

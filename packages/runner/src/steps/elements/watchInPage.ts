@@ -1,3 +1,4 @@
+import type { TouchOptions } from "../../touch/readTouch.ts"
 import type { Reading, readElements, Wanted } from "./readElements.ts"
 
 interface Interceptor {
@@ -13,6 +14,7 @@ export interface Injected {
   fill(element: Element, value: string): string
   utils: { builtins: Pick<Window, "setTimeout" | "clearTimeout" | "requestAnimationFrame" | "performance"> }
   veraClick?: Interceptor
+  veraTouch?: (elements: ReadonlyArray<Element>, options: TouchOptions) => string | undefined
 }
 
 export interface Point {
@@ -31,6 +33,8 @@ export interface Watched {
   readonly point?: Point
   /** `needsinput`: the field has the focus, and its text is selected. */
   readonly filled?: string
+  /** What `readTouch` gives. */
+  readonly touch?: string | undefined
 }
 
 export interface Watch {
@@ -38,6 +42,7 @@ export interface Watch {
   readonly isFrameVisible: boolean
   readonly wanted: Wanted
   readonly intent: Intent | undefined
+  readonly touch: TouchOptions | undefined
   readonly lastMark: string | undefined
   readonly waitMs: number
 }
@@ -110,11 +115,16 @@ export const watchInPage = async (injected: Injected, watch: Watch, read: typeof
       await pause(0)
       continue
     }
-    if (isReady) return { reading, mark, ...(await begin(element)) }
+    const touch = () => watch.touch && injected.veraTouch?.(elements, watch.touch)
+    if (isReady) {
+      // The element is read while a click waits for it to be still, and before any event changes it.
+      const [begun, seen] = [begin(element), touch()]
+      return { reading, mark, touch: seen, ...(await begun) }
+    }
     const leftMs = endsAtMs - performance.now()
     // An action that is not ready has no use for a reading, unless it shows that waiting is in vain.
     const isNews = mark !== watch.lastMark && (!intent || elements.length > 1 || reading.error !== undefined)
-    if (isNews || leftMs <= 0) return { reading, mark }
+    if (isNews || leftMs <= 0) return { reading, mark, touch: isNews && !intent ? touch() : undefined }
     hasWaited = true
     // Looking takes at most a third of the page's time, and never comes in the middle of the app's own task.
     const costMs = performance.now() - startedAtMs
