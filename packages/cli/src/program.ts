@@ -22,7 +22,15 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     .configureOutput({ outputError: () => {} })
     .exitOverride()
 
-  for (const add of [runCommands, stepCommands, repairCommands, roleCommands, reportCommands, mapCommands, teamCommands])
+  for (const add of [
+    runCommands,
+    stepCommands,
+    repairCommands,
+    roleCommands,
+    reportCommands,
+    mapCommands,
+    teamCommands
+  ])
     add(program, playwrightArgs)
   doctorCommand(program)
   return program

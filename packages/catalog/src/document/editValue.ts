@@ -10,7 +10,10 @@ const replace = (text: string, start = 0, end = start, part = "") => text.slice(
 
 /** A value as the file around it would have it. `like` is the first character of the value that it replaces. */
 const spell = (value: unknown, isJson: boolean, like = ""): string => {
-  if (isFields(value)) return `{ ${Object.entries(value).map((it) => spellEntry(it, isJson)).join(", ")} }`
+  if (isFields(value))
+    return `{ ${Object.entries(value)
+      .map((it) => spellEntry(it, isJson))
+      .join(", ")} }`
   if (typeof value !== "string" || isJson || like === '"') return JSON.stringify(value)
   if (like === "'" && !/\p{Cc}/u.test(value)) return `'${value.replaceAll("'", "''")}'`
   const isPlain = /^\p{L}([\p{L}\p{N} _./-]|\{\{[\w.]+\}\})*(?<! )$/u.test(value) && !/^(true|false|null)$/i.test(value)

@@ -12,7 +12,12 @@ const spliceBetween = (file: string, before: string, after: string): Splice => {
   const shortest = Math.min(before.length, after.length)
   while (start < shortest && before[start] === after[start]) start++
   while (start + tail < shortest && before.at(-1 - tail) === after.at(-1 - tail)) tail++
-  return { file, start, before: before.slice(start, before.length - tail), after: after.slice(start, after.length - tail) }
+  return {
+    file,
+    start,
+    before: before.slice(start, before.length - tail),
+    after: after.slice(start, after.length - tail)
+  }
 }
 
 /** Undefined unless the edited file, read back, differs in just those targets. */

@@ -25,7 +25,8 @@ const ask = (question: string) =>
 const present = (proposal: ProposalReport, repairs: Vera["Type"]["repairs"], mayAsk: boolean) =>
   Effect.gen(function* () {
     print(renderProposal(proposal))
-    const answer = mayAsk && proposal.status === "staged" ? yield* ask("Apply it? [y]es, [N]ot now, [r]eject for good: ") : ""
+    const answer =
+      mayAsk && proposal.status === "staged" ? yield* ask("Apply it? [y]es, [N]ot now, [r]eject for good: ") : ""
     const decide = /^y(es)?$/.test(answer) ? repairs.apply : /^r(eject)?$/.test(answer) ? repairs.reject : undefined
     print([renderStatus(decide ? yield* decide(proposal.id) : proposal), ""])
   })
@@ -34,10 +35,20 @@ export const fix = (test: string | undefined, flags: FixFlags) => {
   const { json, yes, mutating, workers } = flags
   const show = (proposals: ReadonlyArray<ProposalReport>, lines: ReadonlyArray<string>) =>
     json ? printJson({ proposals, refusals: [] }) : print(lines)
-  if (flags.log) return runCommand(flags, (vera) => vera.repairs.list(), (all) => show(all, renderLog(all)))
+  if (flags.log)
+    return runCommand(
+      flags,
+      (vera) => vera.repairs.list(),
+      (all) => show(all, renderLog(all))
+    )
   for (const action of ["apply", "reject", "undo"] as const) {
     const id = flags[action]
-    if (id) return runCommand(flags, (vera) => vera.repairs[action](id), (it) => show([it], [renderStatus(it)]))
+    if (id)
+      return runCommand(
+        flags,
+        (vera) => vera.repairs[action](id),
+        (it) => show([it], [renderStatus(it)])
+      )
   }
   return runCommand(
     flags,
@@ -45,7 +56,11 @@ export const fix = (test: string | undefined, flags: FixFlags) => {
       Effect.tap(vera.fix({ test, yes, mutating, workers }), (report) => {
         for (const warning of report.warnings) warn(warning)
         if (json) return Effect.void
-        print(report.proposals.length + report.refusals.length > 0 ? renderRefusals(report) : ["No failed test is waiting for a repair."])
+        print(
+          report.proposals.length + report.refusals.length > 0
+            ? renderRefusals(report)
+            : ["No failed test is waiting for a repair."]
+        )
         return Effect.forEach(report.proposals, (it) => present(it, vera.repairs, !yes && process.stdin.isTTY))
       }),
     (report) => json && printJson(report)

@@ -17,7 +17,9 @@ export const renderProposal = (proposal: ProposalReport): Array<string> => [
   `${paint("bold", `Proposal ${proposal.id}`)} repairs ${count(proposal.tests.length, "test")}: ${testsOf(proposal)}`,
   ...causesOf(proposal),
   ...proposal.diff.trimEnd().split("\n").map(diffLine),
-  ...proposal.changes.flatMap(({ flags }) => flags.map((it) => `  ${paint("yellow", "May be a bug:")} ${plain(it.message)}`))
+  ...proposal.changes.flatMap(({ flags }) =>
+    flags.map((it) => `  ${paint("yellow", "May be a bug:")} ${plain(it.message)}`)
+  )
 ]
 
 export const renderStatus = ({ id, status, needsPerson }: ProposalReport): string => {
@@ -39,5 +41,7 @@ export const renderLog = (proposals: ReadonlyArray<ProposalReport>): Array<strin
     : proposals.flatMap((proposal) => [
         `${paint("bold", proposal.id)} ${proposal.status}: ${testsOf(proposal)}`,
         ...causesOf(proposal),
-        ...proposal.audit.map(({ status, by, atMs }) => paint("dim", `  ${new Date(atMs).toISOString()} ${status} by ${plain(by)}`))
+        ...proposal.audit.map(({ status, by, atMs }) =>
+          paint("dim", `  ${new Date(atMs).toISOString()} ${status} by ${plain(by)}`)
+        )
       ])

@@ -27,7 +27,9 @@ export const criteriaOf = (target: Target) => {
     isByText: text !== undefined || /\btext=|:text\b/.test(own.replace(/has-text=/, "")),
     isByState: parts.some((part) => states.some((state) => part[state] !== undefined)) || stateInCode.test(syntax),
     /** One selector names both the element and something around it. */
-    isNested: parts.some(({ css = "" }) => /[#\]][^\s>]*[\s>]+[^\s>]/.test(css)) || /^[^>]*[#\]][^\s>]*[\s>]+[^\s>]/.test(own.replace(/internal:.*/, "")),
+    isNested:
+      parts.some(({ css = "" }) => /[#\]][^\s>]*[\s>]+[^\s>]/.test(css)) ||
+      /^[^>]*[#\]][^\s>]*[\s>]+[^\s>]/.test(own.replace(/internal:.*/, "")),
     classes: [...syntax.matchAll(/\.([a-z_-][\w-]*)|(@class|\[class)/gi)].map(([all, name]) => name ?? all),
     /** It picks one of a list by a filter or a position of its own, which a repair must keep. */
     picksRow: parts.some((it) => (it.nth ?? it.hasText ?? it.has) !== undefined) || rowInCode.test(syntax)

@@ -19,7 +19,7 @@ export interface RewordingSetting {
   /** The element itself may go by its old way, inside a container that has another. */
   readonly isContainerLost: boolean
   /** What a placeholder stands for. */
-  readonly valueOf?: (placeholder: string) => string | undefined
+  readonly valueFor?: (placeholder: string) => string | undefined
 }
 
 const maxAncestors = 8
@@ -27,7 +27,8 @@ const isHandWritten = (name = "") => /^[a-z][\w-]*$/i.test(name) && !/\d{3}|\d[a
 const isField = ({ tag, role }: Fingerprint) => /^(input|select|textarea)$/.test(tag) && role !== "button"
 
 /** A count in a badge, as in "Cart 2", differs from test to test. */
-const namesOf = (text = "") => (text && text.length <= 80 ? [...new Set([text.replace(/\s+\(?\d+\)?$/, ""), text])] : [])
+const namesOf = (text = "") =>
+  text && text.length <= 80 ? [...new Set([text.replace(/\s+\(?\d+\)?$/, ""), text])] : []
 
 /** Such as the `dt` before a `dd`. */
 const captionOf = ({ xpath = "" }: Fingerprint, page: ReadonlyArray<Fingerprint>) => {
@@ -76,14 +77,14 @@ const wayFields = [...ways, "name", "exact"] as const
 const roleFields = ["level", "checked", "disabled", "expanded", "pressed", "selected", "includeHidden"] as const
 
 /** `old` with another way, and with every filter and placeholder that it had. Undefined if one cannot be kept. */
-const withWay = (old: Target, way: Target, { valueOf }: RewordingSetting): Target | undefined => {
+const withWay = (old: Target, way: Target, { valueFor }: RewordingSetting): Target | undefined => {
   const kept = Object.entries(old).filter(([key]) => !wayFields.some((it) => it === key))
   if (way.role === undefined && kept.some(([key]) => roleFields.some((it) => it === key))) return undefined
   const dropped = JSON.stringify(wayFields.map((it) => old[it]))
   const placeholders = [...dropped.matchAll(/(?<!\\)\{\{([^{}]+)\}\}/g)]
   const templated = (text: string) =>
     placeholders.reduce((result, [all, name = ""]) => {
-      const value = valueOf?.(name.trim())
+      const value = valueFor?.(name.trim())
       return value ? result.replaceAll(escapeTemplate(value), () => all) : result
     }, escapeTemplate(text))
   const written = Object.entries(way).map(([key, it]) => [key, key === "role" || it === true ? it : templated(it)])

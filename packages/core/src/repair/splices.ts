@@ -4,7 +4,8 @@ const growth = ({ before, after }: Splice) => after.length - before.length
 
 /** Whether two edits touch the same text, or insert at the same place. */
 export const overlap = (a: Splice, b: Splice): boolean =>
-  a.file === b.file && (a.start === b.start || (a.start < b.start + b.before.length && b.start < a.start + a.before.length))
+  a.file === b.file &&
+  (a.start === b.start || (a.start < b.start + b.before.length && b.start < a.start + a.before.length))
 
 /** One file's text after its splices. Undefined if two overlap, or the text is not what one of them replaces. */
 export const applySplices = (text: string, splices: ReadonlyArray<Splice>): string | undefined => {
@@ -21,7 +22,10 @@ export const applySplices = (text: string, splices: ReadonlyArray<Splice>): stri
 export const shiftSplices = (splices: ReadonlyArray<Splice>, made: ReadonlyArray<Splice>): Array<Splice> =>
   splices.map((it) => ({
     ...it,
-    start: made.reduce((start, one) => start + (one.file === it.file && one.start < it.start ? growth(one) : 0), it.start)
+    start: made.reduce(
+      (start, one) => start + (one.file === it.file && one.start < it.start ? growth(one) : 0),
+      it.start
+    )
   }))
 
 /** What undoes these splices once they have been made. */

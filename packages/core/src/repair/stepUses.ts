@@ -17,7 +17,8 @@ const isAssertion = (step: Step) => step.action === "expect" || ("expect" in ste
 
 /** Whether a step stands for all that its target finds. */
 export const readsList = (step: Step): boolean =>
-  step.action === "expect" && (step.count !== undefined || /^\[|"(equals|contains)":\[/.test(JSON.stringify(step.text) ?? ""))
+  step.action === "expect" &&
+  (step.count !== undefined || /^\[|"(equals|contains)":\[/.test(JSON.stringify(step.text) ?? ""))
 
 export const useOf = (step: Step): Use => {
   if (step.action !== "expect") return step.action === "store" || step.action === "script" ? "check" : "action"
@@ -48,7 +49,11 @@ export const negativeWays = (test: StepTest): ReadonlySet<string> => {
 }
 
 /** Whether an assertion held, outside clean-up, at or after the first use of the step at this path. */
-export const isAssertedAfter = (test: StepTest, results: ReadonlyArray<StepResult>, path: StepResult["path"]): boolean => {
+export const isAssertedAfter = (
+  test: StepTest,
+  results: ReadonlyArray<StepResult>,
+  path: StepResult["path"]
+): boolean => {
   const assertions = new Set(walkSteps(test).flatMap((it) => (isAssertion(it.step) ? it.path.join() : [])))
   const cleanup = results.findIndex((it) => it.path[0] === "cleanup")
   const body = cleanup < 0 ? results : results.slice(0, cleanup)

@@ -42,7 +42,11 @@ const brokenPart = async (target: Target, lost: LostTarget): Promise<Target> => 
 const recordOf = ({ touches }: RepairJob, lost: LostTarget, use: number) => {
   const locator = describeTarget(lost.target)
   const own = touches?.elements.filter((it) => it.locator === locator) ?? []
-  const narrowed = [own.filter((it) => it.site === describePath(lost.path)), own.filter((it) => it.url === lost.url), own]
+  const narrowed = [
+    own.filter((it) => it.site === describePath(lost.path)),
+    own.filter((it) => it.url === lost.url),
+    own
+  ]
   return touches && touchFor({ ...touches, elements: narrowed.find((it) => it.length > 0) ?? [] }, locator, use)
 }
 
@@ -75,7 +79,11 @@ export const proposeChange = async (
     const { reason, message, question } = judgement
     if (reason === "removed" && partsOf(from).some((it) => it.frame === broken))
       return refusal("removed", `The frame ${describeTarget(broken)}, which holds the element, is not there.`)
-    return { reason, message, ...(question && { question: { ...question, options: question.options.map(toFingerprint) } }) }
+    return {
+      reason,
+      message,
+      ...(question && { question: { ...question, options: question.options.map(toFingerprint) } })
+    }
   }
 
   const { was, candidate } = judgement
@@ -87,7 +95,7 @@ export const proposeChange = async (
   })
   const leavesNegatives = (to: Target) =>
     partsOf(from).every((part) => !negative.has(wayOf(part)) || partsOf(to).some((it) => wayOf(it) === wayOf(part)))
-  const setting = { use: useOf(step), isList, candidates, isContainerLost: broken !== from, valueOf: lost.valueOf }
+  const setting = { use: useOf(step), isList, candidates, isContainerLost: broken !== from, valueFor: lost.valueFor }
   const tried = new Set([canonical(from)])
   for (const rewording of rewordings(from, candidate, setting)) {
     const key = canonical(rewording.target)
@@ -103,7 +111,8 @@ export const proposeChange = async (
   const { picksRow, isByState } = criteriaOf(from)
   const isPlain = useOf(step) === "action" && !picksRow && !isByState && !JSON.stringify(from).includes("{{")
   const best = isPlain ? await lost.bestTarget(candidate) : undefined
-  if (best && best.nth === undefined && leavesNegatives(best)) return changeTo({ target: best, isRescoped: false }, judgement)
+  if (best && best.nth === undefined && leavesNegatives(best))
+    return changeTo({ target: best, isRescoped: false }, judgement)
   if (picksRow && was.item && candidate.item && !candidates.some((it) => it.item?.text === was.item?.text))
     return refusal("twin", `Its row ${JSON.stringify(was.item.text)} is gone. Only twins in other rows are left.`)
   return refusal(

@@ -92,7 +92,11 @@ export const repairTest = (given: RepairJob, options: RepairOptions): Effect.Eff
     let first: StepRun | undefined
     for (;;) {
       const test = applyChanges(original, changes) ?? original
-      const { run, steps, failure, finding, symptoms } = yield* runOnce(first ? { ...request, job: unseen } : request, test, options)
+      const { run, steps, failure, finding, symptoms } = yield* runOnce(
+        first ? { ...request, job: unseen } : request,
+        test,
+        options
+      )
       first ??= run
       const asItStands = first
       const conclude = (repair: Repair): RepairResult => ({ ...asItStands, repair })
@@ -105,9 +109,15 @@ export const repairTest = (given: RepairJob, options: RepairOptions): Effect.Eff
         const why = judgeProof({ failure: failure && run.message, newSymptoms: symptoms, unchecked })
         return why ? refuse(why) : conclude({ outcome: "proven", changes })
       }
-      const isRepairedAlready = changes.some(({ path }) => `${path.slice(0, -1)}` === `${steps[failure?.step ?? 0]?.path}` && ("reason" in finding || `${path}` === `${finding.path}`))
+      const isRepairedAlready = changes.some(
+        ({ path }) =>
+          `${path.slice(0, -1)}` === `${steps[failure?.step ?? 0]?.path}` &&
+          ("reason" in finding || `${path}` === `${finding.path}`)
+      )
       if (isRepairedAlready)
-        return refuse(refusal("still-fails", `The step runs more than once, and no one target serves each time: ${run.message}`))
+        return refuse(
+          refusal("still-fails", `The step runs more than once, and no one target serves each time: ${run.message}`)
+        )
       if (!("reason" in finding)) {
         if (changes.push(finding) <= maxChanges) continue
         return refuse(refusal("still-fails", `The test has lost more than ${maxChanges} targets. Record it anew.`))

@@ -35,6 +35,8 @@ export interface EvidenceWatch {
   readonly finish: (outcome: {
     readonly failure?: Failure | undefined
     readonly values?: Readonly<Record<string, unknown>> | undefined
+    /** Something that a pass keeps of the page could be a secret. */
+    readonly mayHoldSecret?: boolean | undefined
   }) => Promise<Array<Artifact>>
 }
 
@@ -137,11 +139,11 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
     }
   }
 
-  const finish: EvidenceWatch["finish"] = async ({ failure, values = {} }) => {
+  const finish: EvidenceWatch["finish"] = async ({ failure, values = {}, mayHoldSecret }) => {
     film.stop()
     const keeps = mode === "always" || (mode === "failures" && (failure !== undefined || wasAsked))
     try {
-      if (!keeps && !failure && !setting.isObserved && Object.keys(values).length === 0) return []
+      if (!keeps && !failure && !setting.isObserved && !mayHoldSecret && Object.keys(values).length === 0) return []
       if (keeps && failure && failureShotAt < 0) await shootFailure(failure.step)
       await Promise.all([
         traffic.complete("all", limitMs),

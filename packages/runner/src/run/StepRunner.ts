@@ -1,6 +1,6 @@
 import type { Secrets } from "@vera/catalog/inside"
-import type { InspectionRun, Narrowing, StepJob, StepResult, StepRun, Vault } from "@vera/core/steps"
 import type { Symptoms, VeraError } from "@vera/core"
+import type { InspectionRun, Narrowing, StepJob, StepResult, StepRun, Vault } from "@vera/core/steps"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Page } from "playwright-core"

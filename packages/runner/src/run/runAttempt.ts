@@ -24,7 +24,8 @@ export interface AttemptSetting extends TestSetting {
   readonly beforeRelease?: ((page: Page) => Promise<void>) | undefined
 }
 
-export type AttemptOutcome = Attempt & Pick<StepsOutcome, "values" | "session"> & { readonly touchLog?: TouchLog | undefined }
+export type AttemptOutcome = Attempt &
+  Pick<StepsOutcome, "values" | "session"> & { readonly touchLog?: TouchLog | undefined }
 
 /** How long the clean-up of a cancelled test may take. */
 const cleanupGraceMs = 5000
@@ -59,7 +60,7 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
       ...{ page, redactor, mode: job.evidence, title: test.name },
       folder: setting.artifactsFolder,
       isRetry: number > 0,
-      isObserved: setting.observe !== undefined || onLost !== undefined
+      isObserved: setting.observe !== undefined
     })
     const touchLog = page && setting.recordsTouches ? new TouchLog(environment.baseUrl) : undefined
     const observer = joinObservers(
@@ -82,7 +83,9 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
     })
     const durationMs = Math.round(performance.now() - startedAtMs)
     // A cancelled test has failed at nothing that is worth a picture, and its caller is waiting.
-    const artifacts = await evidence.finish(signal.aborted ? { values: outcome.values } : outcome)
+    const artifacts = await evidence.finish(
+      signal.aborted ? { values: outcome.values } : { ...outcome, mayHoldSecret: touchLog?.mayHoldSecret() }
+    )
     if (page && !signal.aborted) await setting.beforeRelease?.(page)
     return { ...outcome, durationMs, artifacts, touchLog }
   }

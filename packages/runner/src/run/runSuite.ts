@@ -41,7 +41,13 @@ const runTests = (job: Job, steps: SuiteSteps, emit: (event: RunEvent) => Effect
         const { touches, ...run } = yield* runner.run(stepJob, { vault, folder, trail, recordsTouches: true })
         const { status, durationMs, message, code } = run
         if (code === "browser_missing") yield* new VeraError({ code, message: `${message}` })
-        yield* emit({ _tag: "Finished", ...test, outcome: { status, durationMs, ...(message && { message }) }, run, ...(touches && { touches }) })
+        yield* emit({
+          _tag: "Finished",
+          ...test,
+          outcome: { status, durationMs, ...(message && { message }) },
+          run,
+          ...(touches && { touches })
+        })
         const { urls, read } = recorder.finish(trail, roleOf(stepJob))
         for (const url of urls) yield* emit({ _tag: "Reached", url })
         if (status !== "passed" && status !== "failed" && status !== "flaky") return

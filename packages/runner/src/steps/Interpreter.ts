@@ -111,11 +111,11 @@ export class Interpreter {
       durationMs: Math.round(performance.now() - startMs)
     } as const
     this.results[index] = result
+    await this.clock.excusing(observer?.afterStep?.({ ...eventNow(), result }))
     if (stopped?.index === index && observer?.onFailure) {
       const failure = { error: stopped.error, filled: stopped.step, scope: place.scope, problems: this.tabs?.problems }
       await this.clock.excusing(observer.onFailure(failure, eventNow()))
     }
-    await this.clock.excusing(observer?.afterStep?.({ ...eventNow(), result }))
     if (!stopped || !step.soft || !this.isForgivable(stopped)) return stopped
     this.passedOver.push(stopped)
     return undefined

@@ -46,7 +46,7 @@ export interface StepObserver {
   /** Also called for `use` and `if`, around the steps inside them. */
   readonly beforeStep?: Hook<[event: StepEvent]>
   readonly afterStep?: Hook<[event: StepEvent & { readonly result: StepResult }]>
-  /** Before `afterStep`, for the step that failed and not those around it. The test may yet go on. */
+  /** After `afterStep`, for the step that failed and not those around it. The test may yet go on. */
   readonly onFailure?: Hook<[failure: RawFailure, event: StepEvent]>
   /** What `readTouch` gave of a step's target. Only with this hook is it read. The last call of a step counts. */
   readonly onTouch?: Hook<[json: string, field: TargetField, event: StepEvent]>

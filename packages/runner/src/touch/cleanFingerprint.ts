@@ -7,6 +7,7 @@ import { maskValue } from "../secrets/maskValue.ts"
 
 /** The reader cuts no text that is shorter. */
 const minCutLength = 100
+const wordyFields = ["text", "accessibleName", "nearbyText", "alt", "testId", "id", "idXpath", "name"] as const
 
 const textsOf = (value: unknown): Array<string> =>
   typeof value === "string" ? [value] : typeof value === "object" && value ? Object.values(value).flatMap(textsOf) : []
@@ -24,13 +25,11 @@ export const cleanFingerprint = <Element extends Fingerprint>(element: Element, 
     if (text.length >= minCutLength) while (kept && secrets.isOpen(kept)) kept = kept.replace(/\s*\S*$/, "")
     return kept
   }
-  const { text, accessibleName, nearbyText, alt, href, item } = masked
+  const { href, item } = masked
+  const scrubbed = wordyFields.flatMap((key) => (masked[key] ? [[key, shown(masked[key])]] : []))
   return {
     ...masked,
-    ...(text && { text: shown(text) }),
-    ...(accessibleName && { accessibleName: shown(accessibleName) }),
-    ...(nearbyText && { nearbyText: shown(nearbyText) }),
-    ...(alt && { alt: shown(alt) }),
+    ...Object.fromEntries(scrubbed),
     ...(href && { href: maskPath(href, secrets) }),
     ...(item && { item: { ...item, text: shown(item.text), ...(item.key && { key: shown(item.key) }) } })
   }

@@ -5,7 +5,11 @@ import type { Problems } from "../steps/page/Problems.ts"
 import { cleanPage } from "./cleanFingerprint.ts"
 
 /** What went wrong in a test's pages, with no secret in it. The app's own URLs are paths. */
-export const cleanSymptoms = (problems: Problems | undefined, baseUrl: string | undefined, secrets: Secrets): Symptoms => {
+export const cleanSymptoms = (
+  problems: Problems | undefined,
+  baseUrl: string | undefined,
+  secrets: Secrets
+): Symptoms => {
   const { pageErrors, failedRequests } = problems ?? {}
   for (const error of pageErrors?.items ?? []) learnText(secrets, error)
   return {

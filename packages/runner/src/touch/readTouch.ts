@@ -26,15 +26,20 @@ export const readTouch = (
   if (!element) return undefined
   const reach = 5
   try {
-    const kinds = ["a, button, summary, [role=button], [role=link]", "input, select, textarea", "h1, h2, h3, h4, h5, h6"]
+    const kinds = [
+      "a, button, summary, [role=button], [role=link]",
+      "input, select, textarea",
+      "h1, h2, h3, h4, h5, h6"
+    ]
     const kind = kinds.find((it) => element.matches(it)) ?? CSS.escape(element.localName)
     const all = [...(element.getRootNode() as ParentNode).querySelectorAll(kind)]
     const [at, words] = [all.indexOf(element), element.textContent]
     // A copy in the footer is as likely to be mistaken for the element as its neighbour is.
-    const copies = words && words.length < 80 ? all.filter((it) => it.childElementCount < 4 && it.textContent === words) : []
-    const peers = [...new Set([...all.slice(Math.max(0, at - reach), at + reach + 1), ...copies.slice(0, reach)])].filter(
-      (it) => !it.contains(element) && !element.contains(it) && it.getClientRects().length > 0
-    )
+    const copies =
+      words && words.length < 80 ? all.filter((it) => it.childElementCount < 4 && it.textContent === words) : []
+    const peers = [
+      ...new Set([...all.slice(Math.max(0, at - reach), at + reach + 1), ...copies.slice(0, reach)])
+    ].filter((it) => !it.contains(element) && !element.contains(it) && it.getClientRects().length > 0)
     const [fingerprint, ...others] = read([element, ...peers], { ...options, maxNearby: 1 })
     return JSON.stringify({ url: location.href, count: elements.length, fingerprint, peers: others })
   } catch {

@@ -29,7 +29,7 @@ export interface LostTarget extends Pick<StepEvent, "index" | "path" | "step"> {
   readonly find: (target: Target) => Promise<ReadonlyArray<string>>
   readonly bestTarget: (candidate: Candidate) => Promise<Target | undefined>
   /** What a placeholder stands for, unless that is secret. */
-  readonly valueOf: (placeholder: string) => string | undefined
+  readonly valueFor: (placeholder: string) => string | undefined
 }
 
 /** A page that is hung answers nothing. */
@@ -76,7 +76,7 @@ export const watchLosses = (
         const json = JSON.stringify(best ?? "")
         return cleanFingerprint({ tag: "", text: json }, secrets).text === json ? best : undefined
       },
-      valueOf: (name) => {
+      valueFor: (name) => {
         const { value, isSecret } = scope.read(name)
         return isSecret ? undefined : asText(value)
       }

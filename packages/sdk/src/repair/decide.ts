@@ -45,7 +45,12 @@ export const currentProposals = (root: string) =>
   })
 
 /** A proposal that edits other lines of the same files stays good. */
-const rebase = (proposal: Proposal, made: ReadonlyArray<Splice>, before: Proposal["basis"], after: Proposal["basis"]) => {
+const rebase = (
+  proposal: Proposal,
+  made: ReadonlyArray<Splice>,
+  before: Proposal["basis"],
+  after: Proposal["basis"]
+) => {
   const isApplied = proposal.status === "applied"
   const pending = isApplied ? reverseSplices(proposal.splices) : proposal.splices
   const files = Object.keys(before).filter((file) => proposal.basis[file] === before[file])
@@ -63,7 +68,10 @@ export const decide = (root: string, id: string, action: Exclude<Decision["actio
     const all = yield* currentProposals(root)
     const proposal = all.find((it) => it.id === id)
     if (!proposal)
-      return yield* new VeraError({ code: "usage", message: `There is no proposal "${id}". List them with: vera-agent fix --log` })
+      return yield* new VeraError({
+        code: "usage",
+        message: `There is no proposal "${id}". List them with: vera-agent fix --log`
+      })
     const made = { apply: proposal.splices, undo: reverseSplices(proposal.splices), reject: [] }[action]
     const edits = editsOf(root, made)
     const verdict = review(proposal, { action, ...reviewer, isEdited: !edits || isEdited(root, basisFor(proposal)) })

@@ -30,7 +30,10 @@ const lastFailures = (workspace: Workspace, proposals: ReadonlyArray<Proposal>, 
       for (const result of results)
         if (!last.has(result.id) && result.status !== "cancelled") last.set(result.id, { result, atMs })
     const tests = Array.from(listTests(workspace.suites).values(), ({ test }) => test).filter(
-      (test) => filter === undefined || test.id === filter || `${test.file}\n${testName(test)}`.toLowerCase().includes(filter.toLowerCase())
+      (test) =>
+        filter === undefined ||
+        test.id === filter ||
+        `${test.file}\n${testName(test)}`.toLowerCase().includes(filter.toLowerCase())
     )
     if (filter !== undefined && tests.length === 0)
       return yield* new VeraError({ code: "test_not_found", message: `No test's name or file holds "${filter}".` })
@@ -64,7 +67,8 @@ export const fixTests = (workspace: Workspace, options: FixOptions, onProgress: 
     const { drafts, refusals } = planProposals(findings.flat(), earlier)
 
     const secrets = secretsOf({ root, environment, envFiles: [...snapshot.ignored] })
-    const wasSaved = (file: string) => (statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAtMs
+    const wasSaved = (file: string) =>
+      (statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAtMs
     const stage = (draft: Draft) =>
       Effect.gen(function* () {
         const saved = draft.files.find((file) => wasSaved(file))

@@ -77,7 +77,10 @@ export const planProposals = (findings: ReadonlyArray<Finding>, earlier: Readonl
       )
       const tests = [{ id: test.id, name: testName(test), file: test.file }]
       const files = [test.file, ...inputs, ...splices.map((it) => it.file)]
-      drafts = [...drafts.filter((it) => !related.includes(it)), merge([...related, { tests, changes, splices, files }])]
+      drafts = [
+        ...drafts.filter((it) => !related.includes(it)),
+        merge([...related, { tests, changes, splices, files }])
+      ]
     }
   }
   return { drafts, refusals }

@@ -3,7 +3,15 @@ import { join } from "node:path"
 import { folderOfSuite, secretsOf } from "@vera/catalog"
 import { type LoadedTest, spliceTargets } from "@vera/catalog/steps"
 import { type TestCase, testName } from "@vera/core"
-import { applyChanges, canonical, type Refusal, type Repair, RepairStore, refusal, type StepChange } from "@vera/core/repair"
+import {
+  applyChanges,
+  canonical,
+  type Refusal,
+  type Repair,
+  RepairStore,
+  refusal,
+  type StepChange
+} from "@vera/core/repair"
 import { isMutating } from "@vera/core/steps"
 import type { Home } from "@vera/impact"
 import { repairTest, runWith } from "@vera/radar/repair"
@@ -22,7 +30,12 @@ const sharedOf = (loaded: LoadedTest, changes: ReadonlyArray<StepChange>) =>
   changes.filter(({ path }) => loaded.sourceOf(path).isShared)
 
 /** The finding for a test whose changes are proven. */
-export const toFinding = (root: string, test: TestCase, loaded: LoadedTest, changes: ReadonlyArray<StepChange>): Finding => {
+export const toFinding = (
+  root: string,
+  test: TestCase,
+  loaded: LoadedTest,
+  changes: ReadonlyArray<StepChange>
+): Finding => {
   const splices = spliceTargets(loaded, changes)
   if (!splices) {
     const message = `${changes[0]?.after} would repair it, but ${loaded.placeOf(changes[0]?.path ?? [])} is written so that it cannot be changed alone. Edit it by hand.`
@@ -38,7 +51,12 @@ export const toFinding = (root: string, test: TestCase, loaded: LoadedTest, chan
   return { test, proven }
 }
 
-const repairHome = (home: Home, all: ReadonlyArray<TestCase>, failed: ReadonlyArray<TestCase>, setting: RepairSetting) =>
+const repairHome = (
+  home: Home,
+  all: ReadonlyArray<TestCase>,
+  failed: ReadonlyArray<TestCase>,
+  setting: RepairSetting
+) =>
   Effect.gen(function* () {
     const { workspace, onProgress, workers = defaultWorkers } = setting
     const { root, cwd, snapshot } = workspace
@@ -67,14 +85,24 @@ const repairHome = (home: Home, all: ReadonlyArray<TestCase>, failed: ReadonlyAr
     /** Why a change to a shared group is wrong for a test that was not proved with it. */
     const harmTo = (other: TestCase, changes: ReadonlyArray<StepChange>) =>
       Effect.gen(function* () {
-        const [{ job, folder } = {}, source, repair] = [steps.jobs.get(other.id), loaded.get(other.id), repairs.get(other.id)]
+        const [{ job, folder } = {}, source, repair] = [
+          steps.jobs.get(other.id),
+          loaded.get(other.id),
+          repairs.get(other.id)
+        ]
         const own = repair?.outcome === "proven" ? repair.changes : []
-        const foreign = (source ? sharedOf(source, changes) : []).filter(({ path }) => !own.some((it) => `${it.path}` === `${path}`))
+        const foreign = (source ? sharedOf(source, changes) : []).filter(
+          ({ path }) => !own.some((it) => `${it.path}` === `${path}`)
+        )
         if (!job || foreign.length === 0 || job.test.skip !== undefined) return undefined
         const name = `"${testName(other)}", which uses the same step group,`
-        if (isMutating(job.test) && !mayMutate) return refusal("mutating", `${name} is tagged mutating, and must be run.`)
+        if (isMutating(job.test) && !mayMutate)
+          return refusal("mutating", `${name} is tagged mutating, and must be run.`)
         const passesWith = (it: ReadonlyArray<StepChange>) =>
-          Effect.map(runWith(job, applyChanges(job.test, it) ?? job.test, { ...options, folder }), (run) => run.status === "passed")
+          Effect.map(
+            runWith(job, applyChanges(job.test, it) ?? job.test, { ...options, folder }),
+            (run) => run.status === "passed"
+          )
         const passes = yield* passesWith([...own, ...foreign])
         if (repair?.outcome === "refused" && repair.reason !== "passes")
           return passes && !blameless.test(repair.reason)
@@ -93,7 +121,10 @@ const repairHome = (home: Home, all: ReadonlyArray<TestCase>, failed: ReadonlyAr
         const shared = sharedOf(source, repair.changes)
         const key = canonical(shared.map(({ path, to }) => [path, to]))
         if (!harms.has(key))
-          harms.set(key, (yield* Effect.forEach(all, (it) => harmTo(it, shared), { concurrency: workers })).find(Boolean))
+          harms.set(
+            key,
+            (yield* Effect.forEach(all, (it) => harmTo(it, shared), { concurrency: workers })).find(Boolean)
+          )
         const harm = harms.get(key)
         return harm ? { test, refusal: harm } : toFinding(root, test, source, repair.changes)
       })

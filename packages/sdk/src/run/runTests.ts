@@ -140,7 +140,8 @@ export const runTests = (
       return Stream.runForEach(events, (event) =>
         Effect.gen(function* () {
           onEvent?.(event)
-          if (event._tag === "Finished" && event.touches && isRecorded) yield* repairs.saveTouches(event.id, event.touches)
+          if (event._tag === "Finished" && event.touches && isRecorded)
+            yield* repairs.saveTouches(event.id, event.touches)
           if (event._tag === "Finished" && event.run)
             details.set(event.id, { run: event.run, failedAt: failedAt(event.run, prepared?.loaded.get(event.id)) })
           if (event._tag === "Finished" && event.artifacts)

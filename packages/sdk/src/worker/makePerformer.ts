@@ -38,8 +38,8 @@ export const makePerformer = (options: PerformerOptions = {}): Effect.Effect<Per
       const run = yield* work.kind === "repair"
         ? Effect.flatMap(repairing, ({ repairTest }) => repairTest(work, { runner, vault }))
         : work.kind === "inspect"
-        ? runner.inspect(work.job, work.narrowing, { vault, onStep })
-        : runner.run(work.job, { vault, onStep, recordsTouches: true })
+          ? runner.inspect(work.job, work.narrowing, { vault, onStep })
+          : runner.run(work.job, { vault, onStep, recordsTouches: true })
       const files = run.attempts.flatMap(({ artifacts }) => artifacts.map(({ path }) => path))
       yield* Effect.addFinalizer(() => Effect.forEach(files, remove))
       return { kind: work.kind, ...run }

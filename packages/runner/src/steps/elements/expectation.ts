@@ -97,7 +97,8 @@ export const awaitExpectation = async (
   })
   if (ofVariables) return ofVariables
 
-  const elements = target && new ElementWatch(context.locate(target), wantedBy(expectation), wait, undefined, toucherOf(context))
+  const elements =
+    target && new ElementWatch(context.locate(target), wantedBy(expectation), wait, undefined, toucherOf(context))
   const ofPage = { url: url !== undefined, title: title !== undefined }
   const page = ofPage.url || ofPage.title ? new ElementWatch(context.locate({ css: ":root" }), ofPage, wait) : undefined
   // With several things to look at, none may be waited on, or the readings would not be of one time.
