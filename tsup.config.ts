@@ -1,4 +1,6 @@
+import { cp } from "node:fs/promises"
 import { defineConfig, type Options } from "tsup"
+import cli from "./packages/cli/package.json" with { type: "json" }
 
 const build = (name: string, entry: Record<string, string>): Options => ({
   entry: Object.fromEntries(Object.entries(entry).map(([out, file]) => [out, `packages/${name}/src/${file}`])),
@@ -22,14 +24,22 @@ const fromSource: Options["esbuildOptions"] = (options) => {
   options.conditions = ["vera-source"]
 }
 
-/** A self-contained script that Node loads into Playwright or a user's server with `--require`. */
-const preload = (name: string, entry: Record<string, string>): Options => ({
-  ...build(name, entry),
+/**
+ * A self-contained script that Node loads into Playwright or a user's server with `--require`. Its package finds it
+ * through "imports", and so does the command line's bundle, which has a copy so that it needs no other Vera package.
+ */
+const preload = (name: string, out: string, file: string, more: Options = {}): Options => ({
+  ...build(name, { [out]: file }),
   format: "cjs",
   outExtension: () => ({ js: ".cjs" }),
   noExternal: [/.*/],
-  esbuildOptions: fromSource
+  esbuildOptions: fromSource,
+  onSuccess: () => cp(`packages/${name}/dist/${out}.cjs`, `packages/cli/dist/${out}.cjs`),
+  ...more
 })
+
+/** Playwright wants a reporter to be the whole export of its file. */
+const asReporter = { footer: { js: "module.exports = module.exports.default" } }
 
 export default defineConfig([
   library("core", {
@@ -40,18 +50,11 @@ export default defineConfig([
     repair: "repair/index.ts"
   }),
   library("catalog", { inside: "inside.ts", steps: "steps/index.ts" }),
-  // Playwright wants a reporter to be the whole export of its file.
-  {
-    ...preload("catalog", { preload: "listing/preload.ts" }),
-    footer: { js: "module.exports = module.exports.default" }
-  },
+  preload("catalog", "listing", "listing/preload.ts", asReporter),
   library("impact", { faults: "faults/index.ts", source: "source/index.ts", maps: "map/index.ts" }),
   library("runner"),
-  {
-    ...preload("runner", { preload: "inside/preload.ts" }),
-    footer: { js: "module.exports = module.exports.default" }
-  },
-  preload("runner", { supervise: "job/supervise.ts" }),
+  preload("runner", "preload", "inside/preload.ts", asReporter),
+  preload("runner", "supervise", "job/supervise.ts"),
   library("importers"),
   library("radar", { repair: "repair/index.ts" }),
   library("server", { main: "main.ts", mergeThread: "map/mergeThread.ts" }),
@@ -65,11 +68,11 @@ export default defineConfig([
   {
     ...build("cli", { main: "main.ts" }),
     format: "esm",
-    clean: ["!types/**", "!*.tsbuildinfo"],
+    clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs"],
     minify: true,
     shims: true,
-    noExternal: [/^(@vera\/|effect|commander)/],
-    external: [/^oxc-/, "@parcel/watcher", "playwright-core", "sharp"],
+    // It holds all but its own dependencies, which are native or read their own files.
+    noExternal: [new RegExp(`^(?!(${Object.keys(cli.dependencies).join("|")})(/|$))`)],
     // CommonJS libraries in the bundle require Node's own modules.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);'

@@ -40,7 +40,8 @@ const fault = (name, file, specifier) => {
   if (!target) return undefined
   if (!below(name).includes(target)) return "goes against the arrows"
   if (!manifest(target).exports[`.${subpath}`]) return "is not a public export"
-  return manifest(name).dependencies[`@vera/${target}`] ? undefined : "is missing from package.json"
+  const { dependencies, devDependencies } = manifest(name)
+  return { ...dependencies, ...devDependencies }[`@vera/${target}`] ? undefined : "is missing from package.json"
 }
 
 for (const name of readdirSync(packages)) {

@@ -34,7 +34,7 @@ export const listSuite = (sources: SecretSources, config: string) =>
       (path) => Effect.promise(() => rm(path, { recursive: true, force: true }))
     )
     const output = join(folder, "listing.json")
-    const preload = createRequire(import.meta.url).resolve("@vera/catalog/preload")
+    const preload = createRequire(import.meta.url).resolve("#listing")
     const printed = yield* Effect.async<string>((resume, signal) => {
       execFile(
         process.execPath,

@@ -4,7 +4,7 @@ import type { Job } from "@vera/core"
 import type { Listener } from "../channel/listen.ts"
 import type { Role } from "../channel/Message.ts"
 
-export const preloadPath = () => createRequire(import.meta.url).resolve("@vera/runner/preload")
+export const preloadPath = () => createRequire(import.meta.url).resolve("#preload")
 
 /** The variables that make a Node process, and all that it starts, report to `listener`. */
 export const preloadEnv = (job: Job, listener: Listener, role: Role): NodeJS.ProcessEnv => {

@@ -42,15 +42,11 @@ export const startApp = (
     let output = ""
     const { child } = yield* Effect.acquireRelease(
       Effect.sync(() => {
-        const child = spawn(
-          process.execPath,
-          [createRequire(import.meta.url).resolve("@vera/runner/supervise"), start],
-          {
-            cwd: job.root,
-            detached: process.platform !== "win32",
-            env: { BROWSER: "none", ...env, NODE_OPTIONS: undefined, VERA_NODE_OPTIONS: env.NODE_OPTIONS }
-          }
-        )
+        const child = spawn(process.execPath, [createRequire(import.meta.url).resolve("#supervise"), start], {
+          cwd: job.root,
+          detached: process.platform !== "win32",
+          env: { BROWSER: "none", ...env, NODE_OPTIONS: undefined, VERA_NODE_OPTIONS: env.NODE_OPTIONS }
+        })
         for (const stream of [child.stdout, child.stderr]) {
           const masked = secrets.maskStream((text) => {
             output = (output + text).slice(-20_000)

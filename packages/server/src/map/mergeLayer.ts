@@ -17,7 +17,7 @@ const invalid = (why: string) =>
 /** On a thread of its own, with limits on time and memory: no map can hold up other requests or end the process. */
 export const mergeLayer = (task: MergeTask): Effect.Effect<Merged, VeraError> =>
   Effect.async<Merged, VeraError>((resume) => {
-    const thread = new Worker(createRequire(import.meta.url).resolve("@vera/server/merge-thread"), {
+    const thread = new Worker(createRequire(import.meta.url).resolve("#merge-thread"), {
       workerData: task,
       resourceLimits: { maxOldGenerationSizeMb: 1536 }
     })

@@ -1,0 +1,11 @@
+// Has each GitHub action install the version of vera-agent that it is released with.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { manifestOf, workspace } from "./packages.mjs"
+
+const actions = join(workspace, ".github/actions")
+for (const name of readdirSync(actions)) {
+  const file = join(actions, name, "action.yml")
+  const pin = /(^ {2}agent-version:\n.*\n {4}default: )".*"/m
+  writeFileSync(file, readFileSync(file, "utf8").replace(pin, `$1"${manifestOf("packages/cli").version}"`))
+}
