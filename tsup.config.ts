@@ -56,6 +56,7 @@ export default defineConfig([
   preload("runner", "preload", "inside/preload.ts", asReporter),
   preload("runner", "supervise", "job/supervise.ts"),
   library("importers"),
+  library("mcp"),
   library("radar", { repair: "repair/index.ts" }),
   library("server", { main: "main.ts", mergeThread: "map/mergeThread.ts" }),
   library("sdk", {

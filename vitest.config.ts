@@ -1,10 +1,13 @@
-import { availableParallelism } from "node:os"
+import { availableParallelism, tmpdir } from "node:os"
+import { join } from "node:path"
 import { defaultExclude, defineConfig } from "vitest/config"
 
 const server = "packages/server/test/**/*.test.ts"
 
 export default defineConfig({
   test: {
+    // `init` registers the MCP server there, and must leave the settings of whoever runs the tests alone.
+    env: { CLAUDE_CONFIG_DIR: join(tmpdir(), "vera-test-claude") },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests spend much of their time waiting for browsers and servers, so even two cores run two files at once.

@@ -11,9 +11,10 @@ const arrows = {
   importers: ["impact"],
   radar: ["impact", "runner"],
   sdk: ["importers", "radar"],
-  cli: ["sdk"],
+  mcp: ["sdk"],
+  cli: ["mcp"],
   dashboard: ["sdk"],
-  server: ["sdk"]
+  server: ["mcp"]
 }
 const below = (name) => arrows[name].flatMap((next) => [next, ...below(next)])
 

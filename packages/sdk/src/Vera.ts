@@ -1,6 +1,10 @@
 import { resolve } from "node:path"
+<<<<<<< HEAD
 import type { Executor, FootprintStore, Report, RunStore, TestCatalog, VeraError } from "@vera/core"
 import type { InspectionRun } from "@vera/core/steps"
+=======
+import type { Executor, FootprintStore, Report, RunStore, TestCase, TestCatalog, VeraError } from "@vera/core"
+>>>>>>> 66d7e000 (Serve Vera's tools over MCP)
 import {
   analyse,
   type Checkout,
@@ -21,6 +25,7 @@ import type { TagWatchOptions } from "./agent/watchTags.ts"
 import type { AuditReport } from "./audit/AuditReport.ts"
 import type { AuditOptions } from "./audit/auditMap.ts"
 import { type CheckRunOptions, checkChanges } from "./check/checkChanges.ts"
+import { findGaps, type Gaps } from "./check/findGaps.ts"
 import { type TestOptions, testSuite } from "./check/testSuite.ts"
 import type { Diagnosis } from "./doctor/Diagnosis.ts"
 import type { DoctorOptions } from "./doctor/diagnose.ts"
@@ -84,6 +89,10 @@ export class Vera extends Context.Tag("vera/Vera")<
     readonly check: (options?: CheckRunOptions) => Effect.Effect<Report, VeraError>
     /** The tests that reach these files, whatever the state of their footprints. */
     readonly affected: (files: ReadonlyArray<string>) => Effect.Effect<Report, VeraError>
+    /** The repository's tests, of both kinds. Having none is no error. */
+    readonly listTests: () => Effect.Effect<ReadonlyArray<TestCase>, VeraError>
+    /** The app's functions that no test runs. */
+    readonly findGaps: () => Effect.Effect<Gaps, VeraError>
     /** Runs one step test, saved or not, and keeps its evidence. It needs no git repository and no settings. */
     readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
     /** Runs steps, then lists the page's elements, each with a target. It needs no git repository and no settings. */
@@ -206,6 +215,15 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
       inWorkspace({ name: "vera-agent check", isRemote: !given.local }, (it) => checkChanges(it, given)),
     affected: (files) =>
       inWorkspace({ name: "vera-agent affected" }, (it) => analyse(it, { files, onlyReached: true })),
+    listTests: () =>
+      inCheckout(loadWorkspace).pipe(
+        Effect.map(({ suites }) => suites.flatMap((suite) => suite.tests)),
+        Effect.catchIf(
+          ({ code }) => code === "no_tests",
+          () => Effect.succeed([])
+        )
+      ),
+    findGaps: () => inWorkspace({ name: "" }, (it) => Effect.promise(() => findGaps(it))),
     verify: (given) =>
       Effect.gen(function* () {
         const [{ verifySteps }, { config }] = yield* Effect.all(

@@ -25,6 +25,8 @@ export const createVera = (options: VeraOptions & { readonly signal?: AbortSigna
     test: promised(vera.test),
     check: promised(vera.check),
     affected: promised(vera.affected),
+    listTests: promised(vera.listTests),
+    findGaps: promised(vera.findGaps),
     verify: promised(vera.verify),
     inspect: promised(vera.inspect),
     fix: promised(vera.fix),

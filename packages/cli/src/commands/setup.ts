@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs"
 import type { InitOptions, InitReport, LoginOptions } from "@vera/sdk"
 import { renderImport } from "../render/renderImport.ts"
 import { count, plain, print, printJson, warn } from "../render/terminal.ts"
@@ -27,12 +28,15 @@ const renderInit = ({ server, url, files, detected, imports }: InitReport) => [
     : [])
 ]
 
-export const init = async (flags: Flags & InitOptions) => {
+export const init = async (
+  flags: Flags & Omit<InitOptions, "mcp"> & { mcp: boolean; mcpScope: "local" | "project" }
+) => {
   const { url, project, agentsMd } = flags
+  const mcp = flags.mcp ? { scope: flags.mcpScope, script: realpathSync(`${process.argv[1]}`) } : undefined
   const token = await tokenOf(flags)
   await runCommand(
     flags,
-    (vera) => vera.init({ url, token, project, agentsMd, import: flags.import }),
+    (vera) => vera.init({ url, token, project, agentsMd, mcp, import: flags.import }),
     (report) => {
       for (const warning of report.warnings) warn(warning)
       if (flags.json) printJson(report)

@@ -13,11 +13,11 @@ export const teamCommands = (program: Command): void => {
     .addOption(tokenOption("an API token (vera_…), which is kept in ~/.vera/cli.json"))
     .option("--project <id>", "the server's project, by id or name", nonEmpty)
     .addOption(
-      new Option("--mcp-scope <scope>", "reserved: this version registers no MCP server")
+      new Option("--mcp-scope <scope>", "register the MCP server with Claude Code for you alone, or in .mcp.json")
         .choices(["local", "project"])
         .default("local")
     )
-    .option("--no-mcp", "reserved, as --mcp-scope is")
+    .option("--no-mcp", "register no MCP server, as when the plugin is installed")
     .option("--no-agents-md", "leave AGENTS.md and CLAUDE.md alone")
     .option("--import <formats|all>", "turn the suites of these formats into step tests", (text, earlier: unknown) =>
       list(text, Array.isArray(earlier) ? earlier : [])
@@ -26,6 +26,13 @@ export const teamCommands = (program: Command): void => {
     .addOption(jsonOption())
     .addHelpText("after", example("init", "init --url https://vera.example.com --token vera_… --import cypress"))
     .action(async (flags) => (await import("../commands/setup.ts")).init(flags))
+
+  program
+    .command("mcp")
+    .description("serve Vera's tools to a coding agent, over MCP on stdin and stdout")
+    .option("--dir <folder>", "the checkout, if the client starts this command elsewhere", nonEmpty)
+    .addHelpText("after", example("mcp"))
+    .action(async (flags) => (await import("../commands/mcp.ts")).mcp(flags))
 
   program
     .command("login")

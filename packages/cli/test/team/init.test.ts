@@ -26,7 +26,7 @@ it("connects a repository, keeps all that the user wrote, and changes nothing th
   expect(repo.git("log", "-p") + first.stdout + first.stderr).not.toContain(token)
 
   expect((await vera(repo.root, `login --url ${server.url} --token ${agentToken}`)).code).toBe(0)
-  expect((await vera(repo.root, args)).report.files.map((it) => it.change)).toEqual(Array(3).fill("unchanged"))
+  expect((await vera(repo.root, args)).report.files.map((it) => it.change)).toEqual(Array(4).fill("unchanged"))
   const file = join(home, ".vera/cli.json")
   expect(JSON.parse(readFileSync(file, "utf8")).servers).toEqual({ [server.url]: { token, agentToken } })
   if (process.platform !== "win32") expect(statSync(file).mode & 0o777).toBe(0o600)

@@ -37,7 +37,13 @@ export const machine = (variables = {}) => {
     ["API_URL", "MCP_URL", "PROJECT_ID", "TOKEN", "AGENT_TOKEN"].map((it) => [`VERA_${it}`, ""])
   )
   const vera = (cwd, args, env = {}) => {
-    const running = veraIn(cwd, args.split(" "), { ...unset, VERA_HOME: join(home, ".vera"), ...variables, ...env })
+    const running = veraIn(cwd, args.split(" "), {
+      ...unset,
+      VERA_HOME: join(home, ".vera"),
+      CLAUDE_CONFIG_DIR: home,
+      ...variables,
+      ...env
+    })
     let output = ""
     for (const stream of [running.child.stdout, running.child.stderr]) stream.on("data", (text) => (output += text))
     onTestFinished(() => void running.child.kill("SIGKILL"))

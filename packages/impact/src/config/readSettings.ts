@@ -57,7 +57,10 @@ export const nameOfEnvironment = ({ config: { environments = {} } }: Settings, c
   Object.keys(environments).find((name) => environments[name] === chosen)
 
 /** Matches repository paths against the globs of a settings file. A folder stands for all that is in it. */
-export const pathMatcher = ({ folder }: Settings, globs: ReadonlyArray<string> = []): ((path: string) => boolean) => {
+export const pathMatcher = (
+  { folder }: Pick<Settings, "folder">,
+  globs: ReadonlyArray<string> = []
+): ((path: string) => boolean) => {
   const whole = globs.map((glob) => posix.join(folder, glob.replaceAll("\\", "/")).replace(/^\/|\/$/g, ""))
   const matches = picomatch(
     whole.flatMap((glob) => [glob, `${glob}/**`]),

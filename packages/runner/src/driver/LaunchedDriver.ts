@@ -1,6 +1,8 @@
 import { availableParallelism, totalmem } from "node:os"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import { SeatLender } from "../pool/KeptBrowser.ts"
 import { Seat, type SeatSetting } from "../pool/Seat.ts"
 import { BrowserDriver, type PageRequest } from "./BrowserDriver.ts"
 
@@ -28,10 +30,13 @@ export const LaunchedDriver = ({ workers = defaultWorkers(), ...setting }: Launc
   Layer.scoped(
     BrowserDriver,
     Effect.gen(function* () {
-      const seats = yield* Effect.acquireRelease(
-        Effect.sync(() => Array.from({ length: workers }, () => new Seat(setting))),
+      const lender = Option.getOrUndefined(yield* Effect.serviceOption(SeatLender))
+      const kept = lender && (yield* lender.borrow(setting))
+      const own = yield* Effect.acquireRelease(
+        Effect.sync(() => Array.from({ length: kept ? workers - 1 : workers }, () => new Seat(setting))),
         (seats) => Effect.promise(() => Promise.all(seats.map((seat) => seat.close())))
       )
+      const seats = kept ? [kept, ...own] : own
       let leases = 0
       const lease = (request: PageRequest) => {
         if (++leases % leasesPerRenewal === 0) seats.reduce((a, b) => (b.uses > a.uses ? b : a)).retire()

@@ -31,7 +31,7 @@ const whileAlive = <A>(browser: Browser, work: Promise<A>) =>
 export class Seat {
   isTaken = false
   isUnused = true
-  private readonly setting: SeatSetting
+  private setting: SeatSetting
   private launched: (Launched & { readonly name: BrowserName }) | undefined
   private injector: HeaderInjector | undefined
   private recorder: ContextRecorder | undefined
@@ -53,6 +53,22 @@ export class Seat {
   /** Its page is replaced when a test next gives it back. */
   retire(): void {
     this.retired = this.current?.page
+  }
+
+  /** Gives up its context and keeps its browser. */
+  vacate(): void {
+    this.idle = this.idle.then(() => this.discard())
+  }
+
+  /** Serves another runner, whose setting differs only in `scripts`. */
+  reassign(setting: SeatSetting): this {
+    this.isUnused = true
+    this.idle = this.idle.then(() => {
+      this.setting = setting
+      this.recorder = undefined
+      this.record()
+    })
+    return this
   }
 
   fits(request: PageRequest): boolean {
@@ -117,15 +133,21 @@ export class Seat {
   private async launch(name: BrowserName) {
     if (this.isClosed) throw new VeraError({ code: "run_failed", message: "The runner is closed." })
     const launched = await launchBrowser(name, this.setting)
-    const { scripts } = this.setting
+    this.injector = launched.tap && new HeaderInjector(launched.tap)
+    this.launched = { ...launched, name }
+    this.record()
+    return this.launched
+  }
+
+  private record() {
+    const [{ scripts }, tap] = [this.setting, this.launched?.tap]
     const adopt = (recorder: ContextRecorder) => {
       this.recorder = recorder
       return () => {}
     }
-    if (launched.tap && scripts) new BrowserRecorder(launched.tap, { scripts, adopt })
-    this.injector = launched.tap && new HeaderInjector(launched.tap)
-    this.launched = { ...launched, name }
-    return this.launched
+    const earlier = tap?.listeners.findIndex((it) => it instanceof BrowserRecorder) ?? -1
+    if (earlier >= 0) tap?.listeners.splice(earlier, 1)
+    if (tap && scripts) new BrowserRecorder(tap, { scripts, adopt })
   }
 
   private async discard() {

@@ -28,13 +28,17 @@ export type PromiseApiClient = {
 const forEachRoute = (make: (route: Route) => unknown): unknown =>
   Record.map<string, Routes, unknown>(api, (group) => Record.map(group, make))
 
-/** `client.projects.get({ projectId })`, and so on for every route. It never retries. */
-export const makeApiClient = (connection: Connection) =>
+/** A client whose every call goes through `call`, as to use cases in this process. */
+export const apiClientOver = (call: (route: Route, input: object) => Effect.Effect<unknown, ApiError>) =>
   forEachRoute(
     (route) =>
       (input = {}) =>
-        callRoute(connection, route, input)
+        call(route, input)
   ) as ApiClient
+
+/** `client.projects.get({ projectId })`, and so on for every route. It never retries. */
+export const makeApiClient = (connection: Connection) =>
+  apiClientOver((route, input) => callRoute(connection, route, input))
 
 /** The same for callers who do not use Effect. A call rejects with an `ApiError`. */
 export const createApiClient = (connection: Connection) =>

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
-import { repositoryPath } from "@vera/catalog"
+import { isOwnPath, repositoryPath } from "@vera/catalog"
 import { VeraError } from "@vera/core"
 import { type Config, readSettings } from "@vera/impact"
 import {
@@ -25,12 +25,15 @@ import type { VeraOptions } from "../Vera.ts"
 import { editConfig } from "./editConfig.ts"
 import { shakeHands } from "./login.ts"
 import { type PlannedFile, planInstructions } from "./planInstructions.ts"
+import { type McpRegistration, planMcp } from "./planMcp.ts"
 
 export interface InitOptions extends Given {
   /** An id or a name. By default the one in use, or the workspace's only one. An empty workspace gets a new one. */
   readonly project?: string | undefined
   /** False leaves `AGENTS.md` and `CLAUDE.md` alone. */
   readonly agentsMd?: boolean | undefined
+  /** Registers `vera-agent mcp` with Claude Code. By default, nothing is registered. */
+  readonly mcp?: McpRegistration | undefined
   /** The formats to import, or `all`. By default suites are only looked for, and with false not even that. */
   readonly import?: ReadonlyArray<string> | false | undefined
 }
@@ -46,7 +49,7 @@ export interface InitReport {
   } | null
   /** The server that the settings name now. */
   readonly url: string | null
-  /** Paths are relative to `cwd`. */
+  /** Paths in the repository are relative to `cwd`. */
   readonly files: ReadonlyArray<{ readonly path: string; readonly change: "created" | "updated" | "unchanged" }>
   /** Suites that were found and not imported. */
   readonly detected: ReadonlyArray<DetectedSuite>
@@ -93,11 +96,11 @@ const onDisk = <A>(action: () => A) =>
     catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot set Vera up here: ${cause}`, cause })
   })
 
-const write = ({ path, content }: PlannedFile) => {
+const write = ({ path, content, mode }: PlannedFile) => {
   const before = existsSync(path) ? readFileSync(path) : undefined
   if (before?.equals(content)) return "unchanged"
   mkdirSync(dirname(path), { recursive: true })
-  writeAtomically.sync(path, content)
+  writeAtomically.sync(path, content, mode ? { mode } : {})
   return before ? "updated" : "created"
 }
 
@@ -118,12 +121,13 @@ export const init = (options: VeraOptions, given: InitOptions): Effect.Effect<In
       const before = existsSync(path) ? readFileSync(path, "utf8") : undefined
       const content = Buffer.from(editConfig(before, server ? { url: server.url, projectId: server.projectId } : {}))
       const notes = given.agentsMd === false ? undefined : planInstructions(root, folder, url !== null)
-      const planned = [{ path, content }, ...(notes?.files ?? [])]
+      const mcp = given.mcp && planMcp(root, join(root, folder), given.mcp)
+      const planned = [{ path, content }, ...(notes?.files ?? []), ...(mcp?.files ?? [])]
       const files: InitReport["files"] = planned.map((it) => ({
-        path: repositoryPath(cwd, it.path),
+        path: isOwnPath(repositoryPath(root, it.path)) ? repositoryPath(cwd, it.path) : it.path,
         change: write(it)
       }))
-      return { files, warnings: notes?.warnings ?? [] }
+      return { files, warnings: [...(notes?.warnings ?? []), ...(mcp?.warnings ?? [])] }
     })
     const imports = yield* Effect.forEach(chosen, ({ format, paths }) => importSuiteEffect({ format, paths, cwd }))
     return { server, url, files, detected: found.filter((it) => !chosen.includes(it)), imports, warnings }

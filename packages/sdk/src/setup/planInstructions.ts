@@ -6,6 +6,7 @@ import { withInstructions } from "./withInstructions.ts"
 export interface PlannedFile {
   readonly path: string
   readonly content: Buffer
+  readonly mode?: number
 }
 
 /**

@@ -4,6 +4,7 @@ import { makeHandler } from "@effect/platform-node/NodeHttpServer"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { dashboardRouter } from "../dashboard/dashboardRouter.ts"
+import { mcpRouter } from "../mcp/mcpRouter.ts"
 import { Settings } from "../settings/Settings.ts"
 import { apiRouter } from "./apiRouter.ts"
 import { Listener } from "./Listener.ts"
@@ -13,7 +14,10 @@ import { operationRouter } from "./operationRouter.ts"
 export const HttpRoutes = Layer.scopedDiscard(
   Effect.gen(function* () {
     const { mode } = yield* Settings
-    const router = HttpRouter.concatAll(operationRouter, ...(mode === "worker" ? [] : [apiRouter, dashboardRouter]))
+    const router = HttpRouter.concatAll(
+      operationRouter,
+      ...(mode === "worker" ? [] : [apiRouter, mcpRouter, dashboardRouter])
+    )
     const app = yield* observe(yield* HttpRouter.toHttpApp(router))
     // A long poll ends when its client leaves.
     const handler = yield* makeHandler(Effect.interruptible(app))

@@ -55,7 +55,7 @@ const handlerOf = (useCase: UseCase) => {
   })
 }
 
-const implemented = new Map<Route, UseCase>(
+export const implemented = new Map<Route, UseCase>(
   Object.values(useCases).flatMap((group) => Object.values<UseCase>(Object(group)).map((it) => [it.route, it] as const))
 )
 

@@ -1,23 +1,17 @@
 import type { IncomingMessage } from "node:http"
 import { ReadableStream } from "node:stream/web"
 import { decodeSteps } from "@vera/catalog/steps"
-import { ApiError, type Content, invalidInput, placesOf, type Route, refuse } from "@vera/sdk/api"
+import { ApiError, type Content, invalidInput, placesOf, type Route, refuse, refuseDeepNesting } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
-
-const deepestNesting = 64
 
 const tooLarge = ({ maxBodyBytes }: Route) =>
   refuse("body_too_large", `The body is over this route's limit of ${maxBodyBytes / 2 ** 20} MiB.`)
 
 /** Leaving early must not close the socket, which has a refusal to carry. */
-const chunksOf = (request: IncomingMessage): AsyncIterable<Buffer> => request.iterator({ destroyOnReturn: false })
-
-const isTooDeep = (value: unknown, room: number): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (room === 0 || Object.values(value).some((it) => isTooDeep(it, room - 1)))
+export const chunksOf = (request: IncomingMessage): AsyncIterable<Buffer> =>
+  request.iterator({ destroyOnReturn: false })
 
 const readJson = async (route: Route, request: IncomingMessage): Promise<object> => {
   const chunks: Array<Buffer> = []
@@ -29,8 +23,6 @@ const readJson = async (route: Route, request: IncomingMessage): Promise<object>
   }
   const body: unknown =
     size === 0 ? {} : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)))
-  if (isTooDeep(body, deepestNesting))
-    throw refuse("invalid_request", `The body nests deeper than ${deepestNesting} levels.`)
   if (typeof body === "object" && body !== null && !Array.isArray(body)) return body
   throw refuse("invalid_request", "The body must be a JSON object.")
 }
@@ -79,6 +71,7 @@ export const inputReader = (route: Route) => {
             error instanceof ApiError ? error : refuse("invalid_request", "The body is not JSON in UTF-8.")
         })
       : {}
+    yield* refuseDeepNesting(body)
     const idempotencyKey = "idempotencyKey" in route.fields ? request.headers["idempotency-key"] : undefined
     const input = {
       ...(idempotencyKey && { idempotencyKey }),

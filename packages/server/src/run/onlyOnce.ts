@@ -1,12 +1,8 @@
 import { createHash } from "node:crypto"
-import { refuse } from "@vera/sdk/api"
+import { inKeyOrder, refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
-import * as Predicate from "effect/Predicate"
 import { Sql } from "../database/Database.ts"
 import { type InWorkspace, inWorkspace, newId } from "../database/table.ts"
-
-const inKeyOrder = (_: string, value: unknown) =>
-  Predicate.isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
 /**
  * Calls `make` with a new id and gives that id, unless the request repeats an earlier one with its idempotency key: it

@@ -3,7 +3,7 @@ import { implement } from "../access/implement.ts"
 import { UsageCounters } from "./UsageCounters.ts"
 
 export const usage = implement(api.usage, {
-  *record(principal, { command }) {
-    if (principal.tokenId !== null) yield* (yield* UsageCounters).count(principal, "cli", command)
+  *record(principal, { command, surface = "cli" }) {
+    if (principal.tokenId !== null) yield* (yield* UsageCounters).count(principal, surface, command)
   }
 })

@@ -34,14 +34,17 @@ export const audit = {
 }
 
 export const usage = {
-  record: route("POST /usage", "Count one deliberate vera-agent command. It records no user", {
+  record: route("POST /usage", "Count one deliberate vera-agent command, or a tool call in a checkout", {
     access: "viewer",
     allowsAgents: true,
     isAudited: false,
     isAtomic: false,
     isCounted: false,
     input: {
-      command: Schema.String.pipe(Schema.pattern(/^[a-z][a-z -]{0,39}$/)).annotations({ examples: ["check"] })
+      command: Schema.String.pipe(Schema.pattern(/^[a-z][a-z _-]{0,39}$/)).annotations({ examples: ["check"] }),
+      surface: Schema.optional(
+        Schema.Literal("cli", "mcp").annotations({ description: "`mcp` is a tool that ran in a checkout" })
+      )
     }
   })
 }

@@ -1,0 +1,54 @@
+import { secretsOf } from "@vera/catalog"
+import { type Environment, isLoopback } from "@vera/core"
+import { type Config, readSnapshot } from "@vera/impact"
+import { InProcessVera, settingsOf, Vera, type VeraOptions } from "@vera/sdk"
+import * as Effect from "effect/Effect"
+import { ToolError } from "../call/ToolError.ts"
+import type { LocalRuns } from "./LocalRuns.ts"
+
+const environmentsOf = (config: Config): Array<Environment> => Object.values(config.environments ?? {})
+
+/** What a tool in a developer's checkout works with. Settings and tests are read afresh for each call. */
+export class Checkout {
+  constructor(
+    readonly cwd: string,
+    readonly runs: LocalRuns
+  ) {}
+
+  readonly settings = Effect.suspend(() => settingsOf(this.cwd))
+
+  vera(options: VeraOptions = {}): Vera["Type"] {
+    return Effect.runSync(Effect.provide(Vera, InProcessVera({ ...options, cwd: this.cwd })))
+  }
+
+  /** Those of this process, of every environment and of the env files that git ignores. */
+  readonly secrets = Effect.gen(this, function* () {
+    const { root, config } = yield* this.settings
+    const secrets = environmentsOf(config).flatMap((it) => it.secrets ?? [])
+    const envFiles = yield* Effect.orElseSucceed(
+      Effect.map(readSnapshot(root), (it) => [...it.ignored]),
+      () => []
+    )
+    return secretsOf({ root, environment: { secrets }, envFiles })
+  })
+
+  /**
+   * Secrets and logins follow the base URL, and a page can talk a model into naming any. So where there are some, it
+   * must be on this machine or be an origin of the environment.
+   */
+  checkBaseUrl(baseUrl: string | undefined, name: string | undefined) {
+    return Effect.gen(this, function* () {
+      if (baseUrl === undefined || isLoopback(baseUrl)) return
+      const { config } = yield* this.settings
+      const all = Object.entries(config.environments ?? {}).flatMap(([key, it]) => ((name ?? key) === key ? it : []))
+      const roles = yield* this.vera({ env: name }).role.list()
+      const isOwn = (it: Environment) =>
+        [it.baseUrl ?? "", ...(it.origins ?? [])].some((url) => URL.parse(url)?.origin === URL.parse(baseUrl)?.origin)
+      const exposed = all.filter((it) => it.default !== false || name !== undefined)
+      if (exposed.length > 0 && exposed.every(isOwn)) return
+      if (roles.length === 0 && !exposed.some((it) => it.secrets?.length)) return
+      const message = "The environment has roles or secrets, so baseUrl must be on this machine or among its origins."
+      return yield* new ToolError({ code: "secret_refused", message })
+    })
+  }
+}

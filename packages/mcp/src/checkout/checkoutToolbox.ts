@@ -1,0 +1,97 @@
+import type { Config } from "@vera/impact"
+import { findConnection, hasServer, settingsOf } from "@vera/sdk"
+import { makeApiClient } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
+import * as Scope from "effect/Scope"
+import { decodeArguments, orInternal, perform, toAnswer } from "../call/perform.ts"
+import type { Answer, Toolbox } from "../call/Toolbox.ts"
+import { type Failure, invalid } from "../call/ToolError.ts"
+import { memoryUnanswered } from "../call/Unanswered.ts"
+import type { Tool } from "../Tool.ts"
+import { allTools } from "../tools/allTools.ts"
+import { askServer } from "./askServer.ts"
+import { Checkout } from "./Checkout.ts"
+import { isLocalId, LocalRuns } from "./LocalRuns.ts"
+
+type Arguments = Readonly<Record<string, unknown>>
+
+const masked = (value: unknown, mask: (text: string) => string): unknown => {
+  if (Array.isArray(value)) return value.map((it) => masked(it, mask))
+  if (Predicate.isRecord(value)) return Record.map(value, (it) => masked(it, mask))
+  return Predicate.isString(value) ? mask(value) : value
+}
+
+const settled = (work: Effect.Effect<Answer, Failure>) => Effect.catchAll(work, (error) => toAnswer(Effect.fail(error)))
+
+/**
+ * The tools of a checkout, with those of its server if it has one. Until the scope closes, runs go on between calls
+ * and a browser stays open.
+ */
+export const checkoutToolbox = (folder?: string) =>
+  Effect.gen(function* () {
+    const { root, cwd, config: first } = yield* settingsOf(folder)
+    const scope = yield* Effect.scope
+    const { KeptBrowser } = yield* Effect.promise(() => import("@vera/runner"))
+    const browser = yield* Layer.build(KeptBrowser)
+    // Made last, so that its runs end before the browser does.
+    const checkout = new Checkout(cwd, new LocalRuns(root, yield* Effect.acquireRelease(Scope.make(), Scope.close)))
+    const caller = { id: cwd, unanswered: memoryUnanswered() }
+
+    /** A run of this checkout has another id in the server's history. */
+    const uploadedId = (runId: string) =>
+      Effect.flatMap(checkout.runs.wait(runId, 0), (run) => {
+        const { url } = run?.results.find(({ status }) => status !== "passed") ?? run?.results[0] ?? {}
+        const id = url?.split("/").at(-1)
+        return id ? Effect.succeed(id) : invalid(`The server does not have the run ${runId}. Leave runId out.`)
+      })
+
+    const forward = (tool: Tool, { runId, ...args }: Arguments, config: Config) =>
+      Effect.gen(function* () {
+        const projectId = args.projectId ?? (process.env.VERA_PROJECT_ID?.trim() || config.projectId)
+        return yield* askServer(yield* findConnection("token", config), tool.name, {
+          ...args,
+          ...("projectId" in tool.fields && { projectId }),
+          runId: Predicate.isString(runId) && isLocalId(runId) ? yield* uploadedId(runId) : runId
+        })
+      })
+
+    const count = (tool: Tool, config: Config) =>
+      findConnection("token", config).pipe(
+        Effect.flatMap((connection) => makeApiClient(connection).usage.record({ command: tool.name, surface: "mcp" })),
+        Effect.timeout("5 seconds"),
+        Effect.ignore,
+        Effect.forkIn(scope)
+      )
+
+    const answer = (tool: Tool, args: Arguments) =>
+      Effect.gen(function* () {
+        const [input, { config }] = [yield* decodeArguments(tool, args), yield* checkout.settings]
+        const { inCheckout } = tool
+        if (!inCheckout || (tool.isForServer?.(input) && hasServer(config))) return yield* forward(tool, args, config)
+        const here = toAnswer(
+          perform(tool, input, caller, (call) => Effect.gen(() => inCheckout(input, checkout, call)))
+        )
+        if (!hasServer(config)) return yield* here
+        if (!tool.addsServer) return yield* Effect.zipRight(count(tool, config), here)
+        const [own, server] = yield* Effect.all([here, settled(forward(tool, args, config))], { concurrency: 2 })
+        return { reply: { ...own.reply, server: server.reply }, isError: own.isError && server.isError }
+      })
+
+    const call = (tool: Tool, args: Arguments) =>
+      Effect.gen(function* () {
+        const [{ reply, isError }, secrets] = yield* Effect.all([settled(answer(tool, args)), checkout.secrets], {
+          concurrency: 2
+        })
+        // Runs mask what they see. This is for all else, such as a test file into which somebody typed a password.
+        const { image, ...rest } = reply
+        return { reply: { ...Record.map(rest, (it) => masked(it, (text) => secrets.mask(text))), image }, isError }
+      })
+
+    return {
+      tools: allTools.filter((tool) => tool.inCheckout || hasServer(first)),
+      call: (tool, args) => Effect.provide(orInternal(tool, settled(call(tool, args))), browser)
+    } satisfies Toolbox
+  })

@@ -1,0 +1,22 @@
+import type { Tool } from "../Tool.ts"
+import { coverageTools } from "./coverageTools.ts"
+import { impactTools } from "./impactTools.ts"
+import { issueTools } from "./issueTools.ts"
+import { projectTools } from "./projectTools.ts"
+import { runTools } from "./runTools.ts"
+import { runScenario, saveScenario } from "./scenarioTools.ts"
+import { stepReference } from "./stepReference.ts"
+import { suiteTools } from "./suiteTools.ts"
+import { testTools } from "./testTools.ts"
+
+export const toolGroups: Readonly<Record<string, ReadonlyArray<Tool>>> = {
+  "Checking a change": [runScenario, saveScenario, stepReference, ...impactTools],
+  Projects: projectTools,
+  Tests: testTools,
+  Runs: runTools,
+  Bugs: issueTools,
+  Coverage: coverageTools,
+  "Suites, chains and actor scenarios": suiteTools
+}
+
+export const allTools: ReadonlyArray<Tool> = Object.values(toolGroups).flat()

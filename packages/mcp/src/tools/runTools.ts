@@ -1,0 +1,252 @@
+import { openAsBlob } from "node:fs"
+import { suggestNames } from "@vera/core"
+import type { Artifact } from "@vera/core/steps"
+import { allPages, api, bytesOf, type Content, optional } from "@vera/sdk/api"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { type Failure, invalid, notFound } from "../call/ToolError.ts"
+import { failedHere, followLocalRun, outcomeOf, unpassedHere } from "../checkout/followLocalRun.ts"
+import { isLocalId } from "../checkout/LocalRuns.ts"
+import { evidenceOf, type Failed, failureDetails } from "../reply/failureDetails.ts"
+import { capped, paged, pageSize, type Reply } from "../reply/Reply.ts"
+import { stillRunning } from "../reply/stepRunReply.ts"
+import { tool } from "../Tool.ts"
+import { failedOf, followRun, followSuiteRun, orSuiteRun, unpassedOf } from "../team/followRun.ts"
+import { isId } from "../team/Team.ts"
+import { cursor, described, inEnvironment, inProject, Ref, Refs, timeoutMs } from "./fields.ts"
+
+const isForServer = ({ runId }: { readonly runId: string }) => !isLocalId(runId)
+
+const pick = <A extends { readonly name: string }>(unpassed: ReadonlyArray<A>, test: string | undefined) => {
+  const found = unpassed.find(({ name }) => test === undefined || name === test)
+  const advice = suggestNames(
+    test ?? "",
+    unpassed.map(({ name }) => name),
+    "Call wait_for_run for its verdict."
+  )
+  return found ? Effect.succeed(found) : notFound(`No ${test ? "such " : ""}test failed in this run. ${advice}`)
+}
+
+const detailsOf = (
+  head: Reply,
+  failed: Failed,
+  { full, screenshot }: { readonly full?: boolean | undefined; readonly screenshot?: boolean | undefined },
+  read: (picture: Artifact) => Effect.Effect<Content, unknown>
+): Effect.Effect<Reply, Failure> => {
+  const details = failureDetails(head, failed, full)
+  if (!screenshot) return Effect.succeed(details)
+  return Effect.gen(function* () {
+    const picture = yield* Effect.fromNullable(evidenceOf(failed).find(({ kind }) => kind === "screenshot"))
+    const content = yield* read(picture)
+    const data = Buffer.from(yield* Effect.tryPromise(() => bytesOf(content))).toString("base64")
+    return { ...details, image: { data, mimeType: picture.contentType } }
+  }).pipe(Effect.orElseSucceed(() => ({ ...details, screenshot: "None is kept." })))
+}
+
+export const runTools = [
+  tool("run_tests", "Run saved tests: those named, those with a tag, or all.", {
+    kind: "run",
+    input: {
+      ...optional({
+        testIds: Refs,
+        tags: Refs,
+        affected: described(Schema.Boolean, "Only those that the checkout's diff needs")
+      }),
+      ...inEnvironment,
+      timeoutMs
+    },
+    isForServer: ({ testIds = [] }) => testIds.some(isId),
+    *onServer({ tags, environment, affected, ...input }, team, { key: idempotencyKey }) {
+      if (affected)
+        return yield* invalid("The server has no diff. Call check_impact with the changed files, and name the tests.")
+      const named = yield* Effect.forEach(input.testIds ?? [], (it) => team.testId(input.projectId, it))
+      const [testId, another] = named
+      if (testId && !another && !tags)
+        return yield* followRun(
+          team,
+          (yield* team.api.runs.start({ testId, environment, idempotencyKey })).id,
+          input.timeoutMs
+        )
+      const projectId = testId
+        ? (yield* team.api.tests.get({ testId })).projectId
+        : yield* team.projectId(input.projectId)
+      const testIds =
+        input.testIds || tags
+          ? named
+          : (yield* allPages((it) => team.api.tests.list({ projectId, ...it }))).map(({ id }) => id)
+      const run = yield* team.api.suiteRuns.start({ projectId, testIds, tags, environment, idempotencyKey })
+      return yield* followSuiteRun(team, run.id, input.timeoutMs)
+    },
+    *inCheckout({ testIds, tags, affected, environment: env, timeoutMs }, checkout, { key }) {
+      const filters = [...(testIds ?? []), ...(tags ?? []).map((tag) => tag.replace(/^@?/, "@"))]
+      if (affected && filters.length > 0) return yield* invalid("Give affected, or tests and tags, not both.")
+      if ((testIds || tags) && filters.length === 0)
+        return yield* invalid("The list of tests is empty. Leave it out to run all.")
+      const vera = checkout.vera({ env })
+      const work = affected ? vera.check({ run: true, local: true }) : vera.test({ filters })
+      return yield* followLocalRun(checkout, yield* checkout.runs.start(key, Effect.map(work, outcomeOf)), timeoutMs)
+    }
+  }),
+
+  tool("wait_for_run", 'Wait for any run to end. At timeoutMs (25000; at most 55000) it answers "running".', {
+    kind: "read",
+    input: { runId: Ref, timeoutMs },
+    isForServer,
+    *onServer({ runId, timeoutMs }, team) {
+      return yield* orSuiteRun(followRun(team, runId, timeoutMs), followSuiteRun(team, runId, timeoutMs))
+    },
+    *inCheckout({ runId, timeoutMs }, checkout) {
+      return yield* followLocalRun(checkout, runId, timeoutMs)
+    }
+  }),
+
+  tool("cancel_run", "Stop a run.", {
+    kind: "stop",
+    input: { runId: Ref },
+    isForServer,
+    *onServer({ runId }, team) {
+      const { status } = yield* orSuiteRun(
+        team.api.runs.cancel({ runId }),
+        team.api.suiteRuns.cancel({ suiteRunId: runId })
+      )
+      return { runId, status }
+    },
+    *inCheckout({ runId }, checkout) {
+      yield* checkout.runs.cancel(runId)
+      return yield* followLocalRun(checkout, runId, 0)
+    }
+  }),
+
+  tool("list_runs", "List runs, newest first.", {
+    kind: "read",
+    input: { ...optional({ status: Schema.Literal("passed", "failed", "running") }), ...inProject, cursor },
+    addsServer: true,
+    isForServer: ({ cursor }) => cursor !== undefined,
+    *onServer({ status, cursor, ...input }, team) {
+      const page = yield* team.api.runs.list({
+        projectId: yield* team.projectId(input.projectId),
+        status,
+        cursor,
+        limit: 15
+      })
+      return paged("runs", page, ({ id, name, status, environment, branch, createdAt }) => ({
+        runId: id,
+        name,
+        status,
+        environment,
+        branch: branch ?? undefined,
+        at: createdAt
+      }))
+    },
+    *inCheckout(input, { runs }) {
+      const ended = (yield* runs.recent).map(({ id, status, results, startedAtMs }) => ({
+        runId: id,
+        name: results.length === 1 ? results[0]?.name : `${results.length} tests`,
+        status,
+        at: new Date(startedAtMs).toISOString()
+      }))
+      const all = [...runs.running.map((runId) => ({ runId, status: "running" })), ...ended]
+      return { runs: all.filter(({ status }) => status === (input.status ?? status)).slice(0, 15) }
+    }
+  }),
+
+  tool("get_failure_details", "Say why a run failed, and whether the app, the test or a flake is to blame.", {
+    kind: "read",
+    input: {
+      runId: Ref,
+      ...optional({
+        test: described(Ref, "Its name, in a run of several"),
+        full: Schema.Boolean,
+        screenshot: Schema.Boolean
+      })
+    },
+    isForServer,
+    *onServer({ runId: given, test, ...wanted }, team) {
+      const ofSuiteRun = team.api.suiteRuns.get({ suiteRunId: given }).pipe(
+        Effect.flatMap((it) => unpassedOf(team, it)),
+        Effect.flatMap((unpassed) => pick(unpassed, test)),
+        Effect.flatMap(({ id }) => team.api.runs.get({ runId: id }))
+      )
+      const run = yield* orSuiteRun(team.api.runs.get({ runId: given }), ofSuiteRun)
+      const runId = run.id
+      if (run.finishedAt === null) return stillRunning(runId)
+      if (run.status === "passed") return { runId, status: run.status, url: run.url }
+      const failed = yield* failedOf(team, run)
+      return yield* detailsOf({ runId }, failed, wanted, (picture) => {
+        const attempt = failed.attempts.findIndex(({ artifacts }) => artifacts.includes(picture))
+        return team.api.runs.artifact({ runId, attempt, name: picture.name })
+      })
+    },
+    *inCheckout({ runId, test, ...wanted }, checkout) {
+      const run = yield* checkout.runs.wait(runId, 0)
+      if (!run) return stillRunning(runId)
+      const unpassed = unpassedHere(run.results)
+      if (unpassed.length === 0) return yield* followLocalRun(checkout, runId, 0)
+      const result = yield* pick(unpassed, test)
+      const head = { runId, otherFailures: unpassed.length > 1 ? unpassed.length - 1 : undefined }
+      const failed = {
+        ...failedHere(result),
+        failedAt: run.scenario === undefined ? (result.failedAt ?? result.file) : undefined
+      }
+      return yield* detailsOf(head, failed, wanted, ({ path }) => Effect.tryPromise(() => openAsBlob(path)))
+    }
+  }),
+
+  tool("list_test_health", "List the tests that are failing or flaky of late.", {
+    kind: "read",
+    input: { ...optional({ only: Schema.Literal("failing", "flaky") }), ...inProject },
+    addsServer: true,
+    *onServer(input, team) {
+      const projectId = yield* team.projectId(input.projectId)
+      const list = (only: "failing" | "flaky") =>
+        Effect.map(team.api.history.health({ projectId, only, limit: pageSize }), ({ items, nextCursor }) => [
+          only,
+          [
+            ...items.map(({ testKey, name, environment, lastRunId, flakeRate, isQuarantined }) => ({
+              testId: testKey,
+              name,
+              environment,
+              lastRunId,
+              flakeRate: flakeRate || undefined,
+              isQuarantined: isQuarantined || undefined
+            })),
+            ...(nextCursor ? ["and more"] : [])
+          ]
+        ])
+      return Object.fromEntries(
+        yield* Effect.forEach(input.only ? [input.only] : (["failing", "flaky"] as const), list)
+      )
+    },
+    *inCheckout({ only }, { runs }) {
+      const recent = (yield* runs.recent).filter((run) => run.scenario === undefined)
+      const all = recent.flatMap((run) => run.results.map((it) => ({ ...it, lastRunId: run.id })))
+      const byTest = Object.values(Arr.groupBy(all, ({ id }) => id))
+      const view = ([{ name, file, lastRunId }]: (typeof byTest)[number]) => ({ name, file, lastRunId })
+      return {
+        runsRead: recent.length,
+        failing: only === "flaky" ? undefined : capped(byTest.filter(([last]) => last.status === "failed").map(view)),
+        flaky:
+          only === "failing"
+            ? undefined
+            : capped(byTest.filter((it) => it.some(({ status }) => status === "flaky")).map(view))
+      }
+    }
+  }),
+
+  tool("quarantine_test", "Make a flaky test's failures warnings for 14 days. It still runs.", {
+    kind: "edit",
+    input: { testId: Ref, reason: Ref, ...inProject },
+    *onServer({ testId, reason, ...input }, team) {
+      const projectId = yield* team.projectId(input.projectId)
+      const [known] = (yield* team.api.history.health({ projectId, testKey: testId, limit: 1 })).items
+      const testKey =
+        known?.testKey ?? (yield* team.api.tests.get({ testId: yield* team.testId(projectId, testId) })).id
+      const preview = { test: known?.name ?? testId, reason, recent: known?.recent.slice(0, 10) }
+      return yield* team.propose(api.quarantine.put, { projectId, testKey, reason }, preview, ({ expiresAt }) => ({
+        status: "saved",
+        expiresAt
+      }))
+    }
+  })
+]
