@@ -1,10 +1,6 @@
 import { resolve } from "node:path"
-<<<<<<< HEAD
-import type { Executor, FootprintStore, Report, RunStore, TestCatalog, VeraError } from "@vera/core"
-import type { InspectionRun } from "@vera/core/steps"
-=======
 import type { Executor, FootprintStore, Report, RunStore, TestCase, TestCatalog, VeraError } from "@vera/core"
->>>>>>> 66d7e000 (Serve Vera's tools over MCP)
+import type { InspectionRun } from "@vera/core/steps"
 import {
   analyse,
   type Checkout,

@@ -32,6 +32,7 @@ export type Run = typeof Run.Type
 export class RunStore extends Context.Tag("vera/RunStore")<
   RunStore,
   {
+    /** It replaces a run that this process added with the same start. */
     readonly add: (run: Run) => Effect.Effect<void, VeraError>
     /** Newest first. A store may forget old runs. */
     readonly recent: (limit: number) => Effect.Effect<ReadonlyArray<Run>, VeraError>

@@ -11,7 +11,8 @@ import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import { type Failure, notFound } from "../call/ToolError.ts"
+import { type Failure, invalid, notFound } from "../call/ToolError.ts"
+import type { Reply } from "../reply/Reply.ts"
 
 const Outcome = Schema.Struct({
   status: Schema.Literal("passed", "failed", "incomplete", "nothing_ran"),
@@ -33,6 +34,13 @@ const LocalRun = Schema.Struct({
   ...Outcome.fields
 })
 export type LocalRun = typeof LocalRun.Type
+
+/** Long work that is no run of tests, such as an inspection. It enters no history. */
+export interface Aside {
+  readonly reply: Reply
+}
+
+const idOf = (key: string) => `local-${hash("sha256", key).slice(0, 10)}`
 
 const kept = { files: 50, bytes: 50 * 2 ** 20 }
 
@@ -69,7 +77,7 @@ const signatureOf = ({ results }: Pick<Run, "results">) => results.map((it) => `
 
 /** The runs of a checkout: those that tools start, which go on when their call ends, and the command line's. */
 export class LocalRuns {
-  private readonly live = new Map<string, Fiber.RuntimeFiber<LocalRun, Failure>>()
+  private readonly live = new Map<string, Fiber.RuntimeFiber<LocalRun | Aside, Failure>>()
 
   constructor(
     private readonly root: string,
@@ -82,13 +90,24 @@ export class LocalRuns {
 
   /** Gives the run's id at once. A key that has a run starts no other. */
   start(key: string, work: Effect.Effect<Outcome, Failure>): Effect.Effect<string> {
-    const id = `local-${hash("sha256", key).slice(0, 10)}`
+    const id = idOf(key)
     const run = Effect.gen(this, function* () {
       const ended: LocalRun = { version: 1, id, startedAtMs: Date.now(), ...(yield* work) }
       cacheFile(this.root, `mcp/${id}.json`).write(ended)
       trimCache(this.root, "mcp", kept)
       return ended
     })
+    return this.fork(id, run)
+  }
+
+  startAside(key: string, work: Effect.Effect<Reply, Failure>): Effect.Effect<string> {
+    return this.fork(
+      idOf(key),
+      Effect.map(work, (reply) => ({ reply }))
+    )
+  }
+
+  private fork(id: string, run: Effect.Effect<LocalRun | Aside, Failure>) {
     return Effect.gen(this, function* () {
       if (this.live.has(id) || this.stored(id)) return id
       for (const [old, fiber] of [...this.live].slice(0, -kept.files)) if (fiber.unsafePoll()) this.live.delete(old)
@@ -115,7 +134,7 @@ export class LocalRuns {
   })
 
   /** The run once it has ended, or nothing at the timeout. It fails as the run did, if that could not start. */
-  wait(id: string, timeoutMs: number): Effect.Effect<LocalRun | undefined, Failure> {
+  wait(id: string, timeoutMs: number): Effect.Effect<LocalRun | Aside | undefined, Failure> {
     return Effect.gen(this, function* () {
       const fiber = this.live.get(id)
       if (!fiber) {
@@ -137,6 +156,13 @@ export class LocalRuns {
         warnings: []
       }
     })
+  }
+
+  /** A run of tests or of a scenario, or nothing while it goes on. */
+  get(id: string): Effect.Effect<LocalRun | undefined, Failure> {
+    return Effect.flatMap(this.wait(id, 0), (run) =>
+      run && "reply" in run ? invalid("This is no run of tests. wait_for_run gives its outcome.") : Effect.succeed(run)
+    )
   }
 
   cancel(id: string): Effect.Effect<void> {

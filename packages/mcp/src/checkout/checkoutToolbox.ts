@@ -42,7 +42,7 @@ export const checkoutToolbox = (folder?: string) =>
 
     /** A run of this checkout has another id in the server's history. */
     const uploadedId = (runId: string) =>
-      Effect.flatMap(checkout.runs.wait(runId, 0), (run) => {
+      Effect.flatMap(checkout.runs.get(runId), (run) => {
         const { url } = run?.results.find(({ status }) => status !== "passed") ?? run?.results[0] ?? {}
         const id = url?.split("/").at(-1)
         return id ? Effect.succeed(id) : invalid(`The server does not have the run ${runId}. Leave runId out.`)

@@ -1,4 +1,5 @@
 import type { Report, TestResult } from "@vera/core"
+import { triageRun } from "@vera/sdk"
 import { oneLine } from "@vera/sdk/report"
 import * as Effect from "effect/Effect"
 import { ToolError } from "../call/ToolError.ts"
@@ -14,8 +15,19 @@ export const outcomeOf = (report: Report): Outcome => {
   return { status: statusOf(report), reason, results, app, warnings }
 }
 
-export const failedHere = (result: TestResult): Failed => ({
+/** A scenario has no footprint and no past, so only the failure itself can tell its cause. */
+const triageAlone = ({ status, run }: TestResult, baseUrl: string | null) =>
+  run && status === "failed"
+    ? triageRun(
+        { status, commit: null, branch: null, isDirty: true, baseUrl, work: null, result: { kind: "steps", ...run } },
+        { defaultBranch: "the default branch", earlier: [], later: [], lastPass: undefined }
+      )
+    : undefined
+
+export const failedHere = ({ app, scenario }: Outcome, result: TestResult): Failed => ({
   ...result,
+  failedAt: scenario === undefined ? (result.failedAt ?? result.file) : undefined,
+  triage: result.triage ?? triageAlone(result, app?.urls[0] ?? null),
   attempts: result.run?.attempts ?? [{ durationMs: result.durationMs, steps: [], artifacts: result.artifacts ?? [] }]
 })
 
@@ -26,6 +38,7 @@ export const followLocalRun = ({ runs }: Checkout, runId: string, timeoutMs = de
   Effect.gen(function* () {
     const run = yield* runs.wait(runId, timeoutMs)
     if (!run) return stillRunning(runId)
+    if ("reply" in run) return run.reply
     const { status, reason, results, app, environment, role } = run
     const head: Reply = {
       runId,
@@ -43,7 +56,7 @@ export const followLocalRun = ({ runs }: Checkout, runId: string, timeoutMs = de
     const [only] = results
     if (run.scenario !== undefined && only) {
       if (only.run?.code) return yield* new ToolError({ code: only.run.code, message: only.message ?? reason, runId })
-      const ended = { ...failedHere(only), failedAt: undefined, values: only.run?.values }
+      const ended = { ...failedHere(run, only), values: only.run?.values }
       // A pass against a build that lacks the change is no pass.
       const doubted = status === "incomplete" && { status, message: reason }
       return stepRunReply({ ...head, durationMs: Math.round(only.durationMs) }, { ...ended, ...doubted })

@@ -2,13 +2,24 @@ import type { RunDetail, SuiteRun } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { type Failure, ToolError } from "../call/ToolError.ts"
 import type { Failed } from "../reply/failureDetails.ts"
+import { inspectionReply } from "../reply/inspectionReply.ts"
 import { type Reply, some } from "../reply/Reply.ts"
 import { stepRunReply, stillRunning } from "../reply/stepRunReply.ts"
 import { defaultWaitMs } from "../tools/fields.ts"
 import type { Team } from "./Team.ts"
 
-export const failedOf = (_team: Team, { name, status, url, result }: RunDetail): Effect.Effect<Failed, Failure> =>
-  Effect.succeed({ name, status, url, message: result?.message, attempts: result?.attempts ?? [] })
+export const failedOf = (
+  team: Team,
+  { id: runId, name, status, url, result }: RunDetail
+): Effect.Effect<Failed, Failure> =>
+  Effect.map(team.api.runs.triage({ runId }), ({ triage }) => ({
+    ...result,
+    name,
+    status,
+    url,
+    triage: triage ?? undefined,
+    attempts: result?.attempts ?? []
+  }))
 
 const runReply = (team: Team, run: RunDetail): Effect.Effect<Reply, Failure> =>
   Effect.gen(function* () {
@@ -20,6 +31,7 @@ const runReply = (team: Team, run: RunDetail): Effect.Effect<Reply, Failure> =>
     }
     if (result && "code" in result && result.code)
       return yield* new ToolError({ code: result.code, message: result.message ?? "", runId })
+    if (result?.kind === "inspect") return inspectionReply(result)
     const head = { runId, environment, role: run.role ?? undefined, durationMs: Math.round(run.durationMs ?? 0) }
     return stepRunReply(head, {
       ...(yield* failedOf(team, run)),

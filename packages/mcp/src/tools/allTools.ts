@@ -1,6 +1,7 @@
 import type { Tool } from "../Tool.ts"
 import { coverageTools } from "./coverageTools.ts"
 import { impactTools } from "./impactTools.ts"
+import { inspectPage } from "./inspectPage.ts"
 import { issueTools } from "./issueTools.ts"
 import { projectTools } from "./projectTools.ts"
 import { runTools } from "./runTools.ts"
@@ -10,7 +11,7 @@ import { suiteTools } from "./suiteTools.ts"
 import { testTools } from "./testTools.ts"
 
 export const toolGroups: Readonly<Record<string, ReadonlyArray<Tool>>> = {
-  "Checking a change": [runScenario, saveScenario, stepReference, ...impactTools],
+  "Checking a change": [inspectPage, runScenario, saveScenario, stepReference, ...impactTools],
   Projects: projectTools,
   Tests: testTools,
   Runs: runTools,

@@ -179,16 +179,13 @@ export const runTools = [
       })
     },
     *inCheckout({ runId, test, ...wanted }, checkout) {
-      const run = yield* checkout.runs.wait(runId, 0)
+      const run = yield* checkout.runs.get(runId)
       if (!run) return stillRunning(runId)
       const unpassed = unpassedHere(run.results)
       if (unpassed.length === 0) return yield* followLocalRun(checkout, runId, 0)
       const result = yield* pick(unpassed, test)
       const head = { runId, otherFailures: unpassed.length > 1 ? unpassed.length - 1 : undefined }
-      const failed = {
-        ...failedHere(result),
-        failedAt: run.scenario === undefined ? (result.failedAt ?? result.file) : undefined
-      }
+      const failed = failedHere(run, result)
       return yield* detailsOf(head, failed, wanted, ({ path }) => Effect.tryPromise(() => openAsBlob(path)))
     }
   }),

@@ -74,7 +74,7 @@ export const saveScenario = tool("save_scenario_as_test", "Keep a scenario's ste
     return withStatus(yield* team.propose(api.scenarios.promote, { runId, name, tags }, preview, done), status)
   },
   *inCheckout({ runId, name, tags }, checkout) {
-    const run = yield* checkout.runs.wait(runId, 0)
+    const run = yield* checkout.runs.get(runId)
     if (!run) return yield* invalid("The scenario is still running. Call wait_for_run first.")
     if (run.scenario === undefined) return yield* invalid("This run is not one of run_scenario.")
     if (run.scenario === null)

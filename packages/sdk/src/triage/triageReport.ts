@@ -82,5 +82,10 @@ export const triageReport = (workspace: Workspace, report: Report, failures: Rea
 
     const labelled = new Map<TestResult, TestResult>()
     for (const result of failures) labelled.set(result, { ...result, triage: judgeCase(yield* caseOf(result)) })
+    // Whoever reads the history later has neither this tree nor this map to judge by.
+    const stored = runs.find((run) => run.startedAtMs === report.startedAtMs)
+    const triages = new Map(Array.from(labelled.values(), ({ id, triage }) => [id, triage]))
+    const results = stored?.results.map((it) => ({ ...it, triage: triages.get(it.id) })) ?? []
+    if (stored) yield* Effect.flatMap(RunStore, (store) => store.add({ ...stored, results }))
     return { ...report, results: report.results.map((result) => labelled.get(result) ?? result) } satisfies Report
   })
