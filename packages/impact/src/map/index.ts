@@ -1,3 +1,4 @@
+export { touchedBySpecs } from "../footprint/elementsChannel.ts"
 export { matchesRoute } from "../routes/matchesRoute.ts"
 export { Evidence } from "./Evidence.ts"
 export * from "./mapFile.ts"

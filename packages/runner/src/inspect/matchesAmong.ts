@@ -3,11 +3,18 @@ import type { ReadElement } from "./readFingerprints.ts"
 
 const isInside = ({ xpath = "" }: ReadElement, outer: ReadElement) => xpath.startsWith(`${outer.xpath}/`)
 
-const fitsCss = (css: string, { tag, id, name, classes = [] }: ReadElement) =>
-  [`#${id}`, tag, `${tag}[name="${name}"]`, ...classes.map((it) => `${tag}.${it}`)].includes(css)
+const parentOf = ({ xpath = "" }: ReadElement) => xpath.replace(/[^/]*$/, "")
+
+const fitsCss = (css: string, element: ReadElement, elements: ReadonlyArray<ReadElement>) => {
+  const { tag, id, name, classes = [] } = element
+  if (!css.endsWith(`) + ${tag}`))
+    return [`#${id}`, tag, `${tag}[name="${name}"]`, ...classes.map((it) => `${tag}.${it}`)].includes(css)
+  const before = elements.slice(0, elements.indexOf(element)).findLast((it) => parentOf(it) === parentOf(element))
+  return css === `${before?.tag}:text-is(${JSON.stringify(before?.text)}) + ${tag}`
+}
 
 /**
- * What a target of `chooseTarget` finds among elements that were read with their facts, once their page is gone. It
+ * What a target of `chooseTarget` or `rewordings` finds among elements that were read with their facts, once their page is gone. It
  * knows nothing of hidden elements, so only a run can confirm it.
  */
 export const matchesAmong = (target: Target, elements: ReadonlyArray<ReadElement>): Array<ReadElement> => {
@@ -18,7 +25,7 @@ export const matchesAmong = (target: Target, elements: ReadonlyArray<ReadElement
   const found = elements.filter(
     (it) =>
       (target.role === undefined || it.role === target.role) &&
-      (target.css === undefined || fitsCss(target.css, it)) &&
+      (target.css === undefined || fitsCss(target.css, it, elements)) &&
       says(target.testId, it.testId, true) &&
       says(target.name, it.accessibleName) &&
       says(target.label, it.facts?.label) &&

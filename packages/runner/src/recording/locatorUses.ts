@@ -1,27 +1,23 @@
 import { isOwnPath, repositoryPath, type Secrets } from "@vera/catalog/inside"
-import type { Site, SurveyedUse } from "@vera/core"
-import { marksOf, pageOf } from "@vera/core/repair"
+import type { Fingerprint, Site, SurveyedUse } from "@vera/core"
+import { marksOf } from "@vera/core/repair"
 import type { SeenUse } from "../inside/elements/ElementRecorder.ts"
-import { looksRandom, namesPassword } from "../secrets/credentials.ts"
-import { forEachString, learnText } from "../secrets/learn.ts"
-import { maskPath } from "../secrets/maskPath.ts"
-import { maskValue } from "../secrets/maskValue.ts"
+import { namesPassword } from "../secrets/credentials.ts"
+import { learnText } from "../secrets/learn.ts"
+import { cleanFingerprint, cleanPage, maskKeys } from "../touch/cleanFingerprint.ts"
 
 const minPasswordLength = 6
-/** The fields of a fingerprint that hold what a page shows. */
-const shown = /^(text|accessibleName|nearbyText|key|caption|label|placeholder|title|alt|href)$/
 
-/** Beyond what is known to be secret: what was typed as a password, and any word on the page that may be a key. */
+/** Beyond what is known to be secret: what was typed as a password, and the tokens that the page shows. */
 const learnFrom = (uses: ReadonlyArray<SeenUse>, secrets: Secrets) => {
-  const texts = new Set<string>()
+  const texts = new Set<string | undefined>()
   for (const { typed = "", reading, chain } of uses) {
     const isPassword = reading?.isPassword || namesPassword(chain.at(-1)?.selector ?? "")
     if (isPassword && typed.length >= minPasswordLength) secrets.add(typed)
-    forEachString(reading, (name, text) => shown.test(name) && texts.add(text))
+    const elements = [...(reading?.links.map((it) => it?.fingerprint) ?? []), ...(reading?.candidates ?? [])]
+    for (const it of elements) texts.add(it?.text).add(it?.nearbyText).add(it?.item?.text)
   }
-  for (const text of texts) learnText(secrets, text)
-  const words = new Set([...texts].flatMap((text) => text.split(/[\s"',;()<>]+/)))
-  for (const word of words) if (looksRandom(word)) secrets.add(word)
+  learnText(secrets, [...texts].join("\n"))
 }
 
 /** What a worker saw of one attempt, in terms of the repository and with no secret left in it. */
@@ -32,20 +28,26 @@ export const locatorUses = (seen: ReadonlyArray<SeenUse>, root: string, known: S
     const file = place && repositoryPath(root, place.file)
     return file && isOwnPath(file) ? { file, line: place.line, column: place.column } : undefined
   }
+  const clean = (element: Fingerprint) => cleanFingerprint(element, secrets)
   return seen.map(({ kind, call, chain, reading, hasFailed = false, testIdAttribute }) => {
-    const { links, candidates, found } = maskValue(secrets, reading) ?? {}
+    const { url, links = [], candidates, found } = reading ?? {}
     return {
       kind,
       call,
-      url: reading && maskPath(pageOf(reading.url, reading.url), secrets),
-      links: chain.map(({ selector, place }, at) => ({
-        selector: secrets.mask(selector.slice(chain[at - 1]?.selector.length).replace(/^ >> /, "")),
-        site: siteOf(place),
-        count: links?.[at]?.count,
-        element: links?.[at]?.element,
-        peers: links?.[at]?.element && marksOf(links[at].peers)
-      })),
-      ...(candidates && found && testIdAttribute && { survey: { hasFailed, candidates, found, testIdAttribute } })
+      url: url && cleanPage(url, url, secrets),
+      links: chain.map(({ selector, place }, at) => {
+        const { count, fingerprint, peers } = links[at] ?? {}
+        return {
+          selector: maskKeys(secrets.mask(selector.slice(chain[at - 1]?.selector.length).replace(/^ >> /, ""))),
+          site: siteOf(place),
+          count,
+          element: fingerprint && clean(fingerprint),
+          peers: peers && marksOf(peers.map(clean))
+        }
+      }),
+      ...(candidates &&
+        found &&
+        testIdAttribute && { survey: { hasFailed, candidates: candidates.map(clean), found, testIdAttribute } })
     }
   })
 }

@@ -12,6 +12,10 @@ const wordyFields = ["text", "accessibleName", "nearbyText", "alt", "testId", "i
 const textsOf = (value: unknown): Array<string> =>
   typeof value === "string" ? [value] : typeof value === "object" && value ? Object.values(value).flatMap(textsOf) : []
 
+/** Masks each word that may be a key which nobody has named. */
+export const maskKeys = (text: string): string =>
+  text.replace(/[\w.~+/=%:|-]{16,}/g, (word) => (looksRandom(word) ? placeholder : word))
+
 /** A page, as a repair records and compares it. */
 export const cleanPage = (url: string, baseUrl: string | undefined, secrets: Secrets): string =>
   maskPath(pageOf(url, baseUrl), secrets)
@@ -20,7 +24,7 @@ export const cleanPage = (url: string, baseUrl: string | undefined, secrets: Sec
 export const cleanFingerprint = <Element extends Fingerprint>(element: Element, secrets: Secrets): Element => {
   const masked = secrets.isIn(textsOf(element).join("\n")) ? maskValue(secrets, element) : element
   const shown = (text: string) => {
-    let kept = text.replace(/[\w.~+/=%:|-]{16,}/g, (word) => (looksRandom(word) ? placeholder : word))
+    let kept = maskKeys(text)
     // A secret of several words is not recognised once the reader has cut it short.
     if (text.length >= minCutLength) while (kept && secrets.isOpen(kept)) kept = kept.replace(/\s*\S*$/, "")
     return kept

@@ -17,8 +17,9 @@ import { stageDraft } from "./stageDraft.ts"
 const mostRuns = 50
 
 /** Each loads only when a test of its kind has failed. */
-const repairers: Partial<Record<TestKind, () => Promise<Repairer>>> = {
-  steps: async () => (await import("./repairStepTests.ts")).repairStepTests
+const repairers: Record<TestKind, () => Promise<Repairer>> = {
+  steps: async () => (await import("./repairStepTests.ts")).repairStepTests,
+  playwright: async () => (await import("./specs/repairSpecs.ts")).repairSpecs
 }
 
 /** The tests whose last verdict is a failure that no repair has answered since. */
@@ -60,10 +61,9 @@ export const fixTests = (workspace: Workspace, options: FixOptions, onProgress: 
     const { failed, hasRuns } = yield* lastFailures(workspace, earlier, options.test)
     const mayMutate = (baseUrl = "") => options.mutating === true || isLoopback(baseUrl)
     const setting = { workspace, mayMutate, workers: options.workers, onProgress }
-    const findings = yield* Effect.forEach(Object.values(Arr.groupBy(failed, ({ test }) => test.kind)), (own) => {
-      const load = repairers[own[0].test.kind]
-      return load ? Effect.flatMap(Effect.promise(load), (repair) => repair(own, setting)) : Effect.succeed([])
-    })
+    const findings = yield* Effect.forEach(Object.values(Arr.groupBy(failed, ({ test }) => test.kind)), (own) =>
+      Effect.flatMap(Effect.promise(repairers[own[0].test.kind]), (repair) => repair(own, setting))
+    )
     const { drafts, refusals } = planProposals(findings.flat(), earlier)
 
     const secrets = secretsOf({ root, environment, envFiles: [...snapshot.ignored] })

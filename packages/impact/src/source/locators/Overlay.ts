@@ -1,5 +1,5 @@
 import type { Site } from "@vera/core"
-import type { Splice } from "@vera/core/repair"
+import { applySplices, type Splice } from "@vera/core/repair"
 import { offsetOf, siteAt } from "./offsetOf.ts"
 import type { Scripts } from "./Scripts.ts"
 
@@ -13,9 +13,9 @@ export class Overlay {
     splices: ReadonlyArray<Splice>
   ) {
     this.splices = splices.toSorted((a, b) => a.start - b.start)
-    for (const { file, start, before, after } of this.splices.toReversed()) {
-      const text = this.texts.get(file) ?? scripts.get(file)?.text ?? ""
-      this.texts.set(file, text.slice(0, start) + after + text.slice(start + before.length))
+    for (const file of new Set(splices.map((it) => it.file))) {
+      const own = splices.filter((it) => it.file === file)
+      this.texts.set(file, applySplices(scripts.get(file)?.text ?? "", own) ?? "")
     }
   }
 

@@ -1,7 +1,8 @@
 import { type ReadElement, readFingerprints } from "../../inspect/readFingerprints.ts"
+import { readTouch, type SeenTouch } from "../../touch/readTouch.ts"
 
 interface Injected {
-  evaluate(run: () => void, argument: unknown): Promise<ChainReading>
+  evaluate(run: () => void, argument: unknown): Promise<string>
 }
 
 type Resolved = { readonly frame: ServerFrame; readonly info: { readonly parsed: unknown; readonly world: string } }
@@ -17,11 +18,7 @@ export interface ServerFrame {
   readonly context?: ContextOf
 }
 
-interface LinkReading {
-  readonly count: number
-  readonly element: ReadElement | undefined
-  readonly peers: ReadonlyArray<ReadElement>
-}
+type LinkReading = Partial<SeenTouch> & { readonly count: number }
 
 export interface ChainReading {
   readonly url: string
@@ -43,51 +40,36 @@ interface InPage {
   querySelectorAll(selector: unknown, root: Document): Array<Element>
 }
 
-/** Runs in the page, so it can use nothing from outside its own body. */
-const chainReader = (injected: InPage, read: typeof readFingerprints) => {
+/** Runs in the page, so it can use nothing from outside its own body. JSON crosses to Node faster than objects do. */
+const chainReader = (injected: InPage, read: typeof readFingerprints, touch: typeof readTouch) => {
   const holds = (outer: Element, inner: Node | null | undefined): boolean =>
     Boolean(inner) && (inner === outer || holds(outer, inner?.parentNode ?? (inner as ShadowRoot).host))
-  /** The nearest elements that could be taken for it once it is gone. */
-  const peersOf = (element: Element, testIdAttribute: string) => {
-    const hasTestId = (it: Element) => testIdAttribute.split(",").some((name) => it.hasAttribute(name.trim()))
-    const isLike = (it: Element) =>
-      !element.matches("div, span") || (hasTestId(it) && hasTestId(element)) || it.className === element.className
-    const alike = [...(element.getRootNode() as Document).querySelectorAll(CSS.escape(element.localName))].filter(
-      isLike
-    )
-    const at = alike.indexOf(element)
-    return alike
-      .slice(Math.max(0, at - 6), at + 7)
-      .filter((it) => !holds(it, element) && !holds(element, it) && it.getClientRects().length > 0)
-  }
-  return ({ selectors, testIdAttribute, withPage }: Request): ChainReading => {
+  return ({ selectors, testIdAttribute, withPage }: Request): string => {
     const matches = selectors.map((selector) => (selector ? injected.querySelectorAll(selector, document) : null))
     const last = matches.at(-1)?.[0]
-    const chosen = matches.map((all) => all?.findLast((it) => holds(it, last)) ?? all?.[0])
-    const peers = chosen.map((it) => (it ? peersOf(it, testIdAttribute) : []))
-    const distinct = [...new Set([...chosen.filter((it) => it !== undefined), ...peers.flat()])]
-    const elements = new Map<unknown, ReadElement>(
-      read(distinct, { testIdAttribute }).map((it, at) => [distinct[at], it])
-    )
-    const describe = (all: ReadonlyArray<Element>, at: number) => ({
-      count: all.length,
-      element: elements.get(chosen[at]),
-      peers: (peers[at] ?? []).flatMap((it) => elements.get(it) ?? [])
-    })
-    return {
+    const touches = new Map<Element | undefined, SeenTouch | undefined>()
+    const describe = (all: ReadonlyArray<Element>): LinkReading => {
+      const element = all.findLast((it) => holds(it, last)) ?? all[0]
+      if (element && !touches.has(element))
+        touches.set(element, JSON.parse(touch([element], { testIdAttribute }, read) ?? "null"))
+      return { ...touches.get(element), count: all.length }
+    }
+    return JSON.stringify({
       url: location.href,
-      links: matches.map((all, at) => all && describe(all, at)),
+      links: matches.map((all) => all && describe(all)),
       isPassword: last?.matches("input[type=password]") ?? false,
       ...(withPage && {
         candidates: read([document.documentElement], { testIdAttribute, descend: true, withFacts: true }),
         found: matches.map((all) => read(all ?? [], { withPlace: false }).map((it) => it.xpath ?? ""))
       })
-    }
+    } satisfies ChainReading)
   }
 }
 
 const asFunction = (source: string) => Object.assign(() => {}, { toString: () => source })
-const first = asFunction(`(it, request) => (it.veraRead = (${chainReader})(it, ${readFingerprints}))(request)`)
+const first = asFunction(
+  `(it, request) => (it.veraRead = (${chainReader})(it, ${readFingerprints}, ${readTouch}))(request)`
+)
 const again = asFunction("(it, request) => it.veraRead(request)")
 const installed = new WeakSet<Injected>()
 
@@ -114,8 +96,6 @@ export const readChain = async (
   if (!injected) return undefined
   const run = installed.has(injected) ? again : first
   installed.add(injected)
-  return injected.evaluate(run, {
-    ...options,
-    selectors: resolved.map((it) => (it?.frame === frame ? it.info.parsed : null))
-  })
+  const selectors = resolved.map((it) => (it?.frame === frame ? it.info.parsed : null))
+  return JSON.parse(await injected.evaluate(run, { ...options, selectors }))
 }

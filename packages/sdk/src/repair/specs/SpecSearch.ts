@@ -1,5 +1,5 @@
 import type { PlannedTest, TestCase } from "@vera/core"
-import { type Flag, judgeProof, judgeSymptoms, type Refusal, refusal } from "@vera/core/repair"
+import { type Flag, judgeProof, judgeSymptoms, overlap, type Refusal, refusal } from "@vera/core/repair"
 import type { LastPass } from "@vera/impact"
 import type { Finding } from "../Repairer.ts"
 import { findLost, gistOf } from "./findLost.ts"
@@ -20,8 +20,6 @@ export interface Subject extends PlannedTest {
 }
 
 const hasPassed = (trial: Trial | undefined) => trial?.outcome.status === "passed"
-const overlaps = ({ splice: a }: Mend, { splice: b }: Mend) =>
-  a.file === b.file && a.start < b.start + b.before.length && b.start < a.start + a.before.length
 const titleOf = ({ test }: Subject) => JSON.stringify(test.titlePath.at(-1))
 
 /** Decides, from the runs so far, which edits to try next and which are proved. It runs nothing itself. */
@@ -71,7 +69,8 @@ export class SpecSearch {
     }
     const proposed = await proposeMends(lost, trial, subject.pass, this.setting)
     if ("reason" in proposed) subject.refusal = proposed
-    else for (const mend of proposed) if (!this.mends.some((it) => overlaps(it, mend))) this.mends.push(mend)
+    else
+      for (const mend of proposed) if (!this.mends.some((it) => overlap(it.splice, mend.splice))) this.mends.push(mend)
   }
 
   /** Of a subject that fails with edits, and is not known to fail without them. */

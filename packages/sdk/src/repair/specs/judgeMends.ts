@@ -16,7 +16,10 @@ export const touchesOf = (mend: Mend, { uses }: Trial): Array<Touch> =>
 /** Whether an assertion uses the edited call, or follows it. */
 export const isChecked = (mend: Mend, trial: Trial): boolean => {
   const [first] = touchesOf(mend, trial)
-  return first !== undefined && trial.uses.slice(trial.uses.indexOf(first.use)).some(({ kind }) => kind === "assertion")
+  return (
+    first !== undefined &&
+    trial.uses.slice(trial.uses.indexOf(first.use)).some(({ kind }) => kind === "assertion" || kind === "absence")
+  )
 }
 
 /**
