@@ -13,6 +13,7 @@ export const keepHouse = Effect.gen(function* () {
   yield* sql`delete from maps where branch is not null and updated_at < now() - interval '30 days'`
   yield* sql`delete from usage_counters where at < now() - interval '400 days'`
   yield* sql`delete from notifications where status <> 'pending' and created_at < now() - interval '90 days'`
+  yield* sql`delete from app_changes where not is_current and reviewed_at < now() - interval '90 days'`
   yield* sweepArtifacts
 })
 

@@ -42,7 +42,7 @@ const tend = (run: Witness) =>
  */
 export const learnFromRun = Effect.fnUntraced(
   function* (isHeld: Fragment, result: RunResult) {
-    if (result.kind !== "steps" || (result.status !== "passed" && !hasLostLocator(result))) return
+    if (result.kind !== "steps" || !(result.status === "passed" ? result.touches : hasLostLocator(result))) return
     const sql = yield* Sql
     const [run] = yield* sql<Witness & { hasProposal: boolean }>`
       select id, workspace_id, project_id, environment_id, test_key, ${isMainline(sql)} as is_mainline,

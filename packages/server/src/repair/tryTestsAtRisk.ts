@@ -10,8 +10,8 @@ import type { View } from "../radar/radarRows.ts"
 import { plannedFrom } from "../run/queueRuns.ts"
 import { testRows } from "../test/testRows.ts"
 import { passRows } from "./lastPasses.ts"
-import { gardens, repairRows } from "./repairRows.ts"
-import { isOfPatient, type Patient, patientOf, startRepair } from "./startRepair.ts"
+import { basisOf, gardens, repairRows } from "./repairRows.ts"
+import { type Patient, patientOf, startRepair } from "./startRepair.ts"
 
 /** The next scan takes up the rest. */
 const mostAtOnce = 200
@@ -37,7 +37,7 @@ export const tryTestsAtRisk = Effect.fnUntraced(function* (
       isOfTest(sql, testKey),
       sql`created_at >= date_trunc('milliseconds', ${since}::timestamptz)`
     )
-    const [{ basis }] = isOfPatient(sql, patient)
+    const basis = basisOf(patient.definition)
     const isSettled = (it: (typeof tried)[number]) =>
       it.status === "applied" || (it.basis === basis && it.status !== "void" && it.refusal?.reason !== "cannot-run")
     if (patient.definition.skip || tried.some(isSettled)) return false
