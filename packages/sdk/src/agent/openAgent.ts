@@ -35,6 +35,10 @@ export const openAgent = ({ cwd = ".", command, onProgress }: VeraOptions, confi
       const { runId, name } = ending.lease
       if (ending.outcome === "finished") {
         const { status, durationMs, message } = ending.result
+        // A proof begins with a test that fails, which is no failure of the agent's work.
+        const repair = ending.result.kind === "repair" ? ending.result.repair : undefined
+        if (repair?.outcome === "proven") return { runId, name, status: "passed", durationMs }
+        if (repair) return { runId, name, status: "skipped", durationMs, message: repair.message }
         return { runId, name, status, durationMs, message }
       }
       const durationMs = Date.now() - (begun.get(ending.lease) ?? Date.now())
