@@ -1,5 +1,6 @@
 import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query"
 import { ApiError } from "@vera/sdk/api"
+import { toastFailure } from "../ui/toast.tsx"
 
 export const isSignedOut = (error: unknown) => error instanceof ApiError && error.code === "unauthenticated"
 
@@ -11,7 +12,14 @@ const onError = (error: unknown) => {
 }
 
 export const queries: QueryClient = new QueryClient({
-  queryCache: new QueryCache({ onError }),
+  queryCache: new QueryCache({
+    onError(error, query) {
+      onError(error)
+      // What was read before stays on screen, and must not pass for current.
+      if (query.state.data !== undefined && error instanceof ApiError && error.status >= 500)
+        toastFailure(`This page may be out of date. ${error.message}`)
+    }
+  }),
   mutationCache: new MutationCache({ onError }),
   defaultOptions: {
     // The server may be on this machine, so being offline says nothing.

@@ -47,12 +47,15 @@ export interface Pages<Item> {
 export const usePages = <Input extends Paging, Item>(
   route: Route<Input, Page<Item>>,
   input: NoInfer<Input>,
-  { everyMs }: Options<ReadonlyArray<Item>> = {}
+  {
+    everyMs,
+    version
+  }: Options<ReadonlyArray<Item>> & { /** Reads again when this changes. */ readonly version?: unknown } = {}
 ): Pages<Item> => {
   const connection = useConnection()
   const itemsOf = (pages: Array<Page<Item>>) => pages.flatMap(({ items }) => items)
   const query = useInfiniteQuery({
-    queryKey: [route.name, connection.workspaceId, input, "pages"],
+    queryKey: [route.name, connection.workspaceId, input, "pages", version],
     queryFn: ({ pageParam, signal }) => call(connection, route, { ...input, cursor: pageParam || undefined }, signal),
     initialPageParam: "",
     getNextPageParam: ({ nextCursor }: Page<Item>) => nextCursor,

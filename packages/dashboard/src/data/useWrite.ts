@@ -21,3 +21,5 @@ export const useWrite = () => {
   })
   return <R extends Route>(route: R, input: InputOf<R>): Promise<OutputOf<R>> => mutateAsync([route, input])
 }
+
+export type Write = ReturnType<typeof useWrite>

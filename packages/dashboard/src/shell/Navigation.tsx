@@ -39,3 +39,18 @@ export const useParam = <const Value extends string = string>(name: string, allo
   const value = allowed ? allowed.find((it) => it === text) : (text as Value | undefined)
   return [value, (next: string | undefined) => setParams({ [name]: next })] as const
 }
+
+/** An address that the server gave out, without its public host, so that it works under any other that reaches it. */
+export const localAddress = (url: string) => url.replace(/^https?:\/\/[^/]+/, "")
+
+export const openPage = ({ url }: { readonly url: string }) => navigate(localAddress(url))
+
+/** The address of the page on screen, with one field of its query set. */
+export const useAddressWith = () => {
+  const { pathname, search } = useAddress()
+  return (name: string, value: string) => {
+    const query = new URLSearchParams(search)
+    query.set(name, value)
+    return `${pathname}?${query}`
+  }
+}

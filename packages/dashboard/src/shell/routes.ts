@@ -1,4 +1,4 @@
-import { House, type LucideIcon, Settings, Shield } from "lucide-react"
+import { FlaskConical, House, Layers, type LucideIcon, Play, Settings, Shield } from "lucide-react"
 import { type ComponentType, lazy } from "react"
 
 export interface PageEntry {
@@ -20,6 +20,17 @@ const page = (path: string, load: () => Promise<{ default: ComponentType }>, lin
 /** Below `/w/:workspaceId/p/:projectId`, in the sidebar's order. */
 export const projectPages = [
   page("", () => import("../project/Home.tsx"), { label: "Home", icon: House, key: "h" }),
+  page("/connect", () => import("../project/Connect.tsx")),
+  page("/runs", () => import("../run/Runs.tsx"), { label: "Runs", icon: Play, key: "r" }),
+  page("/runs/:runId", () => import("../run/RunPage.tsx")),
+  page("/suite-runs", () => import("../run/Runs.tsx")),
+  page("/suite-runs/:suiteRunId", () => import("../run/SuiteRunPage.tsx")),
+  page("/tests", () => import("../test/Tests.tsx"), { label: "Tests", icon: FlaskConical, key: "t" }),
+  page("/tests/new", () => import("../editor/Editor.tsx")),
+  page("/tests/repository", () => import("../test/RepositoryTest.tsx")),
+  page("/tests/:testId", () => import("../test/TestPage.tsx")),
+  page("/tests/:testId/edit", () => import("../editor/Editor.tsx")),
+  page("/suites/:view?", () => import("../suite/Plans.tsx"), { label: "Suites", icon: Layers, key: "u" }),
   page("/settings/:section?/:id?", () => import("../settings/Settings.tsx"))
 ]
 

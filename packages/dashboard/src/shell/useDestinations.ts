@@ -18,7 +18,7 @@ export const useDestinations = (projectId: string | undefined) => {
   const { path: workspacePath } = useWorkspace()
   const { user } = useAccount()
   const here = useAddress()
-    .pathname.replace("/suite-runs/", "/runs/")
+    .pathname.replace("/suite-runs", "/runs")
     .replace(/\/p\/[^/]+(?=\/settings)/, "")
   const below = (base: string, pages: Array<PageEntry>) =>
     pages.flatMap(({ path, link, load }): Array<Destination> => {

@@ -59,6 +59,9 @@ export const Form = ({ submit, look = "primary", onSubmit, actions, children }: 
     // React passes the event of a dialog's form up to a form that the dialog was opened from.
     event.stopPropagation()
     if (isBusy) return
+    // Other checks are left to the API, whose words are better than the browser's.
+    const unreadable = [...event.currentTarget.querySelectorAll("input")].find(({ validity }) => validity.customError)
+    if (unreadable) return unreadable.focus()
     const data = new FormData(event.currentTarget)
     setBusy(true)
     try {

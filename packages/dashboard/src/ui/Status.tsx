@@ -28,11 +28,11 @@ const looks: Record<Any, [Tone, LucideIcon]> = {
 }
 
 /** Each status has a shape of its own, so colour is never the only sign. */
-export const StatusIcon = ({ status }: { status: Any }) => {
+export const StatusIcon = ({ status, label = capital(status) }: { status: Any; label?: string }) => {
   const [tone, Icon] = looks[status]
   return (
-    <Icon className={`tone-${tone} status-${status}`} role="img" aria-label={capital(status)}>
-      <title>{capital(status)}</title>
+    <Icon className={`tone-${tone} status-${status}`} role="img" aria-label={label}>
+      <title>{label}</title>
     </Icon>
   )
 }

@@ -19,7 +19,7 @@ export const toast = (title: string, action?: { label: string; run: () => unknow
 }
 
 export const toastFailure = (error: unknown) =>
-  void manager.add({ title: messageOf(error), type: "bad", timeout: 10_000 })
+  void manager.add({ id: messageOf(error), title: messageOf(error), type: "bad", timeout: 10_000 })
 
 /** Runs what a click asked for. A failure becomes a toast. */
 export const attempt = (run: () => unknown) => void Promise.resolve().then(run).catch(toastFailure)

@@ -30,9 +30,7 @@ const headers = {
 }
 
 const page = Effect.flatMap(serve("index.html", headers), (response) =>
-  response
-    ? Effect.succeed(response)
-    : refuse("unavailable", "The dashboard is not built. Run npm run build, and restart.")
+  response ? Effect.succeed(response) : refuse("unavailable", "The dashboard is not built. Run npm run build.")
 )
 
 const asset = Effect.gen(function* () {

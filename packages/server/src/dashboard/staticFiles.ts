@@ -1,5 +1,5 @@
 import { hash } from "node:crypto"
-import { readdir, readFile } from "node:fs/promises"
+import { readdir, readFile, stat } from "node:fs/promises"
 import { extname, join, relative, sep } from "node:path"
 import { promisify } from "node:util"
 import { gzip } from "node:zlib"
@@ -25,7 +25,7 @@ const prepare = async (bytes: Buffer) => ({
 
 /**
  * Answers with a file of `folder`, or with undefined. A request only picks from the folder's listing, so it never
- * makes a path. Each file is read, passed through `edit` and compressed once.
+ * makes a path. Each file is read, passed through `edit` and compressed once for each build.
  */
 export const staticFiles = (folder: () => string, edit = (_name: string, bytes: Buffer) => bytes) => {
   const list = async () => {
@@ -33,17 +33,23 @@ export const staticFiles = (folder: () => string, edit = (_name: string, bytes: 
     const paths = entries.filter(({ name }) => extname(name) in types).map((it) => join(it.parentPath, it.name))
     return new Map(paths.map((path) => [relative(folder(), path).replaceAll(sep, "/"), path]))
   }
-  let listing: ReturnType<typeof list> | undefined
-  const prepared = new Map<string, ReturnType<typeof prepare>>()
+  type Build = {
+    mtimeMs: number | undefined
+    listing: ReturnType<typeof list>
+    files: Map<string, ReturnType<typeof prepare>>
+  }
+  let build: Build | undefined
   const read = async (name: string) => {
-    listing ??= list()
+    const { mtimeMs } = await stat(folder()).catch(() => ({ mtimeMs: undefined }))
+    if (!build || build.mtimeMs !== mtimeMs) build = { mtimeMs, listing: list(), files: new Map() }
+    const { listing, files } = build
     const path = (await listing).get(name)
-    if (path && !prepared.has(name)) {
+    if (path && !files.has(name)) {
       const file = readFile(path).then((bytes) => prepare(edit(name, bytes)))
-      prepared.set(name, file)
-      file.catch(() => prepared.delete(name))
+      files.set(name, file)
+      file.catch(() => files.delete(name))
     }
-    return prepared.get(name)
+    return files.get(name)
   }
   return Effect.fnUntraced(function* (name: string, more: Record<string, string>) {
     const request = yield* HttpServerRequest

@@ -1,4 +1,5 @@
-import { api, TestHealth, type TrendDay } from "@vera/sdk/api"
+import { api, type OutputOf, TestHealth, type TrendDay } from "@vera/sdk/api"
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Struct from "effect/Struct"
 import { implement } from "../access/implement.ts"
@@ -17,21 +18,45 @@ const healthRows = table("test_health", Schema.Struct({ id: Schema.String, ...Te
   }
 })
 
+const conditions = {
+  failing: "last_status in ('failed', 'error')",
+  flaky: "'flaky' = any(recent)",
+  // Nobody tells the server when a repository's test is removed.
+  current: `case when test_id is null then last_run_at > now() - interval '30 days'
+    else exists (select 1 from tests where tests.id = test_id) end`
+}
+
 export const history = implement(api.history, {
-  *health(principal, { only, testKey, limit, cursor, ...filters }) {
+  *health(principal, { only, testKey, search = "", limit, cursor, ...filters }) {
     const sql = yield* Sql
     yield* projectRows(principal).get(filters.projectId)
     const where = [
       filters,
       isOfTest(sql, testKey),
-      only === "failing" && sql`last_status in ('failed', 'error')`,
-      only === "flaky" && sql`'flaky' = any(recent)`,
-      // Nobody tells the server when a repository's test is removed.
-      sql`case when test_id is null then last_run_at > now() - interval '30 days'
-        else exists (select 1 from tests where tests.id = test_id) end`
+      only && sql.literal(conditions[only]),
+      sql.literal(conditions.current),
+      ...(search.match(/\S+/g) ?? []).map((word) => sql`strpos(lower(concat(name, ' ', file)), lower(${word})) > 0`)
     ]
     const page = yield* healthRows(principal).page({ limit, cursor }, where, { by: "name" })
     return { ...page, items: page.items.map(Struct.omit("id")) }
+  },
+  *summary(principal, { projectId }) {
+    const sql = yield* Sql
+    yield* projectRows(principal).get(projectId)
+    const of = (name: string) =>
+      sql`${sql(name)} where project_id = ${projectId} and ${inWorkspace(sql, principal, name)}`
+    const tests = (condition: string) => sql`count(distinct test_key) filter (where ${sql.literal(condition)})`
+    // Postgres refuses to look inside a document that holds a NUL, as page text may, so the keys are found in its text.
+    const keys = sql`regexp_matches(tests_at_risk::text, ${String.raw`"test":"((?:[^"\\]|\\.)*)"`}, 'g')`
+    const [summary] = yield* sql<OutputOf<typeof api.history.summary>>`
+      select ${tests("true")} as tests, ${tests(conditions.failing)} as failing, ${tests(conditions.flaky)} as flaky,
+        (select coalesce(greatest(count(distinct key), max(test_count)), 0) from (
+          select test_count, ${keys} as key from ${of("app_changes")} and is_current and disposition <> 'expected'
+        ) as risks) as at_risk,
+        exists (select from ${of("runs")}) as has_runs,
+        exists (select from ${of("tests")}) as has_saved_tests
+      from ${of("test_health")} and ${sql.literal(conditions.current)}`
+    return summary ?? (yield* Effect.dieMessage("An aggregate gave no row."))
   },
   *trends(principal, { projectId, days = 30 }) {
     const sql = yield* Sql

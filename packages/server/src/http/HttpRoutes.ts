@@ -4,6 +4,7 @@ import { makeHandler } from "@effect/platform-node/NodeHttpServer"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { dashboardRouter } from "../dashboard/dashboardRouter.ts"
+import { traceViewerRouter } from "../dashboard/traceViewerRouter.ts"
 import { mcpRouter } from "../mcp/mcpRouter.ts"
 import { Settings } from "../settings/Settings.ts"
 import { apiRouter } from "./apiRouter.ts"
@@ -16,7 +17,7 @@ export const HttpRoutes = Layer.scopedDiscard(
     const { mode } = yield* Settings
     const router = HttpRouter.concatAll(
       operationRouter,
-      ...(mode === "worker" ? [] : [apiRouter, mcpRouter, dashboardRouter])
+      ...(mode === "worker" ? [] : [apiRouter, mcpRouter, dashboardRouter, traceViewerRouter])
     )
     const app = yield* observe(yield* HttpRouter.toHttpApp(router))
     // A long poll ends when its client leaves.

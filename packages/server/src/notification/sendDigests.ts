@@ -35,8 +35,8 @@ const sectionOf = (project: ProjectDigest) => ({
     })
   ],
   links: [
-    { label: "Radar", path: `/projects/${project.projectId}/radar` },
-    ...(project.repairs.total > 0 ? [{ label: "Repairs", path: `/projects/${project.projectId}/repairs` }] : [])
+    { label: "Radar", path: `/p/${project.projectId}/radar` },
+    ...(project.repairs.total > 0 ? [{ label: "Repairs", path: `/p/${project.projectId}/repairs` }] : [])
   ]
 })
 

@@ -67,7 +67,7 @@ export const changeSightings = table(
   { noun: "change" }
 )
 
-export const radarPath = (projectId: string) => `/projects/${projectId}/radar`
+export const radarPath = (projectId: string) => `/p/${projectId}/radar`
 
 /** Gives rows the addresses of their pages and pictures. */
 export const radarLinker = ({ workspaceId }: InWorkspace) =>

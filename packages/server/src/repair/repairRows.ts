@@ -24,7 +24,7 @@ export const gardens = table("projects", Schema.Struct({ isAutoRepairOn: Schema.
 
 export const basisOf = (test: StepTest) => hash("sha256", canonical(test))
 
-export const repairsPath = (projectId: string) => `/projects/${projectId}/repairs`
+export const repairsPath = (projectId: string) => `/p/${projectId}/repairs`
 
 export const repairPresenter = ({ workspaceId }: InWorkspace) =>
   Effect.map(

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { between, Id, Instant, line, Name, optional } from "../fields.ts"
+import { between, Id, Instant, line, Name, optional, text } from "../fields.ts"
 import { Page, paging } from "../Page.ts"
 import { route } from "../Route.ts"
 import { TestKey } from "../runs/RunOptions.ts"
@@ -41,10 +41,29 @@ export const history = {
     access: "viewer",
     input: {
       projectId: Id,
-      ...optional({ only: Schema.Literal("failing", "flaky"), testKey: TestKey, environment: Name }),
+      ...optional({
+        only: Schema.Literal("failing", "flaky"),
+        testKey: TestKey,
+        environment: Name,
+        search: text(200).annotations({ description: "Words that its name or file all hold" })
+      }),
       ...paging
     },
     output: Page(TestHealth)
+  }),
+  summary: route("GET /projects/:projectId/summary", "Count the tests that are failing, flaky or at risk", {
+    access: "viewer",
+    input: { projectId: Id },
+    output: Schema.Struct({
+      tests: Schema.Int.annotations({ description: "Those that `health` lists, each counted once" }),
+      failing: Schema.Int,
+      flaky: Schema.Int,
+      atRisk: Schema.Int.annotations({
+        description: "From changes that the radar saw, and nobody has called expected"
+      }),
+      hasRuns: Schema.Boolean,
+      hasSavedTests: Schema.Boolean
+    })
   }),
   trends: route("GET /projects/:projectId/trends", "Count the runs of tests for each day, oldest first", {
     access: "viewer",
@@ -58,6 +77,7 @@ export const QuarantineEntry = Schema.Struct({
   id: Id,
   projectId: Id,
   testKey: Schema.String,
+  name: Schema.String.annotations({ description: "Its test's" }),
   reason: Schema.String,
   author: Schema.String,
   expiresAt: Instant,
@@ -68,7 +88,7 @@ export type QuarantineEntry = typeof QuarantineEntry.Type
 export const quarantine = {
   list: route("GET /projects/:projectId/quarantine", "List the tests in quarantine now, newest first", {
     access: "viewer",
-    input: { projectId: Id, ...paging },
+    input: { projectId: Id, testKey: Schema.optional(TestKey), ...paging },
     output: Page(QuarantineEntry)
   }),
   put: route("PUT /projects/:projectId/quarantine", "Quarantine a test, by default for 14 days", {
