@@ -24,6 +24,7 @@ export { FileVault, type FileVaultOptions, summarizeRole } from "./roles/FileVau
 export { seal, sealKeyLength, unseal } from "./roles/seal.ts"
 export type { StepRunner, StepRunnerOptions, StepRunOptions } from "./run/StepRunner.ts"
 export { StepExecutor } from "./StepExecutor.ts"
+export { learnSession, learnValue } from "./secrets/learn.ts"
 export { toLocator } from "./steps/target/toLocator.ts"
 export { cleanFingerprint } from "./touch/cleanFingerprint.ts"
 export type { LostTarget } from "./touch/watchLosses.ts"

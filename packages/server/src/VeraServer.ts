@@ -18,6 +18,7 @@ import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
 import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
 import { AllowEverything, type Entitlements } from "./plans/Entitlements.ts"
+import { Drafter } from "./proposal/Drafter.ts"
 import { PgBossTickets } from "./queue/PgBossTickets.ts"
 import { QueueUpkeep } from "./queue/QueueUpkeep.ts"
 import { RadarUpkeep } from "./radar/RadarUpkeep.ts"
@@ -56,7 +57,7 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, Housekeeping).pipe(
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, Drafter, Housekeeping).pipe(
         Layer.provideMerge(
           Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
         ),

@@ -1,5 +1,6 @@
 import { account } from "./account/account.ts"
 import { admin } from "./admin/admin.ts"
+import { ai } from "./ai/ai.ts"
 import { audit } from "./audit/audit.ts"
 import { coverage } from "./coverage/coverage.ts"
 import { environments } from "./environment/environments.ts"
@@ -11,6 +12,7 @@ import { leases } from "./lease/leases.ts"
 import { maps } from "./map/maps.ts"
 import { notifications } from "./notification/notifications.ts"
 import { projects } from "./project/projects.ts"
+import { testProposals } from "./proposal/testProposals.ts"
 import { radar } from "./radar/radar.ts"
 import { releases } from "./release/releases.ts"
 import { repairs } from "./repair/repairs.ts"
@@ -53,6 +55,8 @@ export const useCases = {
   runs,
   scenarios,
   inspections,
+  testProposals,
+  ai,
   suites,
   suiteRuns,
   chains,

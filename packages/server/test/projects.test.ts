@@ -101,7 +101,9 @@ describe.each(databases)("on %s", (database) => {
     const { id: testId } = await api.tests.create({ projectId, definition: { name: "Repro", steps: [goto("/")] } })
     const issueId = filed[1].id
     await api.issues.link({ issueId, testId })
-    expect((await api.issues.link({ issueId, testId })).tests).toEqual([{ testId, name: "Repro" }])
+    expect((await api.issues.link({ issueId, testId })).tests).toMatchObject([
+      { testId, name: "Repro", state: "not_run" }
+    ])
     await api.issues.update({ issueId, status: "resolved", title: "Total is wrong" })
     for (const filter of [{ testId }, { status: ["resolved", "closed"] }, { search: "total" }])
       expect((await api.issues.list({ projectId, ...filter })).items).toMatchObject([{ id: issueId }])

@@ -35,6 +35,7 @@ export const errorStatuses = {
   length_required: 411,
   body_too_large: 413,
   range_invalid: 416,
+  ai_failed: 424,
   rate_limited: 429,
   queue_full: 429,
   scenario_rate_limited: 429,

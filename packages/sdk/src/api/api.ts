@@ -1,5 +1,6 @@
 import { account } from "./groups/account.ts"
 import { admin } from "./groups/admin.ts"
+import { ai } from "./groups/ai.ts"
 import { audit, usage } from "./groups/audit.ts"
 import { coverage } from "./groups/coverage.ts"
 import { environments } from "./groups/environments.ts"
@@ -19,6 +20,7 @@ import { runs, scenarios } from "./groups/runs.ts"
 import { schedules } from "./groups/schedules.ts"
 import { actorScenarios, chains } from "./groups/stages.ts"
 import { suiteRuns, suites } from "./groups/suites.ts"
+import { testProposals } from "./groups/testProposals.ts"
 import { tests } from "./groups/tests.ts"
 import { tokens } from "./groups/tokens.ts"
 import { roles, secrets } from "./groups/vault.ts"
@@ -48,6 +50,8 @@ export const api = nameRoutes({
   runs,
   scenarios,
   inspections,
+  testProposals,
+  ai,
   suites,
   suiteRuns,
   chains,

@@ -10,8 +10,16 @@ import { testSummaries } from "../test/testRows.ts"
 export const issueRows = table("issues", Issue, {
   noun: "issue",
   computed: {
-    tests: `select coalesce(jsonb_agg(jsonb_build_object('testId', t.id, 'name', t.name) order by l.id), '[]')
-      from issue_tests l join tests t on t.id = l.test_id where l.issue_id = issues.id`
+    tests: `select coalesce(jsonb_agg(jsonb_build_object(
+        'testId', t.id, 'name', t.name, 'runId', c.run_id, 'failingIn', coalesce(c.failing_in, '[]'),
+        'state', case when c.run_id is null then 'not_run' when not c.is_passing then 'failing'
+          when c.has_failed then 'fixed' else 'passing' end) order by l.id), '[]')
+      from issue_tests l join tests t on t.id = l.test_id, lateral (
+        select (array_agg(run_id order by queued_at desc))[1] as run_id,
+          (array_agg(is_passing order by queued_at desc))[1] as is_passing, bool_or(has_failed) as has_failed,
+          jsonb_agg(environment order by environment) filter (where not is_passing) as failing_in
+        from issue_checks where link_id = l.id) c
+      where l.issue_id = issues.id`
   }
 })
 const linkRows = table("issue_tests", Schema.Struct({ id: Schema.String }), { noun: "link" })

@@ -12,7 +12,7 @@ export interface Line {
 
 const mostRead = 200
 
-const secondsUntil = (retryAfter = "") =>
+export const secondsUntil = (retryAfter = "") =>
   (/^\d+$/.test(retryAfter) ? Number(retryAfter) : (Date.parse(retryAfter) - Date.now()) / 1000) || undefined
 
 /** Posts JSON, follows no redirect, and reads only the start of the answer. */

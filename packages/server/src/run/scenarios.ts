@@ -1,4 +1,4 @@
-import { checkTest, describePath } from "@vera/core/steps"
+import { checkTest, describePath, type StepJob } from "@vera/core/steps"
 import { ApiError, api, type RunOptions, refuse, ScenarioLimits } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { implement } from "../access/implement.ts"
@@ -44,6 +44,14 @@ export const checkScenarioBounds = Effect.fnUntraced(function* (scope: InWorkspa
     })
 })
 
+export const refuseUnrunnable = ({ test, environment, variables }: Omit<StepJob, "evidence">) => {
+  const problems = checkTest(test, environment, variables)
+    .slice(0, 10)
+    .map(({ path, message }) => ({ path: describePath(path), message }))
+  const message = problems.map((it) => `${it.path}: ${it.message}`).join("\n")
+  return problems.length > 0 ? new ApiError({ code: "steps_invalid", message, problems }) : Effect.void
+}
+
 /** Queues steps that no test holds, under the bounds on scenarios if they are one. */
 export const queueUnsaved = Effect.fnUntraced(function* (
   principal: Principal,
@@ -52,12 +60,7 @@ export const queueUnsaved = Effect.fnUntraced(function* (
   runId: string
 ) {
   // Steps that cannot run are told so at once, and use up none of the hour's scenarios.
-  const job = jobOf(planned, options, true)
-  const problems = checkTest(job.test, job.environment, job.variables)
-    .slice(0, 10)
-    .map(({ path, message }) => ({ path: describePath(path), message }))
-  const message = problems.map((it) => `${it.path}: ${it.message}`).join("\n")
-  if (problems.length > 0) return yield* new ApiError({ code: "steps_invalid", message, problems })
+  yield* refuseUnrunnable(jobOf(planned, options, true))
   if (planned.source === "scenario") yield* checkScenarioBounds(principal)
   yield* queueRuns(principal, [planned], options, { runId })
 })

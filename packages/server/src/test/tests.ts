@@ -35,8 +35,8 @@ const Listed = Schema.Struct({ name: line(500), description: Schema.optional(tex
 const problemsOf = (definition: StepTest, environment?: Environment) =>
   checkTest(definition, environment).map((problem) => ({ ...problem, path: describePath(problem.path) }))
 
-/** The columns that lists show and search. */
-const columnsOf = Effect.fnUntraced(function* (definition: StepTest) {
+/** The columns that lists show and search. It refuses a test that cannot be saved. */
+export const columnsOf = Effect.fnUntraced(function* (definition: StepTest) {
   const {
     name,
     description = "",

@@ -47,6 +47,10 @@ const arrangements = {
     ...("isEnabled" in route.fields && { isEnabled: false })
   }),
   "maps.merge": () => ({ content: encodeMap(packMap([])) }),
+  // Nothing but the server under test may be asked, and it is no model.
+  "ai.set": ({ server }) => ({ baseUrl: `${server.url}/model` }),
+  // With a key, a draft would go on behind a snapshot's back.
+  "testProposals.cover": ({ call }) => call(api.ai.remove).then(() => ({})),
   "scenarios.setLimits": () => ({ perHour: 100 }),
   "scenarios.promote": async ({ call, ids }) => ({
     runId: (await call(api.runs.list, { projectId: ids.projectId, source: "scenario" })).json.items[0]?.id

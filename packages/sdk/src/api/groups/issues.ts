@@ -8,6 +8,17 @@ const severity = Schema.Literal("low", "medium", "high", "critical")
 const status = Schema.Literal("open", "in_progress", "resolved", "closed")
 const description = text(50_000)
 
+export const RegressionTest = Schema.Struct({
+  testId: Id,
+  name: Schema.String,
+  state: Schema.Literal("not_run", "failing", "passing", "fixed").annotations({
+    description: "By its latest run. `fixed` passes and has failed before; `passing` has never shown the bug"
+  }),
+  runId: Schema.NullOr(Id),
+  failingIn: Schema.Array(Schema.String).annotations({ description: "The environments where its latest run failed" })
+})
+export type RegressionTest = typeof RegressionTest.Type
+
 export const Issue = Schema.Struct({
   id: Id,
   projectId: Id,
@@ -18,9 +29,11 @@ export const Issue = Schema.Struct({
   status,
   runId: Schema.NullOr(Id).annotations({ description: "The run that showed it" }),
   reporter: Schema.String,
-  tests: Schema.Array(Schema.Struct({ testId: Id, name: Schema.String })).annotations({
+  tests: Schema.Array(RegressionTest).annotations({
     description: "Its regression tests"
   }),
+  reopenedAt: Schema.NullOr(Instant).annotations({ description: "When a regression test last reopened it" }),
+  reopenedByRunId: Schema.NullOr(Id),
   createdAt: Instant,
   updatedAt: Instant
 }).annotations({ identifier: "Issue" })

@@ -1,4 +1,5 @@
 import { accounts } from "./accounts.ts"
+import { bugLoop } from "./bugLoop.ts"
 import { coverage } from "./coverage.ts"
 import { inventories } from "./inventories.ts"
 import { issues } from "./issues.ts"
@@ -18,5 +19,6 @@ export const migrations: Readonly<Record<string, string>> = {
   issues,
   releases,
   notifications,
-  radar
+  radar,
+  bugLoop
 }
