@@ -9,6 +9,7 @@ import { ask } from "./ask.ts"
 import { buildOf } from "./buildOf.ts"
 import { SyncedFootprintStore } from "./SyncedFootprintStore.ts"
 import { shareInventory } from "./shareInventory.ts"
+import { shareTouches } from "./shareTouches.ts"
 import type { Team } from "./Team.ts"
 import { uploadResults } from "./uploadResults.ts"
 
@@ -47,7 +48,8 @@ export const teamPorts = (team: Team, checkout: Checkout, { name, isRemote }: Sh
         ...buildOf(workspace.snapshot),
         ...(isOfUnknownCode(report.app) && { commit: undefined })
       })
-      if (report.recorded) yield* shareInventory(team, workspace)
+      if (report.recorded)
+        yield* Effect.zipRight(shareInventory(team, workspace), shareTouches(team, workspace, results))
       return { ...report, results }
     })
 

@@ -3,6 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { atomically, Sql } from "../database/Database.ts"
 import type { InWorkspace } from "../database/table.ts"
+import { radarPath } from "../radar/radarRows.ts"
+import { repairsPath } from "../repair/repairRows.ts"
 import { nextFiring } from "../schedule/nextFiring.ts"
 import { channelRows } from "./channelRows.ts"
 import { type Draft, letterOf, notificationRows, notificationRuleRows } from "./outbox.ts"
@@ -35,8 +37,8 @@ const sectionOf = (project: ProjectDigest) => ({
     })
   ],
   links: [
-    { label: "Radar", path: `/p/${project.projectId}/radar` },
-    ...(project.repairs.total > 0 ? [{ label: "Repairs", path: `/p/${project.projectId}/repairs` }] : [])
+    { label: "Radar", path: radarPath(project.projectId) },
+    ...(project.repairs.total > 0 ? [{ label: "Repairs", path: repairsPath(project.projectId) }] : [])
   ]
 })
 

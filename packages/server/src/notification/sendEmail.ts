@@ -40,7 +40,9 @@ export const sendEmail = async (mailer: Mailer, envelope: Envelope, line: Line):
       outcome: `Accepted${rejected.length > 0 ? `, but not for ${rejected.join(", ")}` : ""}`
     }
   } catch (error) {
-    const { responseCode, response, code } = Object(error)
+    const { responseCode, response, code, message } = Object(error)
+    // Nodemailer gives every fault of a socket one code, and only its message tells a bad certificate apart.
+    if (code === "ESOCKET") return { fate: "retry", outcome: `The connection failed: ${oneLine(`${message}`, 200)}` }
     if (typeof responseCode !== "number") throw error
     // The answer to a login may quote it.
     const words = code === "EAUTH" ? `${responseCode}: the login was refused` : oneLine(`${response}`, 200)

@@ -74,7 +74,10 @@ export const radarLinker = ({ workspaceId }: InWorkspace) =>
   Effect.map(Listener, ({ publicUrl }) => {
     const pageOf = (projectId: string) => `${publicUrl}/w/${workspaceId}${radarPath(projectId)}`
     return {
-      scan: (row: Omit<RadarScan, "url">): RadarScan => ({ ...row, url: pageOf(row.projectId) }),
+      scan: (row: Omit<RadarScan, "url">): RadarScan => ({
+        ...row,
+        url: `${pageOf(row.projectId)}?tab=scans&scan=${row.id}`
+      }),
       change: ({ beforePicture, afterPicture, ...row }: typeof ChangeRow.Type): AppChange => {
         const screenshot = (side: string, picture: Picture | null) =>
           picture && {

@@ -38,8 +38,10 @@ export const readRisks = Effect.fnUntraced(function* (
 
   for (const { id, name, rules, pages } of yield* testPages(scope).all({ projectId }))
     add(id, { name, rules, urls: pages })
-  for (const { testKey, touches } of yield* recentPasses(scope, environmentId))
-    add(testKey, { touched: touches.elements })
+  // What a test touched in another environment serves where it has not passed in this one.
+  for (const pass of yield* recentPasses(scope, projectId))
+    if (pass.environmentId === environmentId || !uses.get(pass.testKey)?.touched.length)
+      add(pass.testKey, { touched: pass.touches.elements })
   const evidence = yield* readEvidence(scope, projectId, null)
   for (const [id, touched] of touchedBySpecs(evidence)) add(id, { touched })
   const changed = new Set(changes.map(({ pattern }) => pathOf(pattern)))

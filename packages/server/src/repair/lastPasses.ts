@@ -1,20 +1,25 @@
 import { Touches } from "@vera/core/repair"
-import { Id, type RunResult } from "@vera/sdk/api"
-import * as Arr from "effect/Array"
+import { Id, type ProjectEnvironment } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Sql } from "../database/Database.ts"
 import { type InWorkspace, inWorkspace, newId, table } from "../database/table.ts"
+import { isOfTest } from "../history/isOfTest.ts"
 
-export const passRows = table("last_passes", Schema.Struct({ testKey: Schema.String, runId: Id, touches: Touches }), {
-  noun: "pass"
-})
+const passRows = table(
+  "last_passes",
+  Schema.Struct({ testKey: Schema.String, environmentId: Schema.NullOr(Id), runId: Id, touches: Touches }),
+  { noun: "pass" }
+)
+
+export const lastPass = (scope: InWorkspace, { id, projectId }: ProjectEnvironment, testKey: string) =>
+  Effect.flatMap(Sql, (sql) => passRows(scope).find({ projectId, environmentId: id }, isOfTest(sql, testKey)))
 
 /** Those of saved tests that still exist, and those of a repository's default branch from the last 30 days. */
-export const recentPasses = (scope: InWorkspace, environmentId: string) =>
+export const recentPasses = (scope: InWorkspace, projectId: string) =>
   Effect.flatMap(Sql, (sql) =>
     passRows(scope).all(
-      { environmentId },
+      { projectId },
       sql`case when test_key like '%:%' then is_mainline and passed_at > now() - interval '30 days'
         else test_key in (select id::text from tests where ${inWorkspace(sql, scope, "tests")}) end`
     )
@@ -27,23 +32,21 @@ export const isMainline = (sql: Sql) => sql`(runs.is_typical and not runs.is_dir
 /** Keeps what passing runs touched. A run of a branch or a preview replaces only another such. */
 export const keepTouches = Effect.fnUntraced(function* (
   scope: InWorkspace,
-  runs: ReadonlyArray<{ readonly id: string; readonly result: RunResult }>
+  passes: ReadonlyArray<{ readonly runId: string; readonly touches: Touches }>
 ) {
   const sql = yield* Sql
-  const rows = runs.flatMap(({ id, result }) =>
-    result.status === "passed" && "touches" in result && result.touches
-      ? sql`(${newId()}::uuid, ${id}::uuid, ${JSON.stringify(result.touches)}::text)`
-      : []
+  const rows = passes.map(
+    ({ runId, touches }) => sql`(${newId()}::uuid, ${runId}::uuid, ${JSON.stringify(touches)}::text)`
   )
-  for (const some of Arr.chunksOf(rows, 200))
+  if (rows.length > 0)
     yield* sql`
       insert into last_passes as old (id, workspace_id, project_id, environment_id, run_id, test_key, is_mainline, touches)
       select distinct on (md5(test_key)) given.id, runs.workspace_id, runs.project_id, e.id, runs.id, test_key,
         ${isMainline(sql)}, touches::json
-      from (values ${sql.csv(some)}) as given (id, run_id, touches) join runs on runs.id = run_id
-        join environments e on e.project_id = runs.project_id and e.name = runs.environment
+      from (values ${sql.csv(rows)}) as given (id, run_id, touches) join runs on runs.id = run_id
+        left join environments e on e.project_id = runs.project_id and e.name = runs.environment
       where ${inWorkspace(sql, scope, "runs")} and test_key is not null order by md5(test_key)
-      on conflict (environment_id, md5(test_key)) do update
+      on conflict (project_id, md5(test_key), environment_id) do update
       set run_id = excluded.run_id, is_mainline = excluded.is_mainline, touches = excluded.touches, passed_at = now()
       where excluded.is_mainline or not old.is_mainline`
 })

@@ -42,7 +42,9 @@ const tend = (run: Witness) =>
  */
 export const learnFromRun = Effect.fnUntraced(
   function* (isHeld: Fragment, result: RunResult) {
-    if (result.kind !== "steps" || !(result.status === "passed" ? result.touches : hasLostLocator(result))) return
+    if (result.kind !== "steps") return
+    const touches = result.status === "passed" ? result.touches : undefined
+    if (!touches && !hasLostLocator(result)) return
     const sql = yield* Sql
     const [run] = yield* sql<Witness & { hasProposal: boolean }>`
       select id, workspace_id, project_id, environment_id, test_key, ${isMainline(sql)} as is_mainline,
@@ -50,8 +52,8 @@ export const learnFromRun = Effect.fnUntraced(
         exists (select from repairs r where r.project_id = runs.project_id and r.status = 'staged') as has_proposal
       from runs where ${isHeld} and status = 'running' and test_key is not null`
     if (!run) return
-    if (result.status !== "passed") return yield* run.isTended ? tend(run) : Effect.void
-    yield* keepTouches(run, [{ id: run.id, result }])
+    if (!touches) return yield* run.isTended ? tend(run) : Effect.void
+    yield* keepTouches(run, [{ runId: run.id, touches }])
     const { projectId, environmentId, testKey } = run
     const outlived = [
       { projectId, environmentId, status: "staged" },

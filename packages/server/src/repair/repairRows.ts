@@ -32,7 +32,7 @@ export const repairPresenter = ({ workspaceId }: InWorkspace) =>
     ({ publicUrl }) =>
       ({ environmentId: _, basis: __, ...row }: RepairRow): SavedRepair => ({
         ...row,
-        url: `${publicUrl}/w/${workspaceId}${repairsPath(row.projectId)}?repair=${row.id}`,
+        url: `${publicUrl}/w/${workspaceId}${repairsPath(row.projectId)}/${row.id}`,
         needsPerson: needsPerson(row.changes)
       })
   )

@@ -8,6 +8,7 @@ import { projectRows } from "../project/projectRows.ts"
 import { runStates, runSummaries } from "../run/runRows.ts"
 import { waitFor } from "../run/waitFor.ts"
 import { decideRepair, lockRepair } from "./decideRepair.ts"
+import { keepTouches } from "./lastPasses.ts"
 import { isTended } from "./learnFromRun.ts"
 import { gardens, moveRepairs, type RepairRow, repairPresenter, repairRows } from "./repairRows.ts"
 import { settleRepair } from "./settleRepair.ts"
@@ -40,6 +41,18 @@ export const repairs = implement(api.repairs, {
     const where = [{ projectId }, status && sql.in("status", status), isOfTest(sql, testKey)]
     const page = yield* repairRows(principal).page(paging, where)
     return { ...page, items: page.items.map(yield* repairPresenter(principal)) }
+  },
+  *keepTouches(principal, { projectId, passes }) {
+    const sql = yield* Sql
+    yield* projectRows(principal).get(projectId)
+    const ids = passes.map(({ runId }) => runId)
+    const known = yield* runStates(principal).count(
+      { projectId, source: "upload", status: "passed" },
+      sql.in("id", ids)
+    )
+    if (known < ids.length)
+      return yield* refuse("not_found", "Each must be a run of this project that was uploaded as passed.")
+    yield* keepTouches(principal, passes)
   },
   *propose(principal, { runId, mayMutate }) {
     const sql = yield* Sql

@@ -12,7 +12,7 @@ import { queueErrand } from "../run/queueErrand.ts"
 import { checkAccepted, jobOf, type Planned, plannedFrom } from "../run/queueRuns.ts"
 import { runOrigins } from "../run/runRows.ts"
 import { testRows } from "../test/testRows.ts"
-import { passRows } from "./lastPasses.ts"
+import { lastPass } from "./lastPasses.ts"
 import { basisOf, repairRows } from "./repairRows.ts"
 
 /** A test to repair, and where to prove it. */
@@ -70,7 +70,7 @@ export const startRepair = Effect.fnUntraced(function* (
   // Only its latest refusal says anything of a test.
   yield* rows.removeAll({ projectId, environmentId, status: "refused" }, isOfTest(sql, testKey))
 
-  const pass = yield* passRows(principal).find({ environmentId }, isOfTest(sql, testKey))
+  const pass = yield* lastPass(principal, environment, testKey)
   const row = {
     projectId,
     environmentId,

@@ -9,7 +9,7 @@ import { orExplain } from "../operation/orExplain.ts"
 import type { View } from "../radar/radarRows.ts"
 import { plannedFrom } from "../run/queueRuns.ts"
 import { testRows } from "../test/testRows.ts"
-import { passRows } from "./lastPasses.ts"
+import { lastPass } from "./lastPasses.ts"
 import { basisOf, gardens, repairRows } from "./repairRows.ts"
 import { type Patient, patientOf, startRepair } from "./startRepair.ts"
 
@@ -18,7 +18,8 @@ const mostAtOnce = 200
 
 /**
  * Dry-runs each test that has not been tried since it came to be at risk, which is the time that `endangered` has for
- * it. A test whose steps the server has never had is left to `vera-agent fix`.
+ * it. One that has never passed in this environment may not be meant for it, and one whose steps the server has never
+ * had is left to `vera-agent fix`.
  */
 export const tryTestsAtRisk = Effect.fnUntraced(function* (
   principal: Principal,
@@ -29,9 +30,11 @@ export const tryTestsAtRisk = Effect.fnUntraced(function* (
   const { isAutoRepairOn: isAutomatic } = yield* gardens(principal).get(projectId)
   const environment = yield* readEnvironment(principal, projectId, environmentId)
   const tryOne = Effect.fnUntraced(function* (testKey: string, since: string) {
+    const pass = yield* lastPass(principal, environment, testKey)
+    if (!pass) return false
     const patient: Patient = Schema.is(Id)(testKey)
       ? { ...plannedFrom(yield* testRows(principal).get(testKey), environment), testKey }
-      : yield* patientOf(principal, (yield* passRows(principal).get({ environmentId, testKey })).runId)
+      : yield* patientOf(principal, pass.runId)
     const tried = yield* repairRows(principal).all(
       { projectId, environmentId },
       isOfTest(sql, testKey),

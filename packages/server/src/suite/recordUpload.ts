@@ -4,7 +4,6 @@ import type { Principal } from "../access/Principal.ts"
 import { Sql } from "../database/Database.ts"
 import { newId } from "../database/table.ts"
 import { projectRows } from "../project/projectRows.ts"
-import { keepTouches } from "../repair/lastPasses.ts"
 import { resultColumns } from "../run/endRuns.ts"
 import { insertRuns, recordColumns } from "../run/insertRuns.ts"
 import { suiteRunRows } from "./suiteRunRows.ts"
@@ -30,13 +29,12 @@ export const recordUpload = Effect.fnUntraced(function* (
     total: results.length,
     finishedAt: results.length === 0 ? new Date() : null
   })
-  const runs = results.map((it) => ({ ...it, id: newId() }))
   yield* insertRuns(
     principal,
-    runs.map(({ id, name, result, testKey, file, isQuarantined }) => ({
+    results.map(({ name, result, testKey, file, isQuarantined }) => ({
       ...recordColumns(principal, name, upload),
       ...resultColumns(result),
-      id,
+      id: newId(),
       source: "upload",
       isTypical: upload.isTypical ?? true,
       projectId,
@@ -50,7 +48,6 @@ export const recordUpload = Effect.fnUntraced(function* (
   )
   // Runs are counted as they end, not as they are inserted, which lets a backup be restored.
   yield* sql`update runs set finished_at = now() where suite_run_id = ${suiteRunId}`
-  yield* keepTouches(principal, runs)
   if (savedMs)
     yield* sql`
       insert into run_days as d (workspace_id, project_id, day, saved_ms)

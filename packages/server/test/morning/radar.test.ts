@@ -1,11 +1,12 @@
 import { readdirSync, utimesSync } from "node:fs"
 import { join } from "node:path"
+import { elementsChannel, encodeMap, packMap } from "@vera/impact"
 import { describe, expect, it } from "vitest"
 import { sweepArtifacts } from "../../src/artifacts/sweepArtifacts.ts"
 import { fireScans } from "../../src/radar/fireScans.ts"
-import { refusalOf } from "../queue/project.ts"
+import { refusalOf, resultOf } from "../queue/project.ts"
 import { databases, useServer } from "../testServer.ts"
-import { newGarden, pageOf, paying } from "./garden.ts"
+import { newGarden, pageOf, paying, touches } from "./garden.ts"
 import { httpReceiver, subscribe } from "./receivers.ts"
 
 const [cart, newCart] = [pageOf("/cart", "pay"), pageOf("/cart", "checkout")]
@@ -104,6 +105,23 @@ describe("the radar", () => {
     const test = await api.radar.cover({ changeId: added.id })
     expect(test.definition.steps[0]).toEqual({ action: "goto", url: "/gifts" })
     expect((await api.radar.cover({ changeId: added.id })).id).toBe(test.id)
+  })
+
+  it("knows what a repository's tests touch on another machine, and does not try to run them", async () => {
+    const { api, projectId, scan, changes, repairs } = await withBaseline()
+    const results = [{ testKey: "steps:pay.json › Steps", file: "pay.json", name: "Steps", result: resultOf("passed") }]
+    const [runId] = (await api.suiteRuns.upload({ projectId, results, branch: "main" })).runIds
+    await api.repairs.keepTouches({ projectId, passes: [{ runId, touches }] })
+    const [id, variant] = ["playwright:pay.spec.ts › A spec", { suite: "playwright.config.ts", project: "" }]
+    const links = [{ selector: "#pay", element: touches.elements[0].fingerprint }]
+    const uses = [{ kind: "action", call: "click", url: "/cart", links }]
+    const channels = { elements: elementsChannel({ id, variant }, { uses, usualSymptoms: [] }) }
+    const head = { test: id, ...variant, revision: "r", status: "passed", durationMs: 1, recordedAtMs: 1 }
+    const map = packMap([{ ...head, tree: { commit: "0".repeat(40), dirty: {} }, channels }])
+    await api.maps.merge({ projectId, content: new Blob([encodeMap(map)]) })
+    await scan([newCart])
+    const risks = (await changes())[0].testsAtRisk.map((it) => `${it.name} ${it.through}`)
+    expect([risks, await repairs()]).toEqual([["A spec element", "Steps element"], []])
   })
 
   it("keeps the pictures of the baseline and of open changes past retention", async () => {

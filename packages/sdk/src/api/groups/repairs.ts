@@ -1,4 +1,4 @@
-import { ProposalStatus, Refusal, ReviewEntry, StepChange } from "@vera/core/repair"
+import { ProposalStatus, Refusal, ReviewEntry, StepChange, Touches } from "@vera/core/repair"
 import * as Schema from "effect/Schema"
 import { Id, Instant, optional } from "../fields.ts"
 import { Page, paging } from "../Page.ts"
@@ -42,6 +42,8 @@ export const RepairQueue = Schema.Struct({
 }).annotations({ identifier: "RepairQueue" })
 export type RepairQueue = typeof RepairQueue.Type
 
+export const mostPassesAtOnce = 100
+
 const one = { repairId: Id }
 
 export const repairs = {
@@ -59,6 +61,16 @@ export const repairs = {
     access: "viewer",
     input: { projectId: Id, ...optional({ status: Schema.Array(RepairStatus), testKey: TestKey }), ...paging },
     output: Page(SavedRepair)
+  }),
+  keepTouches: route("POST /projects/:projectId/touches", "Keep the elements that uploaded passes touched", {
+    access: "member",
+    isAudited: false,
+    isCounted: false,
+    input: {
+      projectId: Id,
+      passes: Schema.Array(Schema.Struct({ runId: Id, touches: Touches })).pipe(Schema.maxItems(mostPassesAtOnce))
+    },
+    maxBodyBytes: 32 * 2 ** 20
   }),
   propose: route("POST /runs/:runId/repairs", "Look for the repair of a failed run, or join the search that is open", {
     access: "member",

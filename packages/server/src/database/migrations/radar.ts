@@ -84,10 +84,10 @@ create index on app_changes (project_id, id);
 create index on app_changes (scan_id);
 create index on app_changes (covered_by) where covered_by is not null;
 
--- The elements that a test touched when it last passed in an environment.
+-- The elements that a test touched when it last passed in an environment. Another machine's may be none of ours.
 create table last_passes (${owned},
   ${parent("project_id", "projects")},
-  ${parent("environment_id", "environments")},
+  ${parent("environment_id", "environments").replace(" not null", "")},
   ${parent("run_id", "runs")},
   test_key text not null,
   -- It ran as it is written, from the default branch and at the environment's own address.
@@ -95,7 +95,7 @@ create table last_passes (${owned},
   touches json not null,
   passed_at timestamptz not null default now()
 );
-create unique index on last_passes (environment_id, md5(test_key));
+create unique index on last_passes (project_id, md5(test_key), environment_id) nulls not distinct;
 create index on last_passes (run_id);
 
 create table repairs (${owned},
