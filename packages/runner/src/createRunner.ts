@@ -1,5 +1,5 @@
 import { type Environment, runToPromise, VeraError } from "@vera/core"
-import type { EvidenceMode, Step, StepJob, StepRun, StepTest, Vault } from "@vera/core/steps"
+import type { EvidenceMode, InspectionRun, Narrowing, Step, StepJob, StepRun, StepTest, Vault } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
@@ -43,26 +43,35 @@ export interface RunnerRunOptions extends Pick<StepRunOptions, "folder" | "onSte
 export interface Runner extends AsyncDisposable {
   /** A test that fails or cannot run resolves too. Steps or options that are not well formed reject with a `VeraError`. */
   readonly run: (test: StepTest | ReadonlyArray<Step>, options?: RunnerRunOptions) => Promise<StepRun>
+  /** As `run`, and lists the elements of the page that the steps leave. */
+  readonly inspect: (
+    test: StepTest | ReadonlyArray<Step>,
+    options?: RunnerRunOptions & Narrowing
+  ) => Promise<InspectionRun>
   /** Cancels the tests that still run, and resolves when every browser is gone. */
   readonly close: () => Promise<void>
 }
 
+type Run = (test: unknown, options?: RunnerRunOptions, narrowing?: Narrowing) => Promise<InspectionRun>
+
 /** Runs step tests from any program. It loads and starts nothing until the first test. */
 export const createRunner = (options: RunnerOptions = {}): Runner => {
   const scope = Effect.runSync(Scope.make())
-  let opened: Promise<Runner["run"]> | undefined
+  let opened: Promise<Run> | undefined
   let closed: Promise<void> | undefined
 
   const close = () => {
     closed ??= Promise.allSettled([opened]).then(() => Effect.runPromise(Scope.close(scope, Exit.void)))
     return closed
   }
+  const run: Run = async (...given) => {
+    if (closed) throw new VeraError({ code: "usage", message: "The runner is closed. Create another." })
+    opened ??= import("./run/openRunner.ts").then((it) => runToPromise(Scope.extend(it.openRunner(options), scope)))
+    return (await opened)(...given)
+  }
   return {
-    run: async (test, given) => {
-      if (closed) throw new VeraError({ code: "usage", message: "The runner is closed. Create another." })
-      opened ??= import("./run/openRunner.ts").then((it) => runToPromise(Scope.extend(it.openRunner(options), scope)))
-      return (await opened)(test, given)
-    },
+    run: (test, given) => run(test, given),
+    inspect: (test, given = {}) => run(test, given, given),
     close,
     [Symbol.asyncDispose]: close
   }

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import type { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { ModelChores } from "./ai/ModelChores.ts"
 import type { ArtifactStore } from "./artifacts/ArtifactStore.ts"
 import { DiskArtifactStore } from "./artifacts/DiskArtifactStore.ts"
 import { S3ArtifactStore } from "./artifacts/S3ArtifactStore.ts"
@@ -18,7 +19,6 @@ import { JsonLogs } from "./operation/JsonLogs.ts"
 import { ProcessMetrics } from "./operation/Metrics.ts"
 import { PlansFromFile } from "./plans/ConfiguredPlans.ts"
 import { AllowEverything, type Entitlements } from "./plans/Entitlements.ts"
-import { Drafter } from "./proposal/Drafter.ts"
 import { PgBossTickets } from "./queue/PgBossTickets.ts"
 import { QueueUpkeep } from "./queue/QueueUpkeep.ts"
 import { RadarUpkeep } from "./radar/RadarUpkeep.ts"
@@ -57,7 +57,7 @@ export const VeraServer = ({
 }: ServerOptions = {}): Layer.Layer<Services, VeraError> =>
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
-      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, Drafter, Housekeeping).pipe(
+      Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, ModelChores, Housekeeping).pipe(
         Layer.provideMerge(
           Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
         ),

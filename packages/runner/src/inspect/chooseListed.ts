@@ -1,43 +1,69 @@
 import { defaultInspected, type Narrowing } from "@vera/core/steps"
 import type { Candidate } from "./readCandidates.ts"
 
-/** This many of a list show what it is like. */
+/** This many of a list show what it is like. Each further one counts for less. */
 const sampleSize = 4
+const tailCost = 0.3
 
 const isNotice = ({ role }: Pick<Candidate, "role">) => /^(dialog|alertdialog|alert|status)$/.test(role ?? "")
+const isChrome = ({ role }: Pick<Candidate, "role">) => /^(navigation|complementary|contentinfo)$/.test(role ?? "")
 const isField = ({ tag, role = "" }: Candidate) => /^(input|select|textarea)$/.test(tag) || /box$/.test(role)
 
 /** Lower comes first. Undefined for what only wraps other elements, or is part of a control. */
 const importanceOf = (element: Candidate): number | undefined => {
-  const { facts, role, testId, alt } = element
+  const { facts, role, testId, alt, text, accessibleName } = element
   if (!facts) return undefined
   if (isNotice(element)) return 0
-  if (facts.isControl) return 1
+  if (facts.isControl && (role || isField(element) || testId)) return 1
   if (testId || role === "heading") return 2
   if (facts.isInControl || facts.isLabel) return undefined
+  if (facts.isControl) return text || accessibleName ? 2 : 3
   return facts.hasOwnText || alt ? 3 : undefined
 }
+
+/** A menu item that is a link and nothing else is listed once, as the link. */
+const withoutWrappers = (page: ReadonlyArray<Candidate>) => {
+  const controls = page.filter(({ facts, role }) => facts?.isControl && (role || !facts.isInControl))
+  const wraps = (outer: Candidate, inner: Candidate | undefined) =>
+    !outer.testId && inner?.xpath?.startsWith(`${outer.xpath}/`) && inner.text === outer.text
+  const wrappers = new Set(controls.filter((it, at) => wraps(it, controls[at + 1])))
+  return page.filter((it) => !wrappers.has(it))
+}
+
+/** A bare box that can be clicked has no good target, and a click on its words does as well. */
+const byItsWords = (element: Candidate, at: number, page: ReadonlyArray<Candidate>): Candidate => {
+  const { facts, role, testId, xpath } = element
+  if (!facts?.isControl || facts.isInControl || facts.hasOwnText || role || testId || isField(element)) return element
+  const words = page.slice(at + 1, at + 20).find((it) => it.facts?.hasOwnText && it.xpath?.startsWith(`${xpath}/`))
+  return words?.facts && !words.facts.isControl && !words.role && !words.testId
+    ? { ...words, facts: { ...words.facts, isControl: true, isInControl: false } }
+    : element
+}
+
+/** Equal for the like elements of a list. Neither the columns of a table nor the fields of a form are alike. */
+const shapeOf = (element: Candidate) =>
+  `${element.xpath?.replace(/(?<!\/t[dh])\[\d+\]/g, "")} ${isField(element) && element.item?.key === undefined ? element.accessibleName : ""}`
 
 /** The elements that an inspection lists, in the order of the page, and how many it leaves out. */
 export const chooseListed = (page: ReadonlyArray<Candidate>, narrowing: Narrowing) => {
   const { search = "", controlsOnly, limit = defaultInspected } = narrowing
   const words = search.toLowerCase().split(/\s+/).filter(Boolean)
   const isSought = ({ text, accessibleName, role, testId, href, item, facts }: Candidate) => {
-    const said = [text, accessibleName, role, testId, href, item?.text, facts?.placeholder].join(" ").toLowerCase()
+    const said = [text, accessibleName, role, testId, href, item?.key, facts?.placeholder].join(" ").toLowerCase()
     return words.every((word) => said.includes(word))
   }
   const seen = new Map<string, number>()
-  const ranked = page.flatMap((element, at) => {
-    const importance = importanceOf(element)
-    if (importance === undefined || (controlsOnly && !element.facts?.isControl) || !isSought(element)) return []
-    // The fields of a form stand in like places too, but none of them is a sample of the others.
-    const shape = `${element.xpath?.replace(/\[\d+\]/g, "")} ${isField(element) ? element.accessibleName : ""}`
-    const place = seen.get(shape) ?? 0
-    seen.set(shape, place + 1)
-    const tail = (element.item && !isField(element) ? Math.min(place, element.item.index) : place) - sampleSize
-    const rank = element.facts?.around.some(isNotice) ? Math.min(importance, 0.5) : importance
-    return { element, at, rank: tail < 0 ? rank : rank + 4 + tail }
-  })
+  const ranked = withoutWrappers(page)
+    .map(byItsWords)
+    .flatMap((element, at) => {
+      const importance = importanceOf(element)
+      const { isControl, around = [] } = element.facts ?? {}
+      if (importance === undefined || (controlsOnly && !isControl) || !isSought(element)) return []
+      const count = (seen.get(shapeOf(element)) ?? 0) + 1
+      seen.set(shapeOf(element), count)
+      const rank = around.some(isNotice) ? importance / 4 : importance + Number(around.some(isChrome))
+      return { element, at, rank: rank + Math.max(0, count - sampleSize) * tailCost }
+    })
   const listed = ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit)
   return { listed: listed.sort((a, b) => a.at - b.at).map((it) => it.element), omitted: ranked.length - listed.length }
 }

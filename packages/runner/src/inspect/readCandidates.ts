@@ -28,9 +28,7 @@ export const locateCandidate = async (page: Page, { xpath = "", frame }: Candida
   const css = steps.map(([, tag = "", at]) => `${tag.replace(/[^\w-]/g, "\\$&")}:nth-of-type(${at})`).join(" > ")
   const matches = toLocator(page, { css, frame }, options.testIdAttribute)
   // CSS does not tell a host's own children from those of its shadow root.
-  const index = (await matches.evaluateAll(readFingerprints, { withPlace: false })).findIndex(
-    (it) => it.xpath === xpath
-  )
+  const index = (await matches.evaluateAll(readFingerprints, { pathsOnly: true })).findIndex((it) => it.xpath === xpath)
   return index < 0 ? undefined : matches.nth(index)
 }
 

@@ -13,6 +13,8 @@ export interface ReadOptions {
   readonly withPlace?: boolean | undefined
   /** Only so many of the first elements get `nearbyText`. */
   readonly maxNearby?: number | undefined
+  /** Reads only `tag` and `xpath`, which is enough to recognise an element. */
+  readonly pathsOnly?: boolean | undefined
   /** By default 5,000. */
   readonly maxElements?: number | undefined
 }
@@ -384,6 +386,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
     }
   }
   const read = (element: Element, at: number): ReadElement => {
+    if (options.pathsOnly) return { tag: element.localName, xpath: xpathOf(element) }
     const { x, y, width, height } = rectOf(element)
     const text = isField(element) ? labelOf(element) || tidy(attribute(element, "placeholder")) : tidy(textOf(element))
     return {

@@ -58,7 +58,7 @@ export const readPage = async (
   const matches = new Map<string, Promise<ReadonlyArray<string | undefined>>>()
   const pathsOf = (target: Target) => {
     const key = JSON.stringify(target)
-    const read = () => locate(target).evaluateAll(readFingerprints, { withPlace: false, maxElements })
+    const read = () => locate(target).evaluateAll(readFingerprints, { pathsOnly: true, maxElements })
     const paths = matches.get(key) ?? read().then((all) => all.map(({ xpath }) => xpath))
     matches.set(key, paths)
     return paths

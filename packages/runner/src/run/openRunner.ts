@@ -1,14 +1,14 @@
 import { resolve } from "node:path"
 import { decodeSteps } from "@vera/catalog/steps"
 import { VeraError } from "@vera/core"
-import { StepJob, type StepRun, type Vault } from "@vera/core/steps"
+import { type InspectionRun, type Narrowing, StepJob, type StepRun, type Vault } from "@vera/core/steps"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
 import { ArrayFormatter } from "effect/ParseResult"
 import * as Schema from "effect/Schema"
-import type { Runner, RunnerOptions } from "../createRunner.ts"
+import type { RunnerOptions, RunnerRunOptions } from "../createRunner.ts"
 import { openStepRunner } from "./openStepRunner.ts"
 
 const decodeSettings = Schema.decodeUnknownEither(StepJob.omit("test"), { onExcessProperty: "error" })
@@ -24,7 +24,7 @@ const noRoles: Vault["Type"] = {
     )
 }
 
-/** The `run` of `createRunner`. */
+/** The `run` and, with a `narrowing`, the `inspect` of `createRunner`. */
 export const openRunner = (options: RunnerOptions) =>
   Effect.gen(function* () {
     const { page, workers, proxy, headless, secrets = {}, vault: inner = noRoles, evidence = "failures" } = options
@@ -41,7 +41,8 @@ export const openRunner = (options: RunnerOptions) =>
       secrets: [...new Set([...(options.environment?.secrets ?? []), ...Object.keys(secrets)])]
     }
 
-    const run: Runner["run"] = async (steps, { role, variables, signal, folder, onStep } = {}) => {
+    const run = async (steps: unknown, given: RunnerRunOptions = {}, narrowing?: Narrowing): Promise<InspectionRun> => {
+      const { role, variables, signal, folder, onStep } = given
       const test = Either.getOrThrowWith(decodeSteps(steps), (error) => error)
       const { retries } = options
       const settings = Either.getOrThrowWith(
@@ -60,7 +61,11 @@ export const openRunner = (options: RunnerOptions) =>
       const onCancel = (partial: StepRun) => {
         cancelled = partial
       }
-      const running = runner.run({ ...settings, test }, { vault, folder: folder && resolve(folder), onStep, onCancel })
+      const [job, own] = [
+        { ...settings, test },
+        { vault, folder: folder && resolve(folder), onStep, onCancel }
+      ]
+      const running = narrowing ? runner.inspect(job, narrowing, own) : runner.run(job, own)
       const exit = await Effect.runPromiseExit(running, { signal })
       if (Exit.isSuccess(exit)) return exit.value
       if (Cause.isInterruptedOnly(exit.cause)) return cancelled

@@ -9,6 +9,7 @@ import * as Either from "effect/Either"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
 import { countHit } from "../access/countHit.ts"
+import type { Sql } from "../database/Database.ts"
 import type { InWorkspace } from "../database/table.ts"
 import { currentGuard } from "../guard/currentGuard.ts"
 import { AnthropicModel } from "./AnthropicModel.ts"
@@ -38,7 +39,10 @@ const providers = {
 /** A caller in a loop must not be able to spend without end. */
 const mostAnHour = 200
 const maxDataLength = 24_000
-export const maxQuestionMinutes = 6
+const maxQuestionMinutes = 6
+
+/** When a claim on a question lapses: after the longest one would have ended, so only if its process has died. */
+export const claimedForQuestion = (sql: Sql) => sql`now() + ${maxQuestionMinutes + 1} * interval '1 minute'`
 
 const advice: Record<ModelFailed["reason"], readonly [string, string]> = {
   key_rejected: ["The provider rejected the workspace's AI key", "An admin can set another."],

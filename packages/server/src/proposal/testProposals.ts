@@ -27,7 +27,7 @@ const mostDrafting = 10
 const mostPages = 4
 const elementsAPage = 120
 
-/** Queues a look at each page. `Drafter` takes it from there. */
+/** Queues a look at each page. `draftProposals` takes it from there. */
 const beginDraft = Effect.fnUntraced(function* (
   principal: Principal,
   environment: ProjectEnvironment,

@@ -7,6 +7,7 @@ import { isOfTest } from "../history/isOfTest.ts"
 import { projectRows } from "../project/projectRows.ts"
 import { runStates, runSummaries } from "../run/runRows.ts"
 import { waitFor } from "../run/waitFor.ts"
+import { awaitModel } from "./askAboutRepairs.ts"
 import { decideRepair, lockRepair } from "./decideRepair.ts"
 import { keepTouches } from "./lastPasses.ts"
 import { isTended } from "./learnFromRun.ts"
@@ -70,7 +71,7 @@ export const repairs = implement(api.repairs, {
   },
   *wait(principal, { repairId, timeoutMs }) {
     const { status, proofRunId } = yield* repairRows(principal).get(repairId)
-    if (status === "proving" && proofRunId) {
+    if (status === "proving" && proofRunId && !(yield* awaitModel(principal, repairId, timeoutMs))) {
       yield* waitFor(proofRunId, { timeoutMs }, runSummaries(principal).get(proofRunId))
       yield* settleRepair(principal, repairId)
     }

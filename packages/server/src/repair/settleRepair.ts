@@ -7,6 +7,7 @@ import type { InWorkspace } from "../database/table.ts"
 import { isOfTest } from "../history/isOfTest.ts"
 import { orExplain } from "../operation/orExplain.ts"
 import { runRows } from "../run/runRows.ts"
+import { leaveForModel } from "./askAboutRepairs.ts"
 import { decideRepair, lockRepair } from "./decideRepair.ts"
 import { gardens, moveRepairs, repairRows } from "./repairRows.ts"
 
@@ -24,7 +25,7 @@ const settle = Effect.fnUntraced(function* (scope: InWorkspace, id: string) {
     return yield* refuseRepair(scope, id, refusal("cannot-run", message ?? "Its executor sent no proof."))
   if (found.outcome === "refused") {
     const { outcome: _, ...why } = found
-    return yield* refuseRepair(scope, id, why)
+    return (yield* leaveForModel(scope, id, why, work)) ? undefined : yield* refuseRepair(scope, id, why)
   }
 
   const { changes } = found
@@ -48,7 +49,8 @@ const settle = Effect.fnUntraced(function* (scope: InWorkspace, id: string) {
 })
 
 const hasEnded = (sql: Sql) =>
-  sql`repairs.status = 'proving' and (select r.finished_at is not null from runs r where r.id = proof_run_id)`
+  sql`repairs.status = 'proving' and asking_until is null
+    and (select r.finished_at is not null from runs r where r.id = proof_run_id)`
 
 /** Stages, applies or refuses what a proof that has ended found. Of several callers one does it, and the others wait. */
 export const settleRepair = (scope: InWorkspace, id: string) =>

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from "vitest"
+import { newGarden, proven } from "../morning/garden.ts"
 import { serve } from "../queue/project.ts"
 import { outcomeOf, useServer } from "../testServer.ts"
 import { replies, startModelServer } from "./modelServer.ts"
@@ -136,4 +137,32 @@ it("lets a model choose among a repair's options, or none, and nothing else", as
   expect(await choose(0)).toEqual({ xpath: "/button[1]", reason: "So." })
   expect((await choose(7, -1)).xpath).toBeNull()
   expect(await outcomeOf(choose(0.5))).toBe("ai_failed")
+})
+
+it("has the model's choice proved where a repair abstained, and lets the refusal stand if it chooses none", async () => {
+  const question = { locator: "pay", was: { tag: "a" }, options: [{ tag: "button", xpath: "/button[1]" }] }
+  const abstained = { outcome: "refused", reason: "ambiguous", message: "Several could be it.", question }
+  const repairWith = async (reply) => {
+    const garden = await newGarden(server)
+    const { api } = garden
+    if (reply) await models.use(api, "openai", reply)
+    await api.repairs.propose({ runId: await garden.fail(await garden.passing()) })
+    const { repairId } = await garden.prove(abstained)
+    const answered = async () => {
+      const repair = await api.repairs.wait({ repairId, timeoutMs: 50 })
+      return repair.status === "proving" && repair.refusal ? answered() : repair
+    }
+    return { ...garden, repair: await answered() }
+  }
+  const pick = (option) => replies.openai.text(JSON.stringify({ option, reason: "So." }))
+  const [chosen, ...others] = await Promise.all([pick(0), pick(-1), replies.openai.spent, undefined].map(repairWith))
+  expect(await chosen.prove(proven([{ kind: "model", message: "A model chose the element." }]))).toMatchObject({
+    ...{ status: "staged", needsPerson: true },
+    work: { choices: [{ locator: "pay", xpath: "/button[1]" }] }
+  })
+  expect(others.map(({ repair }) => `${repair.status}: ${repair.refusal.message}`)).toEqual([
+    "refused: Several could be it. The model chose none either: So.",
+    expect.stringMatching(/^refused: Several could be it. The model could not be asked.*quota/),
+    "refused: Several could be it."
+  ])
 })

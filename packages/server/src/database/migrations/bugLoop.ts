@@ -36,6 +36,9 @@ create index on test_proposals (test_id) where test_id is not null;
 create index on test_proposals (run_id) where run_id is not null;
 create index on test_proposals (id) where status = 'drafting';
 
+-- Set while a refusal's question waits for the model, or is with it.
+alter table repairs add column asking_until timestamptz;
+
 alter table issues add column reopened_at timestamptz, add column reopened_by_run_id uuid;
 
 -- How a regression test last did in one environment.

@@ -1,13 +1,10 @@
 import type { TestProposal } from "@vera/sdk/api"
 import { printable } from "@vera/sdk/report"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
 import { asRefusals } from "../access/implement.ts"
-import { maxQuestionMinutes } from "../ai/askModel.ts"
+import { claimedForQuestion } from "../ai/askModel.ts"
 import { notify, Sql } from "../database/Database.ts"
 import type { InWorkspace } from "../database/table.ts"
-import { repeatEvery } from "../operation/repeatEvery.ts"
-import { Settings } from "../settings/Settings.ts"
 import { type DraftRequest, draftTest } from "./draftTest.ts"
 import { proposalRows } from "./proposalRows.ts"
 
@@ -19,11 +16,10 @@ interface Claimed extends InWorkspace, Omit<TestProposal, "firstRun"> {
 /** Each claim may cost the workspace a request to its model. */
 const mostClaims = 3
 
-/** A claim outlasts the longest question, so it lapses only when its process has died. */
 const claimReady = Effect.flatMap(
   Sql,
   (sql) => sql<Claimed>`
-    update test_proposals set claims = claims + 1, claimed_until = now() + ${maxQuestionMinutes + 1} * interval '1 minute'
+    update test_proposals set claims = claims + 1, claimed_until = ${claimedForQuestion(sql)}
     where id in (
       select id from test_proposals p where status = 'drafting' and coalesce(claimed_until < now(), true)
         and not exists (
@@ -53,11 +49,7 @@ const finishDraft = Effect.fnUntraced(function* (proposal: Claimed) {
   yield* notify(id)
 })
 
-/** Has the model write each proposal whose pages have been read. Any number of processes may do this at once. */
-export const Drafter = Layer.scopedDiscard(
-  Effect.gen(function* () {
-    if ((yield* Settings).mode === "worker") return
-    const start = (proposal: Claimed) => Effect.forkScoped(Effect.ignoreLogged(finishDraft(proposal)))
-    yield* repeatEvery("1 second", "drafting tests", Effect.flatMap(claimReady, Effect.forEach(start)))
-  })
-)
+/** Has the model write each proposal whose pages have been read. */
+export const draftProposals = Effect.gen(function* () {
+  for (const proposal of yield* claimReady) yield* Effect.forkScoped(Effect.ignoreLogged(finishDraft(proposal)))
+})
