@@ -7,7 +7,7 @@ import { useServer } from "../../server/test/testServer.ts"
 import { modern, overHttp, overStdio } from "./connect.ts"
 import { password, useShop } from "./shop.ts"
 
-const server = useServer("embedded", { workers: 1, allowPrivate: ["127.0.0.1"] })
+const server = useServer("embedded", { workers: 1, allowPrivate: "127.0.0.1" })
 const shop = useShop()
 
 const openCart = [
