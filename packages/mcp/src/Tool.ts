@@ -23,8 +23,11 @@ export type Kind = "read" | "run" | "add" | "edit" | "stop"
 export interface Call {
   /** A resent call has the key of the first. Work that is started under one key starts once. */
   readonly key: string
+  /** The client put this call to a person, who agreed. */
+  readonly isByPerson: boolean
 }
 
+type Confirmation<K extends Kind> = K extends "add" | "edit" ? { readonly confirm?: boolean } : unknown
 type Outcome<K extends Kind> = K extends "add" | "edit" ? Change : Reply
 type Body<Input, Place, Output> = (
   input: Input,
@@ -60,7 +63,7 @@ export const isWrite = ({ kind }: { readonly kind: Kind }): boolean => kind === 
 export const tool = <const K extends Kind, Fields extends Schema.Struct.Fields>(
   name: string,
   description: string,
-  { input, ...definition }: { readonly input: Fields } & Definition<K, Schema.Struct.Type<Fields>>
+  { input, ...definition }: { readonly input: Fields } & Definition<K, Schema.Struct.Type<Fields> & Confirmation<K>>
 ): Tool => {
   const fields = { ...input, ...(isWrite(definition) && { confirm: Schema.optional(Schema.Boolean) }) }
   return { ...definition, name, description, fields, input: Schema.make(Schema.Struct(fields).ast) }

@@ -190,3 +190,40 @@ describe("the plugin's wiring", () => {
     expect(await (await overStdio(root, unset, undefined, script)).call("list_tests")).toMatchObject({ total: 0 })
   })
 })
+
+it("applies a flagged repair only after the client has asked a person, in either era", async () => {
+  const page = { label: "Pay now" }
+  const { url: baseUrl } = await site((_, response) =>
+    response.setHeader("content-type", "text/html").end(`<button id="pay" onclick="document.title = 'Paid'">${page.label}</button>`)
+  )
+  const { token, api, projectId } = await server.workspace()
+  await api.environments.create({ projectId, name: "local", settings: { baseUrl } })
+  const steps = [
+    { action: "goto", url: "/" },
+    { action: "click", target: { role: "button", name: "Pay now" } },
+    { action: "expect", title: "Paid" }
+  ]
+  const { id: testId } = await api.tests.create({ projectId, definition: { name: "Pays", actionTimeoutMs: 2000, steps } })
+  const plain = await overHttp(server, token)
+  await plain.call("run_tests")
+  page.label = "Pay today"
+  const { runId } = await plain.call("run_tests", { testIds: [testId] })
+  const [{ repairId, changes }] = (await plain.call("suggest_fix", { runId })).untrusted.repairs
+  expect(changes[0].flags).toBeDefined()
+  const apply = { repairId, confirm: true }
+  expect(await plain.raw("apply_repair", apply)).toMatchObject({ code: "person_required" })
+
+  const capabilities = { elicitation: {} }
+  const asked = []
+  const answering = (session, answer) => {
+    session.client.setRequestHandler("elicitation/create", ({ params }) => asked.push(params.message) && answer)
+    return session.raw("apply_repair", apply)
+  }
+  const overWire = await overHttp(server, token, { ...modern, capabilities })
+  const inCheckout = await overStdio(repository().root, { VERA_API_URL: server.url, VERA_TOKEN: token }, { capabilities })
+  expect(await answering(overWire, { action: "accept", content: { approve: false } })).toMatchObject({ code: "declined" })
+  expect(await answering(inCheckout, { action: "decline" })).toMatchObject({ code: "declined" })
+  expect((await api.tests.get({ testId })).revision).toBe(1)
+  expect(await answering(inCheckout, { action: "accept", content: { approve: true } })).toMatchObject({ status: "applied" })
+  expect(asked).toEqual(Array(3).fill(expect.stringContaining("Pay today")))
+})

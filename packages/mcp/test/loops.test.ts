@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { encode } from "gpt-tokenizer"
 import { expect, it, onTestFinished } from "vitest"
+import { site } from "../../cli/test/team/team.ts"
 import { useServer } from "../../server/test/testServer.ts"
 import { modern, overHttp, overStdio } from "./connect.ts"
 import { password, useShop } from "./shop.ts"
@@ -27,10 +28,10 @@ const begin = async (transport) => {
   const mcp = await (transport === "http"
     ? overHttp(server, token, modern)
     : overStdio(shop.root, { VERA_MCP_URL: `${server.url}/api/mcp`, VERA_TOKEN: token, SHOP_PASSWORD: password }))
-  onTestFinished(() => void [git("checkout", "."), git("clean", "-fd"), git("clean", "-fdx", ".vera")])
+  onTestFinished(() => void [git("checkout", "--quiet", "."), git("clean", "-fd"), git("clean", "-fdx", ".vera")])
   // Every write of a use case has an entry in the audit log.
   const traces = async () => [
-    git("status", "--porcelain", "-uall"),
+    git("add", "--all") + git("write-tree") + git("reset", "--quiet"),
     await server.query("select action from audit_entries where workspace_id = $1 order by id", workspaceId)
   ]
   const write = async (name, args) => {
@@ -101,7 +102,7 @@ const coverage = async ({ call, write, isHere }) => {
     writeFileSync(file, readFileSync(file, "utf8").replace(/100/g, "1000"))
     const { tests } = await call("check_impact")
     expect(tests).toMatchObject([{ name: "A coupon lowers the total" }])
-    git("checkout", "shared")
+    git("checkout", "--quiet", "shared")
   } else
     expect(await call("check_impact", { files: ["src/main.tsx"] })).toMatchObject({ rules: [{ id: "price-shown" }] })
   expect(await call("check_release", { commit })).toMatchObject({ ship: false, exitCode: 2, commit })
@@ -137,19 +138,65 @@ const teamwork = async ({ call, write, isHere }) => {
   })
 }
 
-const bugLoop = async ({ call, write }) => {
+const bugLoop = async ({ call, raw, write, api, projectId }) => {
   const bug = { title: "The cart's total is not $1.00", description: "Add the house blend, and open the cart." }
   const { issueId } = await write("report_issue", bug)
   expect(await call("report_issue", { ...bug, confirm: true })).toMatchObject({ issueId })
   await write("update_issue", { issueId: "#1", severity: "critical" })
-  expect((await call("list_issues")).untrusted.issues).toMatchObject([{ issueId, severity: "critical" }])
+  for (const [name, args] of [["generate_repro_test", { issueId }], ["propose_coverage", { goal: "The cart" }]])
+    expect(await raw(name, args)).toMatchObject({ code: "ai_key_required", next: expect.stringContaining("inspect_page") })
+
+  const kept = async () => [await api.tests.list({ projectId }), await api.runs.list({ projectId })]
+  const before = await kept()
+  const { proposalId } = await call("generate_repro_test", { issueId, steps: [...openCart, total("$1.00")] })
+  expect(await kept()).toEqual(before)
+  const { testId, outcome } = await write("approve_repro_test", { proposalId })
+  expect(outcome).toBe("reproduced")
+  const issues = async () => (await call("list_issues")).untrusted.issues
+  expect(await issues()).toMatchObject([{ issueId, severity: "critical", tests: [{ testId, state: "failing" }] }])
+  await write("update_test", { testId, revision: 1, steps: me })
+  await call("run_tests", { testIds: [testId] })
+  expect(await issues()).toMatchObject([{ tests: [{ state: "fixed" }] }])
+}
+
+/** On a page that can change, which the shop's build cannot. */
+const morningLoop = async ({ call, write, api, projectId }) => {
+  const page = { testId: "pay" }
+  const { url: baseUrl } = await site(({ url }, response) =>
+    response
+      .writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" })
+      .end(`<main><h1>Till</h1><button data-testid="${page.testId}" onclick="this.after('Paid')">Pay</button></main>`)
+  )
+  const environment = "till"
+  await api.environments.create({ projectId, name: environment, settings: { baseUrl } })
+  const steps = [
+    { action: "goto", url: "/" },
+    { action: "click", target: { testId: "pay" } },
+    { action: "expect", target: { role: "main" }, text: { contains: "Paid" } }
+  ]
+  const { testId = "Pays" } = await write("create_test", { name: "Pays", steps, options: { actionTimeoutMs: 2000 } })
+  const run = () => call("run_tests", { testIds: [testId], environment })
+  expect(await run()).toMatchObject({ status: "passed" })
+  page.testId = "pay-now"
+  const [{ repairId }] = (await call("suggest_fix", { runId: (await run()).runId })).untrusted.repairs
+  expect((await call("list_repairs")).untrusted.repairs).toMatchObject([{ repairId }])
+  expect(await call("reject_repair", { repairId })).toMatchObject({ status: "preview" })
+  expect(await write("apply_repair", { repairId })).toMatchObject({ status: "applied" })
+  expect((await call("get_test", { testId })).test.steps[1].target).not.toEqual({ testId: "pay" })
+
+  await call("scan_app", { environment })
+  page.testId = "pay-later"
+  expect(await call("scan_app", { environment })).toMatchObject({ changes: 1 })
+  const [{ pages }] = (await call("get_app_changes")).untrusted.changes
+  const { counts } = await write("review_app_changes", { changeIds: [pages[0].changeId], disposition: "expected" })
+  expect(counts).toMatchObject({ unreviewed: 0 })
 }
 
 it.each(["http", "stdio"])(
   "serves every tool over %s, through the feature and bug loops on the shop",
   async (transport) => {
     const session = await begin(transport)
-    for (const part of [featureLoop, coverage, teamwork, bugLoop]) await part(session)
+    for (const part of [featureLoop, coverage, teamwork, bugLoop, morningLoop]) await part(session)
 
     expect([...session.called].sort()).toEqual((await session.names()).sort())
     for (const secret of [password, session.token]) expect(session.replies.join()).not.toContain(secret)

@@ -3,7 +3,7 @@ import type { ApiError, ApiErrorCode } from "@vera/sdk/api"
 import * as Data from "effect/Data"
 import type { Reply } from "../reply/Reply.ts"
 
-export type ToolErrorCode = ErrorCode | ApiErrorCode | "declined"
+export type ToolErrorCode = ErrorCode | ApiErrorCode | "declined" | "person_required"
 
 export class ToolError extends Data.TaggedError("ToolError")<{
   readonly code: ToolErrorCode
@@ -37,6 +37,9 @@ const nextSteps: Partial<Record<ToolErrorCode, string>> = {
   revision_conflict: "Call get_test, and redo the edit on that revision.",
   forbidden: "Tell the user that the token's role is too low.",
   session_required: "Ask the user to do this in the dashboard.",
+  person_required: "Tell the user where to approve it. Do not make the edit by hand.",
+  ai_failed: "Call again later, or write the steps yourself from inspect_page.",
+  address_refused: "Use an environment that an agent runs, or run from a checkout with vera-agent mcp.",
   declined: "Leave the test as it is, and ask the user what they want.",
   token_missing: person("run vera-agent init"),
   token_rejected: "Ask the user to check the workspace's plan, and only then the token.",

@@ -11,5 +11,5 @@ export interface Answer {
 export interface Toolbox {
   readonly tools: ReadonlyArray<Tool>
   /** A refusal is an answer, and so is a defect. Interrupting a call leaves the work that it started running. */
-  readonly call: (tool: Tool, args: Readonly<Record<string, unknown>>) => Effect.Effect<Answer>
+  readonly call: (tool: Tool, args: Readonly<Record<string, unknown>>, isByPerson?: boolean) => Effect.Effect<Answer>
 }

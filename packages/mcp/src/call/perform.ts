@@ -8,7 +8,7 @@ import * as Fiber from "effect/Fiber"
 import * as Runtime from "effect/Runtime"
 import * as Schema from "effect/Schema"
 import type { Reply } from "../reply/Reply.ts"
-import { type Call, type Change, isWrite, type Tool } from "../Tool.ts"
+import { type Change, isWrite, type Tool } from "../Tool.ts"
 import type { Answer } from "./Toolbox.ts"
 import { type Failure, invalid, refusalOf, ToolError } from "./ToolError.ts"
 import type { Unanswered } from "./Unanswered.ts"
@@ -52,11 +52,11 @@ export const perform = (
   tool: Tool,
   input: { readonly confirm?: boolean; readonly idempotencyKey?: string },
   caller: Caller,
-  body: (call: Call) => Effect.Effect<Reply | Change, Failure>
+  body: (key: string) => Effect.Effect<Reply | Change, Failure>
 ): Effect.Effect<Reply, Failure> => {
   const digest = hash("sha256", JSON.stringify([caller.id, tool.name, { ...input, timeoutMs: 0 }], inKeyOrder))
   const answer = (key: string) =>
-    Effect.flatMap(body({ key }), (outcome): Effect.Effect<Reply, Failure> => {
+    Effect.flatMap(body(key), (outcome): Effect.Effect<Reply, Failure> => {
       if (!isChange(outcome)) return Effect.succeed(outcome)
       if (input.confirm === true) return outcome.apply
       const next = "Nothing has changed. Show the user this preview, and after their yes call again with confirm: true."

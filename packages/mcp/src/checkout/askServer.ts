@@ -20,6 +20,7 @@ const decodeBody = Schema.decodeUnknownOption(
 export const askServer = (
   { url, token }: { readonly url: string; readonly token: string },
   name: string,
+  isByPerson: boolean,
   args: object
 ) =>
   Effect.gen(function* () {
@@ -27,6 +28,7 @@ export const askServer = (
       "io.modelcontextprotocol/protocolVersion": protocolVersion,
       "io.modelcontextprotocol/clientCapabilities": {}
     }
+    const inputResponses = isByPerson ? { approval: { action: "accept", content: { approve: true } } } : undefined
     const text = yield* Effect.tryPromise({
       try: async (signal) => {
         const response = await fetch(`${url}/api/mcp`, {
@@ -43,7 +45,7 @@ export const askServer = (
             jsonrpc: "2.0",
             id: 1,
             method: "tools/call",
-            params: { name, arguments: args, _meta }
+            params: { name, arguments: args, _meta, inputResponses }
           }),
           redirect: "manual",
           signal

@@ -48,10 +48,10 @@ export const checkoutToolbox = (folder?: string) =>
         return id ? Effect.succeed(id) : invalid(`The server does not have the run ${runId}. Leave runId out.`)
       })
 
-    const forward = (tool: Tool, { runId, ...args }: Arguments, config: Config) =>
+    const forward = (tool: Tool, { runId, ...args }: Arguments, config: Config, isByPerson: boolean) =>
       Effect.gen(function* () {
         const projectId = args.projectId ?? (process.env.VERA_PROJECT_ID?.trim() || config.projectId)
-        return yield* askServer(yield* findConnection("token", config), tool.name, {
+        return yield* askServer(yield* findConnection("token", config), tool.name, isByPerson, {
           ...args,
           ...("projectId" in tool.fields && { projectId }),
           runId: Predicate.isString(runId) && isLocalId(runId) ? yield* uploadedId(runId) : runId
@@ -66,23 +66,23 @@ export const checkoutToolbox = (folder?: string) =>
         Effect.forkIn(scope)
       )
 
-    const answer = (tool: Tool, args: Arguments) =>
+    const answer = (tool: Tool, args: Arguments, isByPerson: boolean) =>
       Effect.gen(function* () {
         const [input, { config }] = [yield* decodeArguments(tool, args), yield* checkout.settings]
         const { inCheckout } = tool
-        if (!inCheckout || (tool.isForServer?.(input) && hasServer(config))) return yield* forward(tool, args, config)
+        if (!inCheckout || (tool.isForServer?.(input) && hasServer(config))) return yield* forward(tool, args, config, isByPerson)
         const here = toAnswer(
-          perform(tool, input, caller, (call) => Effect.gen(() => inCheckout(input, checkout, call)))
+          perform(tool, input, caller, (key) => Effect.gen(() => inCheckout(input, checkout, { key, isByPerson })))
         )
         if (!hasServer(config)) return yield* here
         if (!tool.addsServer) return yield* Effect.zipRight(count(tool, config), here)
-        const [own, server] = yield* Effect.all([here, settled(forward(tool, args, config))], { concurrency: 2 })
+        const [own, server] = yield* Effect.all([here, settled(forward(tool, args, config, isByPerson))], { concurrency: 2 })
         return { reply: { ...own.reply, server: server.reply }, isError: own.isError && server.isError }
       })
 
-    const call = (tool: Tool, args: Arguments) =>
+    const call = (tool: Tool, args: Arguments, isByPerson: boolean) =>
       Effect.gen(function* () {
-        const [{ reply, isError }, secrets] = yield* Effect.all([settled(answer(tool, args)), checkout.secrets], {
+        const [{ reply, isError }, secrets] = yield* Effect.all([settled(answer(tool, args, isByPerson)), checkout.secrets], {
           concurrency: 2
         })
         // Runs mask what they see. This is for all else, such as a test file into which somebody typed a password.
@@ -92,6 +92,6 @@ export const checkoutToolbox = (folder?: string) =>
 
     return {
       tools: allTools.filter((tool) => tool.inCheckout || hasServer(first)),
-      call: (tool, args) => Effect.provide(orInternal(tool, settled(call(tool, args))), browser)
+      call: (tool, args, isByPerson = false) => Effect.provide(orInternal(tool, settled(call(tool, args, isByPerson))), browser)
     } satisfies Toolbox
   })

@@ -33,12 +33,6 @@ const resultOf = ({ reply: { image, ...reply }, isError }: Answer): CallToolResu
   ...(isError && { isError })
 })
 
-const approval = {
-  type: "object",
-  properties: { approve: { type: "boolean", title: "Apply it" } },
-  required: ["approve"]
-} as const
-
 const bindTools = (toolbox: Toolbox, runtime: Runtime.Runtime<never>) => {
   const mcp = new McpServer({ name: "vera", version: manifest.version }, { instructions })
   // The high-level API would answer a wrong argument in its own words, with no code and no next step.
@@ -64,18 +58,21 @@ const bindTools = (toolbox: Toolbox, runtime: Runtime.Runtime<never>) => {
     const elicitation = valueAt(capabilities, ["elicitation"])
     const hasForms = elicitation && (valueAt(elicitation, ["form"]) || !valueAt(elicitation, ["url"]))
     // Claude Code has asked already, since the tool's listing tells it to.
-    if (tool.needsPerson && args.confirm === true && hasForms && valueAt(client, ["name"]) !== "claude-code") {
-      if (!mcpReq.inputResponses?.approval) {
-        const preview = await run(toolbox.call(tool, { ...args, confirm: false }))
-        if (preview.isError) return resultOf(preview)
-        const message = `Vera is about to edit a test.\n${JSON.stringify(preview.reply.preview, null, 2)}`
-        const requestedSchema = { ...approval, required: [...approval.required] }
-        return inputRequired({ inputRequests: { approval: inputRequired.elicit({ message, requestedSchema }) } })
-      }
-      if (acceptedContent(mcpReq.inputResponses, "approval")?.approve !== true)
-        return resultOf(await run(toAnswer(new ToolError({ code: "declined", message: "The user did not approve." }))))
-    }
-    return resultOf(await run(toolbox.call(tool, args)))
+    const isByPerson =
+      valueAt(client, ["name"]) === "claude-code" || acceptedContent(mcpReq.inputResponses, "approval")?.approve === true
+    if (!tool.needsPerson || args.confirm !== true) return resultOf(await run(toolbox.call(tool, args)))
+    if (isByPerson) return resultOf(await run(toolbox.call(tool, args, true)))
+    if (mcpReq.inputResponses?.approval)
+      return resultOf(await run(toAnswer(new ToolError({ code: "declined", message: "The user did not approve." }))))
+    if (!hasForms) return resultOf(await run(toolbox.call(tool, args)))
+    const preview = await run(toolbox.call(tool, { ...args, confirm: false }))
+    if (preview.isError) return resultOf(preview)
+    const shown = JSON.stringify(valueAt(preview.reply, ["preview", "untrusted"]) ?? preview.reply.preview, null, 2)
+    const approval = inputRequired.elicit({
+      message: `Vera is about to edit a test.\n${shown}`,
+      requestedSchema: { type: "object", properties: { approve: { type: "boolean", title: "Apply it" } }, required: ["approve"] }
+    })
+    return inputRequired({ inputRequests: { approval } })
   })
   return mcp
 }

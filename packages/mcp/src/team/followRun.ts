@@ -62,8 +62,11 @@ export const followRun = (team: Team, runId: string, timeoutMs = defaultWaitMs) 
 export const followSuiteRun = (team: Team, suiteRunId: string, timeoutMs = defaultWaitMs) =>
   Effect.flatMap(team.api.suiteRuns.wait({ suiteRunId, timeoutMs }), (run) => suiteRunReply(team, run))
 
-/** A model knows one kind of run id, which may be a suite run's. */
-export const orSuiteRun = <A, B>(ofRun: Effect.Effect<A, Failure>, ofSuiteRun: Effect.Effect<B, Failure>) => {
+/** A model knows one kind of run id, which may be that of other long work. This gives the first that finds it. */
+export const firstFound = <A>(first: Effect.Effect<A, Failure>, ...others: Array<Effect.Effect<A, Failure>>) => {
   const isMissing = ({ code }: Failure) => code === "not_found"
-  return Effect.catchIf(ofRun, isMissing, (error) => Effect.catchIf(ofSuiteRun, isMissing, () => Effect.fail(error)))
+  return others.reduce(
+    (earlier, other) => Effect.catchIf(earlier, isMissing, (error) => Effect.catchIf(other, isMissing, () => Effect.fail(error))),
+    first
+  )
 }

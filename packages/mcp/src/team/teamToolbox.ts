@@ -14,13 +14,13 @@ export const teamToolbox = (setting: TeamSetting): Toolbox => {
   const team = new Team(setting)
   return {
     tools: allTools.filter((tool) => tool.onServer),
-    call: (tool, args) => {
+    call: (tool, args, isByPerson = false) => {
       const work = Effect.gen(function* () {
         const { onServer } = tool
         if (!onServer) return yield* Effect.dieMessage(`${tool.name} works only in a checkout.`)
         yield* setting.count(tool.name)
         const input = yield* decodeArguments(tool, args)
-        return yield* perform(tool, input, setting, (call) => Effect.gen(() => onServer(input, team, call)))
+        return yield* perform(tool, input, setting, (key) => Effect.gen(() => onServer(input, team, { key, isByPerson })))
       })
       return orInternal(tool, toAnswer(work))
     }

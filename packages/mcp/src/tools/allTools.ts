@@ -4,6 +4,9 @@ import { impactTools } from "./impactTools.ts"
 import { inspectPage } from "./inspectPage.ts"
 import { issueTools } from "./issueTools.ts"
 import { projectTools } from "./projectTools.ts"
+import { approveRepro, generateRepro, proposeCoverage } from "./proposalTools.ts"
+import { radarTools } from "./radarTools.ts"
+import { repairTools } from "./repairTools.ts"
 import { runTools } from "./runTools.ts"
 import { runScenario, saveScenario } from "./scenarioTools.ts"
 import { stepReference } from "./stepReference.ts"
@@ -15,8 +18,10 @@ export const toolGroups: Readonly<Record<string, ReadonlyArray<Tool>>> = {
   Projects: projectTools,
   Tests: testTools,
   Runs: runTools,
-  Bugs: issueTools,
-  Coverage: coverageTools,
+  Repairs: repairTools,
+  Bugs: [...issueTools, generateRepro, approveRepro],
+  Coverage: [...coverageTools, proposeCoverage],
+  Radar: radarTools,
   "Suites, chains and actor scenarios": suiteTools
 }
 

@@ -12,7 +12,10 @@ import { evidenceOf, type Failed, failureDetails } from "../reply/failureDetails
 import { capped, paged, pageSize, type Reply } from "../reply/Reply.ts"
 import { stillRunning } from "../reply/stepRunReply.ts"
 import { tool } from "../Tool.ts"
-import { failedOf, followRun, followSuiteRun, orSuiteRun, unpassedOf } from "../team/followRun.ts"
+import { failedOf, followRun, followSuiteRun, firstFound, unpassedOf } from "../team/followRun.ts"
+import { followProposal } from "../team/followProposal.ts"
+import { followRepair } from "../team/followRepair.ts"
+import { followScan } from "../team/followScan.ts"
 import { isId } from "../team/Team.ts"
 import { cursor, described, inEnvironment, inProject, Ref, Refs, timeoutMs } from "./fields.ts"
 
@@ -85,7 +88,7 @@ export const runTools = [
         return yield* invalid("The list of tests is empty. Leave it out to run all.")
       const vera = checkout.vera({ env })
       const work = affected ? vera.check({ run: true, local: true }) : vera.test({ filters })
-      return yield* followLocalRun(checkout, yield* checkout.runs.start(key, Effect.map(work, outcomeOf)), timeoutMs)
+      return yield* followLocalRun(checkout, yield* checkout.runs.start(key, Effect.map(work, (report) => ({ ...outcomeOf(report), environment: env }))), timeoutMs)
     }
   }),
 
@@ -94,7 +97,8 @@ export const runTools = [
     input: { runId: Ref, timeoutMs },
     isForServer,
     *onServer({ runId, timeoutMs }, team) {
-      return yield* orSuiteRun(followRun(team, runId, timeoutMs), followSuiteRun(team, runId, timeoutMs))
+      const others = [followSuiteRun, followProposal, followRepair, followScan].map((it) => it(team, runId, timeoutMs))
+      return yield* firstFound<Reply>(followRun(team, runId, timeoutMs), ...others)
     },
     *inCheckout({ runId, timeoutMs }, checkout) {
       return yield* followLocalRun(checkout, runId, timeoutMs)
@@ -106,8 +110,7 @@ export const runTools = [
     input: { runId: Ref },
     isForServer,
     *onServer({ runId }, team) {
-      const { status } = yield* orSuiteRun(
-        team.api.runs.cancel({ runId }),
+      const { status } = yield* firstFound<{ readonly status: string }>(team.api.runs.cancel({ runId }),
         team.api.suiteRuns.cancel({ suiteRunId: runId })
       )
       return { runId, status }
@@ -168,7 +171,7 @@ export const runTools = [
         Effect.flatMap((unpassed) => pick(unpassed, test)),
         Effect.flatMap(({ id }) => team.api.runs.get({ runId: id }))
       )
-      const run = yield* orSuiteRun(team.api.runs.get({ runId: given }), ofSuiteRun)
+      const run = yield* firstFound(team.api.runs.get({ runId: given }), ofSuiteRun)
       const runId = run.id
       if (run.finishedAt === null) return stillRunning(runId)
       if (run.status === "passed") return { runId, status: run.status, url: run.url }
