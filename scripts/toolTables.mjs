@@ -14,7 +14,9 @@ const rowOf = (tool) => {
 }
 
 const head = "| Tool | Kind | Needs a server | Does | Arguments |\n| --- | --- | --- | --- | --- |"
-const tables = Object.entries(toolGroups).map(([title, tools]) => `### ${title}\n\n${head}\n${tools.map(rowOf).join("\n")}`)
+const tables = Object.entries(toolGroups).map(
+  ([title, tools]) => `### ${title}\n\n${head}\n${tools.map(rowOf).join("\n")}`
+)
 
 export const withTools = (text) =>
   text.replace(/<!-- tools -->.*<!-- end -->/s, () => `<!-- tools -->\n\n${tables.join("\n\n")}\n\n<!-- end -->`)

@@ -40,7 +40,9 @@ it("marks as read-only the tools that only read, and has a person asked before a
 
 it("tells any failure in at most 600 tokens", () => {
   const words = fc.lorem({ maxCount: 400 })
-  const noise = ["binary", "grapheme-ascii", "grapheme"].map((unit) => fc.string({ unit, maxLength: 3000, size: "max" }))
+  const noise = ["binary", "grapheme-ascii", "grapheme"].map((unit) =>
+    fc.string({ unit, maxLength: 3000, size: "max" })
+  )
   const id = crypto.randomUUID()
   fc.assert(
     fc.property(fc.oneof(words, fc.base64String({ maxLength: 3000, size: "max" }), ...noise), (text) => {
@@ -54,7 +56,14 @@ it("tells any failure in at most 600 tokens", () => {
       }
       const attempts = [{ steps: [{ title: text }], artifacts: [], failure }]
       const triage = { label: "unknown", cause: text, evidence: many }
-      const failed = { name: text, status: "failed", url: `https://vera.example.com/w/${id}/runs/${id}`, failedAt: text, triage, attempts }
+      const failed = {
+        name: text,
+        status: "failed",
+        url: `https://vera.example.com/w/${id}/runs/${id}`,
+        failedAt: text,
+        triage,
+        attempts
+      }
       expect(countTokens(JSON.stringify(failureDetails({ runId: id }, failed)))).toBeLessThanOrEqual(600)
     }),
     { seed: 7, numRuns: 150 }

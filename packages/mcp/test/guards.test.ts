@@ -194,7 +194,9 @@ describe("the plugin's wiring", () => {
 it("applies a flagged repair only after the client has asked a person, in either era", async () => {
   const page = { label: "Pay now" }
   const { url: baseUrl } = await site((_, response) =>
-    response.setHeader("content-type", "text/html").end(`<button id="pay" onclick="document.title = 'Paid'">${page.label}</button>`)
+    response
+      .setHeader("content-type", "text/html")
+      .end(`<button id="pay" onclick="document.title = 'Paid'">${page.label}</button>`)
   )
   const { token, api, projectId } = await server.workspace()
   await api.environments.create({ projectId, name: "local", settings: { baseUrl } })
@@ -203,7 +205,10 @@ it("applies a flagged repair only after the client has asked a person, in either
     { action: "click", target: { role: "button", name: "Pay now" } },
     { action: "expect", title: "Paid" }
   ]
-  const { id: testId } = await api.tests.create({ projectId, definition: { name: "Pays", actionTimeoutMs: 2000, steps } })
+  const { id: testId } = await api.tests.create({
+    projectId,
+    definition: { name: "Pays", actionTimeoutMs: 2000, steps }
+  })
   const plain = await overHttp(server, token)
   await plain.call("run_tests")
   page.label = "Pay today"
@@ -220,10 +225,18 @@ it("applies a flagged repair only after the client has asked a person, in either
     return session.raw("apply_repair", apply)
   }
   const overWire = await overHttp(server, token, { ...modern, capabilities })
-  const inCheckout = await overStdio(repository().root, { VERA_API_URL: server.url, VERA_TOKEN: token }, { capabilities })
-  expect(await answering(overWire, { action: "accept", content: { approve: false } })).toMatchObject({ code: "declined" })
+  const inCheckout = await overStdio(
+    repository().root,
+    { VERA_API_URL: server.url, VERA_TOKEN: token },
+    { capabilities }
+  )
+  expect(await answering(overWire, { action: "accept", content: { approve: false } })).toMatchObject({
+    code: "declined"
+  })
   expect(await answering(inCheckout, { action: "decline" })).toMatchObject({ code: "declined" })
   expect((await api.tests.get({ testId })).revision).toBe(1)
-  expect(await answering(inCheckout, { action: "accept", content: { approve: true } })).toMatchObject({ status: "applied" })
+  expect(await answering(inCheckout, { action: "accept", content: { approve: true } })).toMatchObject({
+    status: "applied"
+  })
   expect(asked).toEqual(Array(3).fill(expect.stringContaining("Pay today")))
 })

@@ -143,8 +143,14 @@ const bugLoop = async ({ call, raw, write, api, projectId }) => {
   const { issueId } = await write("report_issue", bug)
   expect(await call("report_issue", { ...bug, confirm: true })).toMatchObject({ issueId })
   await write("update_issue", { issueId: "#1", severity: "critical" })
-  for (const [name, args] of [["generate_repro_test", { issueId }], ["propose_coverage", { goal: "The cart" }]])
-    expect(await raw(name, args)).toMatchObject({ code: "ai_key_required", next: expect.stringContaining("inspect_page") })
+  for (const [name, args] of [
+    ["generate_repro_test", { issueId }],
+    ["propose_coverage", { goal: "The cart" }]
+  ])
+    expect(await raw(name, args)).toMatchObject({
+      code: "ai_key_required",
+      next: expect.stringContaining("inspect_page")
+    })
 
   const kept = async () => [await api.tests.list({ projectId }), await api.runs.list({ projectId })]
   const before = await kept()

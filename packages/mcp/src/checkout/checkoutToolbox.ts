@@ -70,21 +70,27 @@ export const checkoutToolbox = (folder?: string) =>
       Effect.gen(function* () {
         const [input, { config }] = [yield* decodeArguments(tool, args), yield* checkout.settings]
         const { inCheckout } = tool
-        if (!inCheckout || (tool.isForServer?.(input) && hasServer(config))) return yield* forward(tool, args, config, isByPerson)
+        if (!inCheckout || (tool.isForServer?.(input) && hasServer(config)))
+          return yield* forward(tool, args, config, isByPerson)
         const here = toAnswer(
           perform(tool, input, caller, (key) => Effect.gen(() => inCheckout(input, checkout, { key, isByPerson })))
         )
         if (!hasServer(config)) return yield* here
         if (!tool.addsServer) return yield* Effect.zipRight(count(tool, config), here)
-        const [own, server] = yield* Effect.all([here, settled(forward(tool, args, config, isByPerson))], { concurrency: 2 })
+        const [own, server] = yield* Effect.all([here, settled(forward(tool, args, config, isByPerson))], {
+          concurrency: 2
+        })
         return { reply: { ...own.reply, server: server.reply }, isError: own.isError && server.isError }
       })
 
     const call = (tool: Tool, args: Arguments, isByPerson: boolean) =>
       Effect.gen(function* () {
-        const [{ reply, isError }, secrets] = yield* Effect.all([settled(answer(tool, args, isByPerson)), checkout.secrets], {
-          concurrency: 2
-        })
+        const [{ reply, isError }, secrets] = yield* Effect.all(
+          [settled(answer(tool, args, isByPerson)), checkout.secrets],
+          {
+            concurrency: 2
+          }
+        )
         // Runs mask what they see. This is for all else, such as a test file into which somebody typed a password.
         const { image, ...rest } = reply
         return { reply: { ...Record.map(rest, (it) => masked(it, (text) => secrets.mask(text))), image }, isError }
@@ -92,6 +98,7 @@ export const checkoutToolbox = (folder?: string) =>
 
     return {
       tools: allTools.filter((tool) => tool.inCheckout || hasServer(first)),
-      call: (tool, args, isByPerson = false) => Effect.provide(orInternal(tool, settled(call(tool, args, isByPerson))), browser)
+      call: (tool, args, isByPerson = false) =>
+        Effect.provide(orInternal(tool, settled(call(tool, args, isByPerson))), browser)
     } satisfies Toolbox
   })

@@ -59,7 +59,8 @@ const bindTools = (toolbox: Toolbox, runtime: Runtime.Runtime<never>) => {
     const hasForms = elicitation && (valueAt(elicitation, ["form"]) || !valueAt(elicitation, ["url"]))
     // Claude Code has asked already, since the tool's listing tells it to.
     const isByPerson =
-      valueAt(client, ["name"]) === "claude-code" || acceptedContent(mcpReq.inputResponses, "approval")?.approve === true
+      valueAt(client, ["name"]) === "claude-code" ||
+      acceptedContent(mcpReq.inputResponses, "approval")?.approve === true
     if (!tool.needsPerson || args.confirm !== true) return resultOf(await run(toolbox.call(tool, args)))
     if (isByPerson) return resultOf(await run(toolbox.call(tool, args, true)))
     if (mcpReq.inputResponses?.approval)
@@ -70,7 +71,11 @@ const bindTools = (toolbox: Toolbox, runtime: Runtime.Runtime<never>) => {
     const shown = JSON.stringify(valueAt(preview.reply, ["preview", "untrusted"]) ?? preview.reply.preview, null, 2)
     const approval = inputRequired.elicit({
       message: `Vera is about to edit a test.\n${shown}`,
-      requestedSchema: { type: "object", properties: { approve: { type: "boolean", title: "Apply it" } }, required: ["approve"] }
+      requestedSchema: {
+        type: "object",
+        properties: { approve: { type: "boolean", title: "Apply it" } },
+        required: ["approve"]
+      }
     })
     return inputRequired({ inputRequests: { approval } })
   })

@@ -22,15 +22,16 @@ const brief = (schema: unknown): Record<string, unknown> => {
   }
 }
 
-/** A hint that is left out has the protocol's default: it writes, may destroy, is not idempotent and reaches outside. */
-const annotationsOf = ({ kind, alsoRuns }: Tool) => {
-  if (kind === "read") return { readOnlyHint: true, openWorldHint: false }
-  // Steps can do to the app whatever its user can.
-  if (kind === "run" || alsoRuns) return { readOnlyHint: false }
-  return kind === "add"
-    ? { destructiveHint: false, openWorldHint: false }
-    : { idempotentHint: true, openWorldHint: false }
-}
+/** Steps can do to the app whatever its user can, so a run may destroy and reaches outside. */
+const annotationsOf = ({ kind, alsoRuns = false }: Tool) =>
+  kind === "read"
+    ? { readOnlyHint: true, openWorldHint: false }
+    : {
+        readOnlyHint: false,
+        destructiveHint: kind !== "add" || alsoRuns,
+        ...((kind === "edit" || kind === "stop") && { idempotentHint: true }),
+        openWorldHint: kind === "run" || alsoRuns
+      }
 
 /** A tool as `tools/list` gives it. */
 export const listTool = (tool: Tool) => {

@@ -31,7 +31,10 @@ export const serverRepairView = ({ id, status, name, file, changes, refusal, url
 export const localRepairView = ({ id, status, tests, changes, diff }: ProposalReport, hasDiff = true) => ({
   repairId: id,
   status,
-  tests: capped(tests.map(({ name }) => name), 5),
+  tests: capped(
+    tests.map(({ name }) => name),
+    5
+  ),
   changes: changesOf(changes),
   diff: hasDiff ? printable(diff, 2000) : undefined
 })

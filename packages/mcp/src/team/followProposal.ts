@@ -8,7 +8,14 @@ import { defaultWaitMs } from "../tools/fields.ts"
 import type { Team } from "./Team.ts"
 
 /** A model may have written it, from what a page showed. */
-export const proposalPreview = ({ definition, failsAt, symptom, environment, message, warnings }: TestProposal): Reply => ({
+export const proposalPreview = ({
+  definition,
+  failsAt,
+  symptom,
+  environment,
+  message,
+  warnings
+}: TestProposal): Reply => ({
   environment,
   failsAtStep: failsAt === null ? undefined : failsAt + 1,
   untrusted: {
@@ -34,7 +41,14 @@ export const followProposal = (team: Team, testProposalId: string, timeoutMs = d
     if (firstRun) {
       const { outcome, message } = firstRun
       const next = issueId === null ? undefined : afterFirstRun[outcome]
-      return { status: "saved", testId, runId: proposal.runId, outcome, untrusted: { message: oneLine(message, 600) }, next }
+      return {
+        status: "saved",
+        testId,
+        runId: proposal.runId,
+        outcome,
+        untrusted: { message: oneLine(message, 600) },
+        next
+      }
     }
     const next =
       status === "proposed"

@@ -66,7 +66,8 @@ export const followSuiteRun = (team: Team, suiteRunId: string, timeoutMs = defau
 export const firstFound = <A>(first: Effect.Effect<A, Failure>, ...others: Array<Effect.Effect<A, Failure>>) => {
   const isMissing = ({ code }: Failure) => code === "not_found"
   return others.reduce(
-    (earlier, other) => Effect.catchIf(earlier, isMissing, (error) => Effect.catchIf(other, isMissing, () => Effect.fail(error))),
+    (earlier, other) =>
+      Effect.catchIf(earlier, isMissing, (error) => Effect.catchIf(other, isMissing, () => Effect.fail(error))),
     first
   )
 }

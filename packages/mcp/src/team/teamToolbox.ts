@@ -20,7 +20,9 @@ export const teamToolbox = (setting: TeamSetting): Toolbox => {
         if (!onServer) return yield* Effect.dieMessage(`${tool.name} works only in a checkout.`)
         yield* setting.count(tool.name)
         const input = yield* decodeArguments(tool, args)
-        return yield* perform(tool, input, setting, (key) => Effect.gen(() => onServer(input, team, { key, isByPerson })))
+        return yield* perform(tool, input, setting, (key) =>
+          Effect.gen(() => onServer(input, team, { key, isByPerson }))
+        )
       })
       return orInternal(tool, toAnswer(work))
     }

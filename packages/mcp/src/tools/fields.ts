@@ -18,6 +18,9 @@ export const cursor = Schema.optional(Ref)
 export const defaultWaitMs = 25_000
 export const timeoutMs = Schema.optional(between(0, 55_000))
 
+/** The fields of a tool that starts a run. */
+export const starting = { timeoutMs, ...optional({ idempotencyKey: Ref }) }
+
 export const steps = Schema.Array(Loose)
 export const options = Schema.optional(
   Loose.annotations({ description: "More test fields: tags, variables, cleanup…" })

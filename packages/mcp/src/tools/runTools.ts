@@ -12,12 +12,12 @@ import { evidenceOf, type Failed, failureDetails } from "../reply/failureDetails
 import { capped, paged, pageSize, type Reply } from "../reply/Reply.ts"
 import { stillRunning } from "../reply/stepRunReply.ts"
 import { tool } from "../Tool.ts"
-import { failedOf, followRun, followSuiteRun, firstFound, unpassedOf } from "../team/followRun.ts"
 import { followProposal } from "../team/followProposal.ts"
 import { followRepair } from "../team/followRepair.ts"
+import { failedOf, firstFound, followRun, followSuiteRun, unpassedOf } from "../team/followRun.ts"
 import { followScan } from "../team/followScan.ts"
 import { isId } from "../team/Team.ts"
-import { cursor, described, inEnvironment, inProject, Ref, Refs, timeoutMs } from "./fields.ts"
+import { cursor, described, inEnvironment, inProject, Ref, Refs, starting, timeoutMs } from "./fields.ts"
 
 const isForServer = ({ runId }: { readonly runId: string }) => !isLocalId(runId)
 
@@ -57,7 +57,7 @@ export const runTools = [
         affected: described(Schema.Boolean, "Only those that the checkout's diff needs")
       }),
       ...inEnvironment,
-      timeoutMs
+      ...starting
     },
     isForServer: ({ testIds = [] }) => testIds.some(isId),
     *onServer({ tags, environment, affected, ...input }, team, { key: idempotencyKey }) {
@@ -88,7 +88,14 @@ export const runTools = [
         return yield* invalid("The list of tests is empty. Leave it out to run all.")
       const vera = checkout.vera({ env })
       const work = affected ? vera.check({ run: true, local: true }) : vera.test({ filters })
-      return yield* followLocalRun(checkout, yield* checkout.runs.start(key, Effect.map(work, (report) => ({ ...outcomeOf(report), environment: env }))), timeoutMs)
+      return yield* followLocalRun(
+        checkout,
+        yield* checkout.runs.start(
+          key,
+          Effect.map(work, (report) => ({ ...outcomeOf(report), environment: env }))
+        ),
+        timeoutMs
+      )
     }
   }),
 
@@ -110,7 +117,8 @@ export const runTools = [
     input: { runId: Ref },
     isForServer,
     *onServer({ runId }, team) {
-      const { status } = yield* firstFound<{ readonly status: string }>(team.api.runs.cancel({ runId }),
+      const { status } = yield* firstFound<{ readonly status: string }>(
+        team.api.runs.cancel({ runId }),
         team.api.suiteRuns.cancel({ suiteRunId: runId })
       )
       return { runId, status }

@@ -9,7 +9,7 @@ import { planTestFile } from "../checkout/testFiles.ts"
 import { testPreview } from "../reply/testPreview.ts"
 import { type Change, tool } from "../Tool.ts"
 import { followRun } from "../team/followRun.ts"
-import { asRole, inEnvironment, options, Ref, readTest, steps, timeoutMs } from "./fields.ts"
+import { asRole, inEnvironment, options, Ref, readTest, starting, steps } from "./fields.ts"
 
 const renamed = (test: StepTest, name: string, tags: ReadonlyArray<string> = []): StepTest => {
   const all = [...new Set([...(test.tags ?? []), ...tags])]
@@ -28,11 +28,11 @@ export const runScenario = tool(
     kind: "run",
     input: {
       steps,
-      ...optional({ name: Name, baseUrl: Schema.String, idempotencyKey: Ref }),
+      ...optional({ name: Name, baseUrl: Schema.String }),
       ...asRole,
       options,
       ...inEnvironment,
-      timeoutMs
+      ...starting
     },
     *onServer(input, team, { key: idempotencyKey }) {
       const { environment, baseUrl } = input

@@ -9,7 +9,7 @@ import { stepLines } from "../reply/testPreview.ts"
 import { tool, unchanged } from "../Tool.ts"
 import { followSuiteRun } from "../team/followRun.ts"
 import type { Team } from "../team/Team.ts"
-import { inEnvironment, inProject, Ref, Refs, readTest, steps } from "./fields.ts"
+import { inEnvironment, inProject, Ref, Refs, readTest, starting, steps } from "./fields.ts"
 
 const suiteIdOf = (team: Team, project: string | undefined, wanted: string) =>
   team.idIn(project, "suite", wanted, team.api.suites.list)
@@ -60,10 +60,11 @@ export const suiteTools = [
 
   tool("run_suite", "Run a suite.", {
     kind: "run",
-    input: { suiteId: Ref, ...inEnvironment },
+    input: { suiteId: Ref, ...inEnvironment, ...starting },
     *onServer({ environment, ...input }, team, { key: idempotencyKey }) {
       const suiteId = yield* suiteIdOf(team, input.projectId, input.suiteId)
-      return yield* followSuiteRun(team, (yield* team.api.suites.run({ suiteId, environment, idempotencyKey })).id)
+      const run = yield* team.api.suites.run({ suiteId, environment, idempotencyKey })
+      return yield* followSuiteRun(team, run.id, input.timeoutMs)
     }
   }),
 
@@ -103,10 +104,11 @@ export const suiteTools = [
 
   tool("run_chain", "Run a chain.", {
     kind: "run",
-    input: { chainId: Ref, ...optional({ environment: Ref }) },
+    input: { chainId: Ref, ...optional({ environment: Ref }), ...starting },
     *onServer({ environment, ...input }, team, { key: idempotencyKey }) {
       const chainId = yield* chainIdOf(team, input.chainId)
-      return yield* followSuiteRun(team, (yield* team.api.chains.run({ chainId, environment, idempotencyKey })).id)
+      const run = yield* team.api.chains.run({ chainId, environment, idempotencyKey })
+      return yield* followSuiteRun(team, run.id, input.timeoutMs)
     }
   }),
 
@@ -151,13 +153,11 @@ export const suiteTools = [
 
   tool("run_actor_scenario", "Run an actor scenario.", {
     kind: "run",
-    input: { scenarioId: Ref, ...inEnvironment },
+    input: { scenarioId: Ref, ...inEnvironment, ...starting },
     *onServer({ environment, ...input }, team, { key: idempotencyKey }) {
       const actorScenarioId = yield* storyIdOf(team, input.projectId, input.scenarioId)
-      return yield* followSuiteRun(
-        team,
-        (yield* team.api.actorScenarios.run({ actorScenarioId, environment, idempotencyKey })).id
-      )
+      const run = yield* team.api.actorScenarios.run({ actorScenarioId, environment, idempotencyKey })
+      return yield* followSuiteRun(team, run.id, input.timeoutMs)
     }
   })
 ]
