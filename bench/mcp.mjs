@@ -55,7 +55,7 @@ const flow = [
   { sees: "$16.66" },
   { role: "link", name: "Check out" },
   { role: "textbox", name: "Delivery address", type: "2 Crema Lane", isFirst: true },
-  { sees: "Mia Member" }
+  { sees: "Pay" }
 ]
 
 /** A connection that counts the tokens of each call, of its reply and of each file that the agent must read. */

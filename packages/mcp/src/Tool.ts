@@ -59,7 +59,9 @@ export interface Tool<Input = any> extends Definition<Kind, Input> {
 
 export const isWrite = ({ kind }: { readonly kind: Kind }): boolean => kind === "add" || kind === "edit"
 
-const confirm = Schema.optional(Schema.Boolean.annotations({ description: "True after the user's yes. Else a preview" }))
+const confirm = Schema.optional(
+  Schema.Boolean.annotations({ description: "True after the user's yes. Else a preview" })
+)
 
 /** Every model reads each description and field in each conversation, so they are few words. */
 export const tool = <const K extends Kind, Fields extends Schema.Struct.Fields>(

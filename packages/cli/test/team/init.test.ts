@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { expect, it } from "vitest"
 import { repository } from "../../../impact/test/repository.ts"
 import { useServer } from "../../../server/test/testServer.ts"
+import { bin } from "../app.ts"
 import { calls, machine, scratch, site } from "./team.ts"
 
 const server = useServer()
@@ -82,4 +83,36 @@ it("sends a cloned repository's server neither another server's token nor the en
   expect((await vera(clone.root, "run --drain")).code).toBe(2)
   expect((await vera(clone.root, `init --token ${token}`)).code).toBe(1)
   expect(stranger.requests).toEqual([])
+})
+
+it("registers the MCP server for one user or for the repository, and spares what is there", async () => {
+  const theirs = { mcpServers: { other: { command: "other" } } }
+  const repo = repository({ ".mcp.json": `\uFEFF${JSON.stringify(theirs, null, "\t").replaceAll("\n", "\r\n")}` })
+  const { home, vera } = machine()
+  const settings = join(home, ".claude.json")
+  await vera(repo.root, "init --no-mcp")
+  expect(existsSync(settings)).toBe(false)
+
+  writeFileSync(settings, JSON.stringify({ theme: "dark", projects: { "/elsewhere": theirs } }))
+  await vera(repo.root, "init")
+  expect(JSON.parse(readFileSync(settings, "utf8"))).toEqual({
+    theme: "dark",
+    projects: {
+      "/elsewhere": theirs,
+      [repo.root]: { mcpServers: { vera: { type: "stdio", command: "node", args: [bin, "mcp"] } } }
+    }
+  })
+  const { report } = await vera(repo.root, "init --mcp-scope project --json")
+  expect(report.warnings).toEqual([expect.stringContaining("devDependencies")])
+  expect(repo.read(".mcp.json")).not.toMatch(/[^\r]\n/)
+  expect(JSON.parse(repo.read(".mcp.json").slice(1)).mcpServers).toMatchObject({
+    ...theirs.mcpServers,
+    vera: { command: "npx" }
+  })
+
+  for (const text of ["{ broken", '{ "mcpServers": { "vera": { "url": "https://vera.example.com/api/mcp" } } }']) {
+    repo.write({ ".mcp.json": text })
+    expect((await vera(repo.root, "init --mcp-scope project")).stderr).toContain("is not registered")
+    expect(repo.read(".mcp.json")).toBe(text)
+  }
 })
