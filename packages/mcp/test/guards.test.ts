@@ -98,7 +98,7 @@ describe.each(Object.keys(places))("on a %s", (place) => {
       ["run_scenario", { steps: [{ action: "clik", target: { text: "A" } }] }, "steps_invalid", /"click"/],
       ["run_scenario", { steps: [{ action: "click", target: deep }] }, "invalid_request", /deeper than 64/],
       ["run_scenario", { steps, environment: "staging" }, "environment_not_found", /local/],
-      ["run_scenario", { steps, role: "admin" }, "role_not_found", /member/],
+      ["run_scenario", { steps, role: "admin" }, "role_not_found", /no role "admin"/],
       ["create_test", { name: "A", steps, confirm: "true" }, "invalid_request", /confirm/],
       ["wait_for_run", { runId: crypto.randomUUID() }, "not_found", /run/]
     ]

@@ -16,7 +16,8 @@ const openCart = [
   { action: "click", target: { role: "button", name: "Add to cart" } },
   { action: "click", target: { role: "link", name: "Cart" } }
 ]
-const total = (text) => ({ action: "expect", target: { testId: "total" }, text, timeoutMs: 300 })
+const total = (text, timeoutMs) => ({ action: "expect", target: { testId: "total" }, text, timeoutMs })
+const wrongTotal = [...openCart, total({ contains: "$" }), total("$1.00", 300)]
 const me = [{ action: "http", url: "/api/me", expect: { status: 200 } }]
 
 const git = (...args) => `${execFileSync("git", args, { cwd: shop.root })}`
@@ -60,7 +61,7 @@ const featureLoop = async ({ call, raw, write, isHere, replies }) => {
     { action: "fill", target, value: "WELCOME10" },
     { action: "click", target: { role: "button", name: "Apply" } }
   ]
-  const wrong = await call("run_scenario", { steps: [...openCart, total("$1.00")] })
+  const wrong = await call("run_scenario", { steps: wrongTotal })
   const details = await call("get_failure_details", { runId: wrong.runId, screenshot: true })
   expect(details).toMatchObject({ status: "failed", kind: "assertion", triage: "unknown", image: { type: "image" } })
   expect(details.untrusted).toMatchObject({
@@ -69,7 +70,7 @@ const featureLoop = async ({ call, raw, write, isHere, replies }) => {
   })
   expect(encode(replies.at(-1)).length).toBeLessThanOrEqual(600)
 
-  const steps = [...openCart, ...apply, { ...total("$16.66"), timeoutMs: 20_000 }]
+  const steps = [...openCart, ...apply, total("$16.66", 20_000)]
   const { runId } = await raw("run_scenario", { steps, timeoutMs: 0 })
   const run = await call("wait_for_run", { runId })
   expect(run).toMatchObject({ status: "passed", role: "member", steps: 6, url: expect.stringContaining(server.url) })
@@ -154,7 +155,7 @@ const bugLoop = async ({ call, raw, write, api, projectId }) => {
 
   const kept = async () => [await api.tests.list({ projectId }), await api.runs.list({ projectId })]
   const before = await kept()
-  const { proposalId } = await call("generate_repro_test", { issueId, steps: [...openCart, total("$1.00")] })
+  const { proposalId } = await call("generate_repro_test", { issueId, steps: wrongTotal })
   expect(await kept()).toEqual(before)
   const { testId, outcome } = await write("approve_repro_test", { proposalId })
   expect(outcome).toBe("reproduced")
