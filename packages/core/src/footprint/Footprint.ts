@@ -36,6 +36,7 @@ export type Channel = ReadonlyMap<string, Iterable<string>>
  * | `opaque` | A file that was loaded, and whose functions could not be told apart | |
  * | `packages` | An installed package that was loaded | |
  * | `requests` | A URL's path | Methods |
+ * | `pages` | A page on which it used an element | |
  * | `reads` | A file read as data, or a folder listed | |
  * | `styles` | The digest of a tag, class, id or attribute that was on a page | |
  * | `locales`, `messages` | A language, or a translation key, that was shown | |

@@ -51,7 +51,9 @@ export const Artifact = Schema.Struct({
   /** An absolute path on the machine that ran the test, or a URL on a server. */
   path: Schema.String,
   /** A position in the attempt's `steps`. */
-  step: Schema.optional(Schema.Number)
+  step: Schema.optional(Schema.Number),
+  /** Of a screenshot of the viewport: where it starts in the document, and how wide it is, in CSS pixels. */
+  view: Schema.optional(Schema.Struct({ x: Schema.Number, y: Schema.Number, width: Schema.Number }))
 })
 export type Artifact = typeof Artifact.Type
 

@@ -44,8 +44,8 @@ export interface Pages<Item> {
 }
 
 /** A list, page by page, for `PagedTable`. When the input changes, the old items stay until the new are here. */
-export const usePages = <Input extends Paging, Item>(
-  route: Route<Input, Page<Item>>,
+export const usePages = <Input extends Paging, Item, Output extends Page<Item>>(
+  route: Route<Input, Output> & { readonly output: { readonly Type: Page<Item> } },
   input: NoInfer<Input>,
   {
     everyMs,

@@ -20,6 +20,7 @@ const ofWorkspace = [
   section("members", "Members", "viewer", () => import("./members/Members.tsx")),
   section("tokens", "CI Tokens", "viewer", () => import("./tokens/CiTokens.tsx")),
   section("agents", "Agents", "viewer", () => import("./tokens/Agents.tsx")),
+  section("ai", "AI key", "viewer", () => import("./AiKey.tsx")),
   section("notifications", "Notifications", "admin", () => import("./notifications/Notifications.tsx")),
   section("scenarios", "Scenario limits", "viewer", () => import("./ScenarioLimits.tsx")),
   section("audit", "Audit log", "admin", () => import("./AuditLog.tsx")),

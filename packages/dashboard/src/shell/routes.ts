@@ -1,4 +1,17 @@
-import { FlaskConical, House, Layers, type LucideIcon, Play, Settings, Shield } from "lucide-react"
+import {
+  CircleDot,
+  FlaskConical,
+  House,
+  Layers,
+  LayoutDashboard,
+  type LucideIcon,
+  Play,
+  Radar,
+  Rocket,
+  Settings,
+  Shield,
+  Wrench
+} from "lucide-react"
 import { type ComponentType, lazy } from "react"
 
 export interface PageEntry {
@@ -31,6 +44,16 @@ export const projectPages = [
   page("/tests/:testId", () => import("../test/TestPage.tsx")),
   page("/tests/:testId/edit", () => import("../editor/Editor.tsx")),
   page("/suites/:view?", () => import("../suite/Plans.tsx"), { label: "Suites", icon: Layers, key: "u" }),
+  page("/coverage", () => import("../coverage/Coverage.tsx"), {
+    label: "Coverage map",
+    icon: LayoutDashboard,
+    key: "c"
+  }),
+  page("/radar", () => import("../radar/Radar.tsx"), { label: "Radar", icon: Radar, key: "d" }),
+  page("/repairs/:repairId?", () => import("../repair/Repairs.tsx"), { label: "Repairs", icon: Wrench, key: "p" }),
+  page("/issues", () => import("../issue/Issues.tsx"), { label: "Issues", icon: CircleDot, key: "i" }),
+  page("/issues/:issueId", () => import("../issue/IssuePage.tsx")),
+  page("/release/:commit?", () => import("../release/Release.tsx"), { label: "Release", icon: Rocket, key: "l" }),
   page("/settings/:section?/:id?", () => import("../settings/Settings.tsx"))
 ]
 

@@ -15,6 +15,7 @@ const valuesOf = (data: FormData) => {
     text,
     optional: (name: string) => text(name) || undefined,
     list: (name: string) => listOf(raw(name)),
+    lines: (name: string) => Array.from(raw(name).match(/\S(.*\S)?/g) ?? []),
     all: (name: string) => data.getAll(name).map(String),
     isChecked: (name: string) => data.has(name),
     /** The value of a select that offers `options`. */

@@ -45,8 +45,10 @@ export const writeEvidence = async (
       still && picture.png(still.crop)
     ])
     frames.push({ atMs: moment.atMs, jpeg, webp, ...size })
-    if (still && png)
-      write({ kind: "screenshot", name: `${still.name}.png`, contentType: "image/png", step: still.step }, png)
+    if (!still || !png) continue
+    const [look] = moment.survey.looks
+    const view = look && !still.crop && !still.fullPage ? { ...look.corner, width: look.view.width } : undefined
+    write({ kind: "screenshot", name: `${still.name}.png`, contentType: "image/png", step: still.step, view }, png)
   }
   if (size) write({ kind: "video", name: "video.webm", contentType: "video/webm" }, toWebm(frames, size))
   const trace = maskTrace(buildTrace({ ...story, frames }), redactor, true)

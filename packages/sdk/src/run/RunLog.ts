@@ -117,6 +117,8 @@ export class RunLog {
       this.symptoms.set(test.id, symptoms)
     this.keep(test, {
       ...channels,
+      // A single-page app goes to most of its pages without a request.
+      pages: new Map((elements ?? run?.touches?.elements ?? []).flatMap(({ url }) => (url ? [[url, []]] : []))),
       ...(marks.length > 0 && { symptoms: new Map(marks.map((it) => [it, []])) }),
       ...(status === "passed" &&
         elements && { elements: elementsChannel(test, { uses: elements, usualSymptoms: symptomKeys(symptoms) }) })

@@ -1,3 +1,4 @@
+import { patternOf } from "@vera/radar"
 import type { Journey } from "@vera/sdk/api"
 import { isVisitOf, judgeJourney } from "../journey/judgeJourney.ts"
 import type { Visits } from "./readVisits.ts"
@@ -18,7 +19,7 @@ export const pageSpots = (visits: Visits, named: ReadonlyArray<string>): Array<S
     isPattern(page.name) ? { page, fits: isVisitOf(page.name) } : []
   )
   for (const path of visits.pages)
-    (pages.get(shapeOf(path)) ?? patterns.find(({ fits }) => fits(path))?.page ?? add(path)).paths.push(path)
+    (pages.get(shapeOf(path)) ?? patterns.find(({ fits }) => fits(path))?.page ?? add(patternOf(path))).paths.push(path)
 
   return Array.from(pages.values(), ({ name, paths }) => {
     const reachers = together(paths.map(visits.visitorsAt))

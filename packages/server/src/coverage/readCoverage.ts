@@ -25,6 +25,10 @@ const build = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string
   const sent = yield* inventoryRows(scope).find({ projectId })
   const visits = yield* readVisits(scope, projectId, evidence)
   const journeys = yield* journeyRows(scope).all({ projectId })
+  const scanned = yield* sql<{ pattern: string }>`
+    select pattern from baseline_pages where ${inWorkspace(sql, scope, "baseline_pages")} and project_id = ${projectId}
+    union select pattern from app_changes
+    where ${inWorkspace(sql, scope, "app_changes")} and project_id = ${projectId} and kind = 'added' and is_current`
   const savedRules = yield* sql<Omit<Inventory["rules"][number], "tests">>`
     select key, statement, paths, routes from rules where ${inWorkspace(sql, scope, "rules")} and project_id = ${projectId}`
   const claims = yield* sql<{ key: string; tests: Array<string> }>`
@@ -39,10 +43,7 @@ const build = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string
   const testsOf = (reachers: Reachers) => testsReaching(evidence, reachers)
   const files = fileSpots(evidence, sent?.inventory)
   const spots: Record<CoverageKind, Array<Spot>> = {
-    pages: pageSpots(
-      visits,
-      journeys.flatMap(({ pages }) => pages)
-    ),
+    pages: pageSpots(visits, [...journeys.flatMap(({ pages }) => pages), ...scanned.map(({ pattern }) => pattern)]),
     journeys: journeys.map((journey) => journeySpot(journey, visits, testsOf)),
     rules: ruleSpots(evidence, files, rules),
     files
@@ -73,11 +74,16 @@ const kept = new LRUCache<string, { stamp: string; coverage: Effect.Effect.Succe
 /** A project's coverage map. It is worked out again only when something that it is made from has changed. */
 export const readCoverage = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string) {
   const sql = yield* Sql
-  // Any write to a row gives it a new `xmin`.
-  const stamps = ["maps", "inventories", "tests", "journeys", "rules"].map(
-    (name) => sql`(select concat(count(*), ' ', sum(xmin::text::bigint)) from ${sql(name)}
-      where ${inWorkspace(sql, scope, name)} and project_id = ${projectId} ${name === "maps" ? sql`and branch is null` : sql``})`
-  )
+  const stampOf = (name: string, version = "xmin::text::bigint", condition = "true") =>
+    sql`(select concat(count(*), ' ', sum(${sql.literal(version)})) from ${sql(name)}
+      where ${inWorkspace(sql, scope, name)} and project_id = ${projectId} and ${sql.literal(condition)})`
+  const stamps = [
+    // Any write to a row gives it a new `xmin`.
+    ...["inventories", "tests", "journeys", "rules", "baseline_pages"].map((name) => stampOf(name)),
+    stampOf("maps", undefined, "branch is null"),
+    stampOf("app_changes", undefined, "kind = 'added' and is_current"),
+    stampOf("last_passes", "hashtext(pages::text || is_mainline || current_date)")
+  ]
   const [{ stamp } = { stamp: "" }] = yield* sql<{ stamp: string }>`select concat_ws(',', ${sql.csv(stamps)}) as stamp`
   const known = kept.get(projectId)
   if (known?.stamp === stamp) return known.coverage

@@ -9,9 +9,9 @@ export const ruleRows = table("rules", SavedRule, {
 })
 
 export const rules = implement(api.rules, {
-  *list(principal, { projectId, ...paging }) {
+  *list(principal, { projectId, key, ...paging }) {
     yield* projectRows(principal).get(projectId)
-    return yield* ruleRows(principal).page(paging, [{ projectId }], { by: "key" })
+    return yield* ruleRows(principal).page(paging, [{ projectId, key }], { by: "key" })
   },
   *create(principal, input) {
     yield* projectRows(principal).get(input.projectId)

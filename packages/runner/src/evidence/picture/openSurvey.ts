@@ -18,6 +18,8 @@ export interface Look {
   readonly pieces: ReadonlyArray<Piece>
   /** The part of the viewport that a picture shows, which differs from all of it on a zoomed phone. */
   readonly view: { readonly left: number; readonly top: number; readonly width: number }
+  /** Where that part starts in the document. */
+  readonly corner: { readonly x: number; readonly y: number }
 }
 
 /** A node in the form of Playwright's DOM snapshots. */
@@ -131,7 +133,8 @@ export const openSurvey = ({ secretElements, frameElements, frameIds }: SurveyOp
     visit(document, false)
     const { offsetLeft = 0, offsetTop = 0, scale = 1 } = visualViewport ?? {}
     const width = scale === 1 ? innerWidth : (visualViewport?.width ?? innerWidth)
-    return JSON.stringify({ pieces, view: { left: offsetLeft, top: offsetTop, width } } satisfies Look)
+    const corner = { x: scrollX + offsetLeft, y: scrollY + offsetTop }
+    return JSON.stringify({ pieces, view: { left: offsetLeft, top: offsetTop, width }, corner } satisfies Look)
   }
 
   const rulesOf = (sheet: CSSStyleSheet) => Array.from(sheet.cssRules, (rule) => rule.cssText).join("\n")

@@ -28,7 +28,7 @@ export type SavedRule = typeof SavedRule.Type
 export const rules = {
   list: route("GET /projects/:projectId/rules", "List a project's rules by key", {
     access: "viewer",
-    input: { projectId: Id, ...paging },
+    input: { projectId: Id, ...optional({ key }), ...paging },
     output: Page(SavedRule)
   }),
   create: route("POST /projects/:projectId/rules", "Create a rule", {

@@ -93,6 +93,8 @@ create table last_passes (${owned},
   -- It ran as it is written, from the default branch and at the environment's own address.
   is_mainline boolean not null,
   touches json not null,
+  -- Those on which it touched them, for the coverage map.
+  pages jsonb not null,
   passed_at timestamptz not null default now()
 );
 create unique index on last_passes (project_id, md5(test_key), environment_id) nulls not distinct;

@@ -1,0 +1,39 @@
+import { type api, type CoverageKind, CoverageStatus, type OutputOf } from "@vera/sdk/api"
+import { Link } from "wouter"
+import { count } from "../ui/format.ts"
+import { kinds, tones } from "./coverageLooks.tsx"
+
+/** A card for each kind, which also picks it. */
+export const Tallies = (props: {
+  tallies: OutputOf<typeof api.coverage.map>["tallies"]
+  current: CoverageKind
+  hrefOf: (kind: CoverageKind) => string
+}) => (
+  <nav className="cards" aria-label="Kinds">
+    {(["files", "pages", "journeys", "rules"] as const).map((kind) => {
+      const tally = props.tallies[kind]
+      const total = tally.uncovered + tally.partial + tally.covered
+      return (
+        <Link
+          key={kind}
+          className="card stat tally"
+          href={props.hrefOf(kind)}
+          aria-current={kind === props.current || undefined}
+        >
+          <span className="muted">{kinds[kind].label}</span>
+          <strong>
+            {count(tally.uncovered)} <small>of {count(total)} uncovered</small>
+          </strong>
+          <span className="tally-bar">
+            {CoverageStatus.literals.map(
+              (it) => tally[it] > 0 && <span key={it} className={`tone-${tones[it]}`} style={{ flexGrow: tally[it] }} />
+            )}
+          </span>
+          <small>
+            {count(tally.partial)} partial, {count(tally.covered)} covered
+          </small>
+        </Link>
+      )
+    })}
+  </nav>
+)
