@@ -50,7 +50,7 @@ interface Pending {
 
 const maxUses = 500
 const maxSurveys = 20
-const readTimeoutMs = 1000
+const readTimeoutMs = 3000
 const surveyTimeoutMs = 10_000
 const namedTestId = /\[(data-(?:test-?id|test|cy|qa|e2e))[\]=^*$~|]/
 
@@ -116,16 +116,21 @@ export class ElementRecorder {
     const waiting = [...this.pending.values()].flat()
     if (!this.isTrial || waiting.length === 0) return
     this.pending.clear()
-    this.hold = Promise.all(waiting.map((it) => this.survey(it, true))).then(() => {
-      this.hold = undefined
-    })
+    this.holdFor(Promise.all(waiting.map((it) => this.survey(it, true))))
   }
 
   /** The uses of the attempt, in order. */
   async take(): Promise<ReadonlyArray<SeenUse>> {
     const { uses } = this
-    await Promise.all([this.hold, within(readTimeoutMs, Promise.all(this.reads))])
+    await Promise.all([this.hold, ...this.reads])
     return uses
+  }
+
+  private holdFor(work: Promise<unknown>) {
+    const hold = Promise.all([this.hold, work]).then(() => {
+      if (this.hold === hold) this.hold = undefined
+    })
+    this.hold = hold
   }
 
   private isNew(prototype: object) {
@@ -142,6 +147,8 @@ export class ElementRecorder {
   }
 
   private onCall({ _objects, toImpl }: Connection, { id, guid, method, params = {}, metadata }: Call) {
+    // The browser does not wait for a page's answers before it closes the page.
+    if (method === "close" && this.reads.size > 0) this.holdFor(Promise.all(this.reads))
     const selectors = [params.selector, params.source, params.target].filter((it) => typeof it === "string")
     const client = selectors.length > 0 ? _objects.get(guid) : undefined
     // Assertions on a page's URL and title go through the root element.
@@ -181,7 +188,7 @@ export class ElementRecorder {
       if (!call || typeof act !== "function") return retry(...args)
       return retry(...args.slice(0, -1), (...given: Array<unknown>) => {
         const read = this.read(call, false)
-        return isInFrame(call) ? within(readTimeoutMs, read).then(() => act(...given)) : act(...given)
+        return isInFrame(call) ? read.then(() => act(...given)) : act(...given)
       })
     })
   }
@@ -193,19 +200,19 @@ export class ElementRecorder {
       const hasFailed = error !== undefined || result?.matches === call.isNot
       if (this.isTrial && (hasFailed || neverWaits.test(call.use.call))) return this.survey(call, hasFailed)
       const read = call.isRead || hasFailed ? undefined : this.read(call, false)
-      return read && isInFrame(call) ? within(readTimeoutMs, read) : []
+      return read && isInFrame(call) ? read : []
     })
     return surveys.length > 0 ? Promise.all(surveys) : undefined
   }
 
   private async survey(call: Pending, hasFailed: boolean) {
     call.use.hasFailed = hasFailed
-    if (!hasFailed) await within(readTimeoutMs, this.read(call, false))
+    if (!hasFailed) await this.read(call, false)
     const isEmpty = call.use.reading?.links.at(-1)?.count === 0
-    if (hasFailed || (isEmpty && this.surveys++ < maxSurveys)) await within(surveyTimeoutMs, this.read(call, true))
+    if (hasFailed || (isEmpty && this.surveys++ < maxSurveys)) await this.read(call, true)
   }
 
-  private read(call: Pending, withPage: boolean): Promise<void> {
+  private read(call: Pending, withPage: boolean): Promise<unknown> {
     const { use, frame } = call
     call.isRead = true
     const chain = use.chain.map((it) => it.selector)
@@ -215,8 +222,8 @@ export class ElementRecorder {
       })
       // The page has closed or moved on.
       .catch(() => {})
-      .finally(() => this.reads.delete(done))
-    this.reads.add(done)
-    return done
+    const bounded = within(withPage ? surveyTimeoutMs : readTimeoutMs, done).finally(() => this.reads.delete(bounded))
+    this.reads.add(bounded)
+    return bounded
   }
 }
