@@ -21,8 +21,10 @@ const plainWords = (text?: string) => words(text).filter((word) => !/\d/.test(wo
 const hookWords = ({ testId, id, name }: Fingerprint) => [testId, id, name].flatMap(nameParts)
 const isRelabelled = ({ was, now }: Pair) => labelOf(was) !== labelOf(now)
 const isReworded = ({ was, now }: Pair) => withoutNumbers(labelOf(was)) !== withoutNumbers(labelOf(now))
+/** The labels of a form look like a list, each of whose rows says only what its field is called. */
+const isInRow = (it: Fingerprint) => it.item !== undefined && it.item.text !== labelOf(it)
 const isInOtherRow = ({ was, now, criteria }: Pair) =>
-  !criteria.picksRow && was.item !== undefined && now.item !== undefined && was.item.text !== now.item.text
+  !criteria.picksRow && isInRow(was) && now.item !== undefined && was.item?.text !== now.item.text
 
 const twin = (pair: Pair) => {
   const { was, now, peers, criteria, candidates } = pair
