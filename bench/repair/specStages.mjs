@@ -45,7 +45,11 @@ export const itToolsSpecs = async ({ app: source, edits: list, waitMs }) => {
   const [app, root] = [mkdtempSync(join(tmpdir(), "vera-bench-")), resolve(source, "dist")]
   copyItTools(resolve(source), app)
   plant(app, [
-    ["playwright.config.ts", "reporter: 'html',", `reporter: 'list', expect: { timeout: ${waitMs} },`],
+    [
+      "playwright.config.ts",
+      "reporter: 'html',",
+      `reporter: 'list', timeout: ${waitMs * 10}, expect: { timeout: ${waitMs} },`
+    ],
     ["playwright.config.ts", "trace: 'on-first-retry',", `actionTimeout: ${waitMs}, serviceWorkers: 'block',`]
   ])
   commitAll(app)
