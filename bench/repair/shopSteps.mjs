@@ -43,10 +43,7 @@ export const shopSteps = async ({ waitMs }) => {
       succeeded(await run(join(app, "node_modules/.bin/vite"), ["build"], { cwd: app }))
       return { PORT: `${port}`, SHOP_PASSWORD: "espresso-please", VERA_HOME: join(app, ".git/vera-home") }
     },
-    runsOf: (edit) =>
-      edit
-        ? edit.tests.map((name) => ["test", `.vera/tests/${files.find((it) => it.startsWith(`${name}.`))}`])
-        : [["test"]],
+    runsOf: ({ tests = [] } = {}) => [["test", ...tests.map((name) => `.vera/tests/${name}.`)]],
     close: () => rmSync(app, { recursive: true })
   }
 }

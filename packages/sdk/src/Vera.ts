@@ -169,6 +169,12 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
   const resolved = Effect.suspend(() => joinTeam(options, ports, { name: "" }).resolved)
   const decide = (action: "apply" | "reject" | "undo") => (id: string) =>
     Effect.flatMap(Effect.all([repairs, resolved]), ([it, where]) => it.decideProposal(where, id, action))
+  const tellServer = inWorkspace({ name: "vera-agent fix" }, (workspace, { open }) =>
+    Effect.flatMap(
+      Effect.all([Effect.promise(() => import("./repair/approvedRepairs.ts")), open(workspace.settings.config)]),
+      ([it, { team }]) => it.approvedRepairs(team, workspace)
+    )
+  ).pipe(Effect.ignore)
   return Layer.succeed(Vera, {
     init: (given = {}) =>
       Effect.flatMap(
@@ -237,15 +243,20 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
         it.inspectPage(where, given)
       ),
     fix: (given = {}) =>
-      inWorkspace({ name: "vera-agent fix" }, (workspace) =>
-        Effect.flatMap(
-          Effect.promise(() => import("./repair/fixTests.ts")),
-          (it) => it.fixTests(workspace, given, options.onProgress)
-        )
+      inWorkspace({ name: "vera-agent fix" }, (workspace, { open }) =>
+        Effect.gen(function* () {
+          const { fixTests } = yield* Effect.promise(() => import("./repair/fixTests.ts"))
+          const { config } = workspace.settings
+          const shared = hasServer(config) ? yield* open(config) : undefined
+          return yield* fixTests(workspace, given, shared?.team, options.onProgress)
+        })
       ),
     repairs: {
       list: () => Effect.flatMap(Effect.all([repairs, resolved]), ([it, where]) => it.listProposals(where)),
-      apply: decide("apply"),
+      apply: (id) =>
+        Effect.tap(decide("apply")(id), ({ audit }) =>
+          audit.at(-2)?.status === "approved" ? tellServer : Effect.void
+        ),
       reject: decide("reject"),
       undo: decide("undo")
     },

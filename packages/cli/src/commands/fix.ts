@@ -26,7 +26,7 @@ const present = (proposal: ProposalReport, repairs: Vera["Type"]["repairs"], may
   Effect.gen(function* () {
     print(renderProposal(proposal))
     const answer =
-      mayAsk && proposal.status === "staged" ? yield* ask("Apply it? [y]es, [N]ot now, [r]eject for good: ") : ""
+      mayAsk && proposal.status !== "applied" ? yield* ask("Apply it? [y]es, [N]ot now, [r]eject for good: ") : ""
     const decide = /^y(es)?$/.test(answer) ? repairs.apply : /^r(eject)?$/.test(answer) ? repairs.reject : undefined
     print([renderStatus(decide ? yield* decide(proposal.id) : proposal), ""])
   })

@@ -12,7 +12,7 @@ export const repairCommands = (program: Command): void => {
   program
     .command("fix")
     .description("propose a proven repair for each locator that the last failures lost, and ask before editing")
-    .argument("[test]", "only the failed tests whose name or file holds this")
+    .argument("[test]", "part of a failed test's path or title, a @tag, or file:line")
     .addOption(mode("--yes", "apply each proposal that needs no person, without asking"))
     .addOption(mode("--apply <id>", "apply a staged proposal, flagged or not"))
     .addOption(mode("--reject <id>", "reject a proposal, so that it does not return"))

@@ -24,6 +24,8 @@ export const renderProposal = (proposal: ProposalReport): Array<string> => [
 
 export const renderStatus = ({ id, status, needsPerson }: ProposalReport): string => {
   if (status === "applied") return `${paint("green", "Applied")} ${id}. To take it back: vera-agent fix --undo ${id}`
+  if (status === "approved")
+    return `Approved on the server, and not yet applied. To apply it: vera-agent fix --apply ${id}`
   if (status !== "staged") return `Proposal ${id} is ${status}.`
   return `Not applied${needsPerson ? ", since it needs a person" : ""}. To apply it: vera-agent fix --apply ${id}`
 }

@@ -28,20 +28,24 @@ const isInOtherRow = ({ was, now, criteria }: Pair) =>
 
 const twin = (pair: Pair) => {
   const { was, now, peers, criteria, candidates } = pair
-  if (isInOtherRow(pair)) {
-    const kept = new Set(plainWords(now.item?.text))
-    const naming = plainWords(was.item?.key ?? was.item?.text)
-    if (peers.includes(rowMarkOf(now) ?? "") || naming.some((word) => !kept.has(word)))
-      return refusal(
-        "twin",
-        `It was in the row ${quote(was.item?.text ?? "")}. The ${describeElement(now)} is its twin in another row, ${quote(now.item?.text ?? "")}.`
-      )
-  }
+  const [oldRow = "", newRow = ""] = [was.item?.text, now.item?.text]
   const mark = markOf(now)
   const before = peers.filter((it) => it === mark).length
-  if (before === 0 || (mark === markOf(was) && (criteria.picksRow || (was.item && now.item)))) return undefined
-  if (candidates.filter((it) => markOf(it) === mark).length > before) return undefined
-  return mark === markOf(was)
+  const isAlike = mark === markOf(was)
+  const wasBeside =
+    before > 0 &&
+    !(isAlike && (criteria.picksRow || (was.item && now.item))) &&
+    candidates.filter((it) => markOf(it) === mark).length <= before
+  const kept = new Set(plainWords(newRow))
+  const isOtherRow = () =>
+    peers.includes(rowMarkOf(now) ?? "") || plainWords(was.item?.key ?? oldRow).some((word) => !kept.has(word))
+  if (wasBeside ? oldRow && newRow && oldRow !== newRow && was.role === now.role : isInOtherRow(pair) && isOtherRow())
+    return refusal(
+      "twin",
+      `It was in the row ${quote(oldRow)}. The ${describeElement(now)} is its twin in another row, ${quote(newRow)}.`
+    )
+  if (!wasBeside) return undefined
+  return isAlike
     ? refusal("twin", `The page has one ${describeElement(was)} fewer. What is left was there beside it.`)
     : refusal(
         "removed",

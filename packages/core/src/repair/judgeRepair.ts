@@ -65,6 +65,11 @@ const areTwins = (a: Fingerprint, b: Fingerprint) =>
       a.classes?.join() === b.classes?.join() &&
       labelOf(a) === labelOf(b)))
 
+const standsInPlaceOf = (a: Fingerprint, b: Fingerprint) => {
+  const placeOf = ({ xpath, role, href, classes, box }: Fingerprint) => [xpath, role, href, classes, box?.y].join()
+  return a.xpath !== undefined && placeOf(a) === placeOf(b)
+}
+
 /**
  * Decides which element a lost locator meant, or why it must not be repaired. `chosen` answers an earlier refusal's
  * `question` with the `xpath` of an option; such a choice is always flagged. A repair still needs `judgeProof`.
@@ -126,6 +131,10 @@ export const judgeRepair = <Candidate extends Fingerprint>(
     if (why) return refused(why)
     if (answer._tag === "Found" || picksRow || inRow.length === 1) return found({ ...own, confidence })
   }
+
+  // A short name that is replaced whole leaves little to go by. It is flagged, and the peers rule out a neighbour.
+  const isRenamed = use === "action" && touched.peers && labelOf(was) !== labelOf(best.candidate)
+  if (isRenamed && standsInPlaceOf(was, best.candidate) && !objection(best)) return found(best)
 
   const options = nearest.filter((it) => !objection(it))
   const choice = options.find(({ candidate }) => chosen !== undefined && candidate.xpath === chosen)

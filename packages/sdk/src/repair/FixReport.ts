@@ -1,7 +1,7 @@
 import type { Proposal, TestRefusal } from "@vera/core/repair"
 
 export interface FixOptions {
-  /** Only the failed tests whose id is this, or whose name or file holds it. */
+  /** Only the failed tests that this names: an id, part of a path or title, a `@tag` or `file:line`. */
   readonly test?: string | undefined
   /** Applies each proposal that needs no person. */
   readonly yes?: boolean | undefined

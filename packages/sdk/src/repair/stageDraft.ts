@@ -6,7 +6,12 @@ import type { Draft } from "./planProposals.ts"
 import { basisOf, diffOf, editsOf } from "./proposalFiles.ts"
 
 /** Stores a draft as a proposal. Undefined if its edits do not fit the files. The same draft always gets the same id. */
-export const stageDraft = (root: string, { files, ...draft }: Draft, mask: (text: string) => string) =>
+export const stageDraft = (
+  root: string,
+  { files, ...draft }: Draft,
+  status: "staged" | "approved",
+  mask: (text: string) => string
+) =>
   Effect.gen(function* () {
     const store = yield* RepairStore
     const edits = editsOf(root, draft.splices)
@@ -15,10 +20,13 @@ export const stageDraft = (root: string, { files, ...draft }: Draft, mask: (text
     const id = hash("sha1", canonical([basis, draft.splices.map(canonical).sort()])).slice(0, 8)
     const known = (yield* store.proposals).find((it) => it.id === id)
     const fresh: Proposal = {
-      ...{ version: 1, id, status: "staged", ...draft, basis, audit: known?.audit ?? [] },
+      ...{ version: 1, id, status, ...draft, basis, audit: known?.audit ?? [] },
       needsPerson: needsPerson(draft.changes),
       diff: mask(diffOf(edits))
     }
-    const proposal = known?.status === "staged" ? fresh : withStatus(fresh, "staged", "vera-agent fix")
+    const proposal =
+      known?.status === status
+        ? fresh
+        : withStatus(fresh, status, status === "staged" ? "vera-agent fix" : "the server")
     return yield* Effect.as(store.save(proposal), proposal)
   })

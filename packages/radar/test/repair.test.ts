@@ -1,0 +1,280 @@
+import { tmpdir } from "node:os"
+import { makeStepRunner } from "@vera/runner"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import { afterAll, describe, expect, it } from "vitest"
+import { button, click, css, fill, goto, sees, startSite } from "../../runner/test/steps/stage.ts"
+import { repairTest } from "../src/repair/index.ts"
+
+const site = await startSite()
+const scope = Effect.runSync(Scope.make())
+const runner = await Effect.runPromise(Scope.extend(makeStepRunner({ artifactsDir: tmpdir(), workers: 3 }), scope))
+afterAll(() => Effect.runPromise(Scope.close(scope, Exit.void)))
+
+const secrets = { PIN: "correct horse battery staple" }
+const vault = {
+  roles: Effect.succeed([]),
+  role: () => Effect.succeed(undefined),
+  secrets: () => Effect.succeed(secrets)
+}
+const done = sees(css("output"), { text: "done" })
+const does = `onclick="document.querySelector('output').textContent = 'done'"`
+const shell = (body) => `<nav><a href=/a>Home</a> <a href=/b>Help</a></nav><h1>Shop</h1>${body}<p><output></output></p>`
+const rows = (names, cell) =>
+  `<table>${names.map((it) => `<tr data-testid=line><td>${it}<td>${cell(it)}`).join("")}</table>`
+
+/** Every page is complete once it has loaded, so a step that passes needs no time. */
+const record = async (body, steps, fields = {}) => {
+  const path = site.serve(shell(body))
+  const test = {
+    ...{ name: "test", timeoutMs: 60_000, expectTimeoutMs: 200, ...fields },
+    steps: [{ ...goto(path), timeoutMs: 30_000 }, ...steps]
+  }
+  const job = { test, environment: { baseUrl: site.url, secrets: ["PIN"] }, evidence: "never" }
+  const run = await Effect.runPromise(runner.run(job, { vault, recordsTouches: true }))
+  expect(run.message).toBeUndefined()
+  return { path, touches: run.touches, job: { ...job, test: { ...test, actionTimeoutMs: 200 } } }
+}
+
+/** Records a pass on `body`, edits the page, and looks for a repair. */
+const repairAfter = async (body, edit, steps, { fields, choose, ...request } = {}) => {
+  const { path, job, touches } = await record(body, steps, fields)
+  site.serve(Array.isArray(edit) ? shell(body.replaceAll(...edit)) : edit, path)
+  return (await Effect.runPromise(repairTest({ job, touches, ...request }, { runner, vault, choose }))).repair
+}
+const outline = ({ changes = [], ...repair }) =>
+  repair.outcome === "proven" ? changes.map(({ to, flags }) => [to, ...flags.map((it) => it.kind)]) : repair
+
+const pay = `<form><label>Coupon <input name=coupon></label><button type=button data-testid=pay ${does}>Pay</button></form>`
+const totals = "<dl><dt>Subtotal<dd data-testid=subtotal>$5<dt>Total<dd data-testid=total>$5</dd></dl>"
+const removable = rows(["Tea", "Mug"], (name) => `<button data-testid=drop-${name} ${does}>Remove</button>`)
+const removeMug = click({ ...button("Remove"), within: { testId: "line", hasText: "Mug" } })
+
+describe.concurrent("a repair", () => {
+  it.each([
+    ["follows a renamed test id", pay, ["=pay", "=buy"], [click({ testId: "pay" }), done], [[{ testId: "buy" }]]],
+    ["prefers a role to a selector", pay, ["form>", "div>"], [click(css("form button")), done], [[button("Pay")]]],
+    [
+      "flags a new name",
+      pay,
+      ["Pay", "Pay later"],
+      [click({ ...button("Pay"), exact: true }), done],
+      [[{ ...button("Pay later"), exact: true }, "name"]]
+    ],
+    [
+      "flags a new role",
+      pay,
+      ["<button ", "<button role=link "],
+      [click(button("Pay")), done],
+      [[{ role: "link", name: "Pay" }, "role"]]
+    ],
+    [
+      "mends each of several targets",
+      pay,
+      [/Coupon|=pay/g, (it) => (it === "=pay" ? "=buy" : "Voucher")],
+      [fill({ label: "Coupon" }, "x"), click({ testId: "pay" }), done],
+      [[{ label: "Voucher" }, "name"], [{ testId: "buy" }]]
+    ],
+    [
+      "keeps the row that the test picks",
+      removable,
+      ["=line", "=row"],
+      [removeMug, done],
+      [[{ ...button("Remove"), within: { testId: "row", hasText: "Mug" } }]]
+    ],
+    [
+      "finds the same row among twins",
+      removable,
+      ["drop-", "x-"],
+      [click({ testId: "drop-Mug" }), done],
+      [[{ testId: "x-Mug" }]]
+    ],
+    [
+      "keeps a list a list",
+      removable,
+      ["=line", "=row"],
+      [sees({ testId: "line" }, { count: 2 })],
+      [[{ testId: "row" }]]
+    ],
+    [
+      "keeps a placeholder",
+      rows(["Tea", "Mug"], (name) => `<button ${does}>Remove ${name}</button>`),
+      ["Remove", "Delete"],
+      [{ action: "set", variables: { what: "Mug" } }, click(button("Remove {{what}}")), done],
+      [[button("Delete {{what}}"), "name"]]
+    ],
+    [
+      "never finds an element by the text that is checked",
+      totals,
+      [" data-testid=total", ""],
+      [sees({ testId: "total" }, { text: "$5" })],
+      [[css('dt:text-is("Total") + dd')]]
+    ]
+  ])("%s", async (_, body, edit, steps, changes) => {
+    expect(outline(await repairAfter(body, edit, steps))).toEqual(changes)
+  })
+
+  const renamed = ["=pay", "=buy"]
+  const pays = [click({ testId: "pay" }), done]
+  const redirect = (to) => (response) =>
+    response.writeHead(302, { location: site.serve(shell(pay.replace(...renamed)), to) }).end()
+  const failing = (status) => site.serve((response) => response.writeHead(status).end(), `/api-${status}`)
+  const todo = "<ul><li class='todo done'>Milk</ul>"
+
+  it.each([
+    [
+      "a wrong value",
+      "expected-value",
+      "The text of",
+      totals,
+      ["$5", "$6"],
+      [sees({ testId: "total" }, { text: "$5" })]
+    ],
+    [
+      "a text that the locator expects",
+      "expected-value",
+      '"Not saved"',
+      "<p>Saved!</p>",
+      ["Saved!", "Not saved"],
+      [sees({ text: "Saved!" }, { visible: true })]
+    ],
+    [
+      "an amount in a name",
+      "expected-value",
+      "Pay $6",
+      `<button ${does}>Pay $5</button>`,
+      ["$5", "$6"],
+      [click(button("Pay $5")), done]
+    ],
+    [
+      "a class that is a state",
+      "expected-value",
+      '"done"',
+      todo,
+      [" done", ""],
+      [sees(css("li.done"), { visible: true })]
+    ],
+    ["a removed element", "removed", 'button "Pay"', pay, [/<button.*button>/g, ""], pays],
+    [
+      "a neighbour in its place",
+      "removed",
+      "beside it",
+      `<button data-testid=pay ${does}>Pay</button><button ${does}>Pay later</button>`,
+      [/<button data.*?button>/g, ""],
+      pays
+    ],
+    [
+      "another element with the expected text",
+      "removed",
+      "subtotal",
+      totals,
+      [/<dt>Total.*<\/dd>/g, ""],
+      [sees({ testId: "total" }, { text: "$5" })]
+    ],
+    [
+      "another row's twin",
+      "twin",
+      '"Tea"',
+      removable,
+      [/<tr data-testid=line><td>Mug.*button>/g, ""],
+      [click({ testId: "drop-Mug" }), done]
+    ],
+    [
+      "the twin of a row that the test picks",
+      "twin",
+      '"Mug"',
+      removable,
+      [/<tr data-testid=line><td>Mug.*button>/g, ""],
+      [removeMug, done]
+    ],
+    [
+      "an element that is drawn twice",
+      "ambiguous",
+      "2 of the",
+      pay,
+      [/<button.*button>/g, "$&$&"],
+      [click(button("Pay")), done]
+    ],
+    [
+      "a page error",
+      "app-error",
+      "boom",
+      pay,
+      [
+        "<button type=button data-testid=pay",
+        "<script>throw Error('boom')</script><button type=button data-testid=buy"
+      ],
+      pays
+    ],
+    [
+      "a server error",
+      "app-error",
+      "500",
+      pay,
+      ["<button type=button data-testid=pay", `<img src=${failing(500)}><button type=button data-testid=buy`],
+      pays
+    ],
+    ["a lost session", "role-expired", "401", pay, [/<form.*/g, `<img src=${failing(401)}>`], pays],
+    ["a login page", "role-expired", "/login", pay, redirect("/login"), pays],
+    ["another page", "other-page", "/elsewhere", pay, redirect("/elsewhere"), pays],
+    ["a disabled element", "not-a-locator", "disabled", pay, ["<button", "<button disabled"], pays],
+    [
+      "a locator that a negative assertion shares",
+      "negative-assertion",
+      "absent",
+      pay.replace('onclick="', "$&this.remove();"),
+      renamed,
+      [...pays, sees({ testId: "pay" }, { visible: false })]
+    ],
+    [
+      "a step that nothing checks",
+      "asserts-nothing",
+      'testId "pay"',
+      pay,
+      renamed,
+      [sees(css("h1"), { text: "Shop" }), pays[0]]
+    ],
+    ["a button that no longer works", "still-fails", "output", pay, [/=pay.*">/g, "=buy>"], pays],
+    ["a test that passes", "passes", "passes", pay, ["", ""], pays]
+  ])("refuses %s", async (_, reason, words, body, edit, steps) => {
+    expect(await repairAfter(body, edit, steps)).toMatchObject({ reason, message: expect.stringContaining(words) })
+  })
+
+  it("refuses a test with no passing run, and a mutating one without leave", async () => {
+    expect((await repairAfter(pay, renamed, pays, { touches: undefined })).reason).toBe("no-record")
+    expect((await repairAfter(pay, renamed, pays, { fields: { tags: ["mutating"] } })).reason).toBe("mutating")
+  })
+
+  it("is not put off by an error that the page always had", async () => {
+    const repair = await repairAfter(`<script>throw Error('at ' + Date.now())</script>${pay}`, renamed, pays)
+    expect(outline(repair)).toEqual([[{ testId: "buy" }]])
+  })
+
+  it("asks a chooser where nothing is alike enough, and flags its choice", async () => {
+    const redesign = shell(`<div style="margin:400px 600px"><a href="#" ${does}>Finish your order</a></div>`)
+    const choose = ({ options }) =>
+      Effect.succeed(options.findIndex((it) => it.role === "link" && /Finish/.test(it.text)))
+    const [[to, ...flags]] = outline(await repairAfter(pay, redesign, pays, { choose }))
+    expect([to, flags.at(-1)]).toEqual([{ role: "link", name: "Finish your order" }, "model"])
+  })
+})
+
+it("records no secret: none that is typed, named, sent by the app or cut short", async () => {
+  const api = site.serve((response) =>
+    response.setHeader("content-type", "application/json").end('{"apiKey":"open-sesame-42"}')
+  )
+  const body = `<label>Code <input type=password></label><b id=key></b> <i>sk_9fA3kq7Zp2Lx8Wm4Rt6Y</i>
+    <a href="/reset/9f8e7d6c5b4a39281706?token=hush-hush">Reset</a>
+    <p id=long>${"word ".repeat(36)}${secrets.PIN}</p><p id=kept>Your number is 4711</p>
+    <script>fetch("${api}").then((it) => it.json()).then((it) => key.textContent = it.apiKey)</script>`
+  const { touches } = await record(body, [
+    sees(css("#key"), { empty: false, timeoutMs: 30_000 }),
+    fill({ label: "Code" }, "{{secret.PIN}}"),
+    { action: "store", as: "number", target: css("#kept"), regex: "\\d+", secret: true },
+    ...[css("#long"), css("i"), { text: "Reset" }].map((it) => sees(it, { visible: true }))
+  ])
+  expect(touches.elements.map((it) => it.fingerprint.tag)).toEqual(["b", "input", "p", "p", "i", "a"])
+  const texts = JSON.stringify(touches, (key, value) => (key === "peers" || key === "box" ? undefined : value))
+  expect(texts).not.toMatch(/sesame|correct|horse|4711|9fA3|9f8e7d|hush/)
+})
