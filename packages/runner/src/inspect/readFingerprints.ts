@@ -11,7 +11,7 @@ export interface ReadOptions {
   readonly withFacts?: boolean | undefined
   /** `false` leaves out `nearbyText` and `item`, which cost most. */
   readonly withPlace?: boolean | undefined
-  /** Only so many of the first elements get `nearbyText`. */
+  /** With 1, only the first element gets `nearbyText`, and parts of the page that are far from it are not read. */
   readonly maxNearby?: number | undefined
   /** Reads only `tag` and `xpath`, which is enough to recognise an element. */
   readonly pathsOnly?: boolean | undefined
@@ -218,10 +218,23 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
     Array.from({ length: Math.floor(bottom / 100) - Math.floor(top / 100) + 1 }, (_, at) => Math.floor(top / 100) + at)
   const textsByBand = memo((root: Element) => {
     const bands = memo((_: number): Array<Element> => [])
-    walk(root, (element) => {
-      if (!ownText(element) || !isShown(element) || !isSmall(rectOf(element))) return
-      for (const band of bandsOf(rectOf(element).top, rectOf(element).bottom)) bands(band).push(element)
-    })
+    const sole = options.maxNearby === 1 ? elements[0] : undefined
+    const isFar = (element: Element) => {
+      const { top, bottom, height } = rectOf(element)
+      return (
+        sole &&
+        height > 0 &&
+        (top > rectOf(sole).bottom + 150 || bottom < rectOf(sole).top - 150) &&
+        !holds(element, sole)
+      )
+    }
+    const visit = (element: Element) => {
+      if (isFar(element)) return
+      if (isSmall(rectOf(element)) && ownText(element) && isShown(element))
+        for (const band of bandsOf(rectOf(element).top, rectOf(element).bottom)) bands(band).push(element)
+      childrenOf(element).forEach(visit)
+    }
+    visit(root)
     return bands
   })
   const nearbyText = (element: Element) => {
@@ -385,6 +398,8 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
       return undefined
     }
   }
+  // The rows of an element's peers say nothing unless it is in a row itself.
+  const hasItems = memo<void, unknown>(() => options.maxNearby !== 1 || (elements[0] && itemOf(elements[0])))
   const read = (element: Element, at: number): ReadElement => {
     if (options.pathsOnly) return { tag: element.localName, xpath: xpathOf(element) }
     const { x, y, width, height } = rectOf(element)
@@ -403,7 +418,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
       xpath: xpathOf(element),
       idXpath: idXpathOf(element),
       nearbyText: withPlace && at < (options.maxNearby ?? maxElements) ? nearbyText(element) : undefined,
-      item: withPlace ? itemOf(element) : undefined,
+      item: withPlace && (at === 0 || hasItems()) ? itemOf(element) : undefined,
       box: {
         x: Math.round(x + scrollX),
         y: Math.round(y + scrollY),
