@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" }
 import { doctorCommand } from "./program/doctorCommand.ts"
 import { example, exitCodes } from "./program/help.ts"
 import { mapCommands } from "./program/mapCommands.ts"
+import { radarCommands } from "./program/radarCommands.ts"
 import { repairCommands } from "./program/repairCommands.ts"
 import { reportCommands } from "./program/reportCommands.ts"
 import { roleCommands } from "./program/roleCommands.ts"
@@ -26,6 +27,7 @@ export const createProgram = (playwrightArgs: ReadonlyArray<string>): Command =>
     runCommands,
     stepCommands,
     repairCommands,
+    radarCommands,
     roleCommands,
     reportCommands,
     mapCommands,

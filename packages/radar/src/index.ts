@@ -1,4 +1,8 @@
 export { diffScan, type ScanDiff } from "./change/diffScan.ts"
 export { type TestUse, testsAtRisk } from "./change/testsAtRisk.ts"
+export { type Coverage, coverApp } from "./cover/coverApp.ts"
 export { suggestSmokeTest } from "./cover/suggestSmokeTest.ts"
+export { createRadar, type Radar, type RadarOptions } from "./createRadar.ts"
 export { patternOf } from "./page/patternOf.ts"
+export { performScan } from "./performScan.ts"
+export { type ScanOptions, scanApp } from "./scanApp.ts"

@@ -27,6 +27,8 @@ import type { Diagnosis } from "./doctor/Diagnosis.ts"
 import type { DoctorOptions } from "./doctor/diagnose.ts"
 import type { InspectOptions } from "./inspect/inspectPage.ts"
 import { exportMap, type MapSummary, mergeMapFiles, pullMaps } from "./map/shareMaps.ts"
+import type { CoverOptions, CoverReport } from "./radar/coverPages.ts"
+import type { Accepted, AcceptOptions, RadarOptions, RadarReport } from "./radar/RadarReport.ts"
 import type { RecordOptions } from "./record/recordTest.ts"
 import type { ReleaseOptions } from "./release/checkRelease.ts"
 import type { ReleaseVerdict } from "./release/ReleaseVerdict.ts"
@@ -102,6 +104,15 @@ export class Vera extends Context.Tag("vera/Vera")<
       readonly reject: (id: string) => Effect.Effect<ProposalReport, VeraError>
       readonly undo: (id: string) => Effect.Effect<ProposalReport, VeraError>
     }
+    /** With a server these ask it, unless they are `local`. With none, the baseline is in the cache. */
+    readonly radar: {
+      /** Crawls the app, and compares its pages with the baseline. An outage or a lost login is an error. */
+      readonly scan: (options?: RadarOptions) => Effect.Effect<RadarReport, VeraError>
+      /** Advances the baseline by changes that the last scan reported. */
+      readonly accept: (options?: AcceptOptions) => Effect.Effect<ReadonlyArray<Accepted>, VeraError>
+    }
+    /** Proposes a smoke test for each page that no test visits, and writes them only on a yes. */
+    readonly cover: (options?: CoverOptions) => Effect.Effect<CoverReport, VeraError>
     /** Ship or no ship, for the commit that is checked out. */
     readonly releaseCheck: (options: ReleaseOptions) => Effect.Effect<ReleaseVerdict, VeraError>
     /** After each save, runs the tests that it needs. The stream goes on until it is interrupted. */
@@ -136,6 +147,8 @@ const roles = Effect.promise(() => import("./role/roleUseCases.ts"))
 const repairs = Effect.promise(() => import("./repair/repairUseCases.ts"))
 const agents = Effect.promise(() => import("./agent/runAgent.ts"))
 const vault = Effect.promise(() => import("./team/serverVault.ts"))
+const radarHere = Effect.promise(() => import("./radar/scanHere.ts"))
+const radarThere = Effect.promise(() => import("./radar/scanOnServer.ts"))
 const importers = Effect.promise(() => import("@vera/importers"))
 
 export type Ports = TestCatalog | FootprintStore | RunStore | Executor
@@ -260,6 +273,24 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
       reject: decide("reject"),
       undo: decide("undo")
     },
+    radar: {
+      scan: (given = {}) =>
+        Effect.flatMap(settingsOf(options.cwd), ({ config }) =>
+          hasServer(config) && !given.local
+            ? Effect.flatMap(radarThere, (it) => it.scanOnServer(config, options, given))
+            : Effect.flatMap(Effect.all([radarHere, resolved]), ([it, where]) => it.scanHere(where, given))
+        ),
+      accept: (given = {}) =>
+        Effect.flatMap(settingsOf(options.cwd), ({ config }) =>
+          hasServer(config) && !given.local
+            ? Effect.flatMap(radarThere, (it) => it.acceptOnServer(config, options, given))
+            : Effect.flatMap(Effect.all([radarHere, resolved]), ([it, where]) => it.acceptHere(where, given))
+        )
+    },
+    cover: (given = {}) =>
+      Effect.flatMap(Effect.all([Effect.promise(() => import("./radar/coverPages.ts")), resolved]), ([it, where]) =>
+        it.coverPages(where, given)
+      ),
     releaseCheck: (given) =>
       inWorkspace({ name: "vera-agent release-check" }, (workspace, { open }) =>
         Effect.gen(function* () {

@@ -36,6 +36,8 @@ export const createVera = (options: VeraOptions & { readonly signal?: AbortSigna
       reject: promised(vera.repairs.reject),
       undo: promised(vera.repairs.undo)
     },
+    radar: { scan: promised(vera.radar.scan), accept: promised(vera.radar.accept) },
+    cover: promised(vera.cover),
     releaseCheck: promised(vera.releaseCheck),
     /** Ends on `signal`, or when the caller leaves its loop. */
     watch: (given?: WatchOptions) => Stream.toAsyncIterable(Stream.interruptWhen(vera.watch(given), aborted)),

@@ -1,26 +1,13 @@
-import { createInterface } from "node:readline"
 import type { FixOptions, ProposalReport, Vera } from "@vera/sdk"
 import * as Effect from "effect/Effect"
 import { renderLog, renderProposal, renderRefusals, renderStatus } from "../render/renderFix.ts"
 import { print, printJson, warn } from "../render/terminal.ts"
+import { ask } from "./ask.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 
 interface FixFlags extends Flags, Omit<FixOptions, "test">, Partial<Record<"apply" | "reject" | "undo", string>> {
   readonly log?: boolean
 }
-
-/** The end of input is no answer. */
-const ask = (question: string) =>
-  Effect.async<string>((resume) => {
-    const terminal = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
-    let answer = ""
-    terminal.once("close", () => resume(Effect.succeed(answer)))
-    terminal.question(question, (line) => {
-      answer = line.trim().toLowerCase()
-      terminal.close()
-    })
-    return Effect.sync(() => terminal.close())
-  })
 
 const present = (proposal: ProposalReport, repairs: Vera["Type"]["repairs"], mayAsk: boolean) =>
   Effect.gen(function* () {

@@ -1,5 +1,5 @@
 import type { ElementChange, PageElement, ScannedPage } from "@vera/core/radar"
-import { elementKey, ownKey } from "../page/elementKey.ts"
+import { elementKey, handles, ownKey } from "../page/elementKey.ts"
 import { fitsWildcard } from "../page/fitsWildcard.ts"
 import { added, changed, moved, removed } from "./describeChange.ts"
 
@@ -8,7 +8,7 @@ type Pair = readonly [PageElement, PageElement]
 
 /** A value that was taken for generated on one load may have passed for a word on another. */
 const mayBeSame = (a: PageElement, b: PageElement) =>
-  (["id", "name", "testId"] as const).every((key) => {
+  handles.every((key) => {
     const [x, y] = [a[key], b[key]]
     if (x === undefined || y === undefined) return x === y
     const fits = (form: string, value: string) =>

@@ -1,7 +1,7 @@
 import type { ElementChange, KnownPage, LostPage, PageChange, Scan, ScannedPage } from "@vera/core/radar"
 import { digestOf } from "../page/digestOf.ts"
 import { elementKey } from "../page/elementKey.ts"
-import { isNested, parentOf } from "../page/patternOf.ts"
+import { familyOf, isNested } from "../page/patternOf.ts"
 import { diffElements } from "./diffElements.ts"
 
 export interface ScanDiff {
@@ -27,8 +27,6 @@ const toChange = (
   return { key: digestOf([pattern, cause]), cause, kind, pattern, url, title, summary, elements }
 }
 
-const familyOf = ({ pattern, digest }: KnownPage) => `${parentOf(pattern)} ${digest}`
-
 /**
  * Compares a scan with the baseline that its job's `known` came from. A page that the scan does not mention is the
  * same or was not reached, and makes no change. `pageAt` is asked only for the pages that it does mention.
@@ -50,8 +48,9 @@ export const diffScan = (
     const elements = before ? diffElements(before, after) : []
     if (elements.length > 0) changes.push(toChange("changed", after, summarise(elements), elements))
     else if (!before && !isOneOfMany(after)) changes.push(toChange("added", after, "The page is new"))
-    // While a list is empty, the baseline goes on knowing its rows.
-    else if (!before?.elements.some((it) => it.list && after.emptyLists.includes(it.list))) absorbed.push(after)
+    // The baseline goes on knowing what is unsteady, and the rows of a list that is empty for now.
+    else if (!before?.elements.some((it) => it.isUnsteady || (it.list && after.emptyLists.includes(it.list))))
+      absorbed.push(after)
   }
   const lose = ({ pattern, kind, detail }: LostPage) => {
     const before = pageAt(pattern)

@@ -1,7 +1,7 @@
 import type { Fingerprint } from "@vera/core"
 import type { PageChange, PageElement, Risk } from "@vera/core/radar"
 import { fitsWildcard } from "../page/fitsWildcard.ts"
-import { patternOf } from "../page/patternOf.ts"
+import { pathOf, patternOf } from "../page/patternOf.ts"
 
 /** What one test is known to use. */
 export interface TestUse {
@@ -33,11 +33,9 @@ const isTouched = (element: PageElement, seen: Fingerprint) => {
   return fits("name") || Boolean(hasText) || isAtSamePlace(element.box, seen.box)
 }
 
-/** Footprints keep no query, so a page is matched without its own. */
-const pathOf = (pattern: string) => pattern.replace(/\?[^#]*/g, "")
-
 /** Joins changes with what tests use. For a change, it gives the tests at risk, first those that touch an element. */
 export const testsAtRisk = (tests: Iterable<TestUse>): ((change: PageChange) => Array<Risk>) => {
+  // Footprints keep no query, so a page is matched without its own.
   const visitors = new Map<string, Set<TestUse>>()
   for (const test of tests)
     for (const url of [...test.urls, ...test.touched.flatMap((it) => it.url ?? [])]) {

@@ -2,7 +2,7 @@ import type { PageElement, ScannedPage } from "@vera/core/radar"
 import { escapeTemplate, type Step, type StepTest, type Target } from "@vera/core/steps"
 import { isChrome } from "../page/isChrome.ts"
 
-const mostAssertions = 3
+export const mostAssertions = 3
 
 /** A count, a date or a masked secret in a text would make the test fail on another day. */
 const isSteady = (text: string | undefined): text is string =>

@@ -14,3 +14,24 @@ export const structureDigest = (elements: ReadonlyArray<PageElement>): string =>
     elements.filter((it) => !it.isUnsteady && (it.list !== undefined) === isRow).map(elementKey)
   return digestOf([...keys(false), "", ...keys(true).sort()])
 }
+
+export const handles = ["id", "name", "testId"] as const
+export type Handle = (typeof handles)[number]
+
+/** An element with other values for the handles that it has. */
+export const mapHandles = (element: PageElement, change: (value: string, handle: Handle) => string): PageElement => {
+  const [id, name, testId] = handles.map((handle) => element[handle] && change(element[handle], handle))
+  return { ...element, id, name, testId }
+}
+
+/** Elements by their key, and by how many with that key come before them. */
+export const slotsOf = (elements: ReadonlyArray<PageElement>): Map<string, PageElement> => {
+  const counts = new Map<string, number>()
+  return new Map(
+    elements.map((element) => {
+      const key = elementKey(element)
+      counts.set(key, (counts.get(key) ?? 0) + 1)
+      return [`${counts.get(key)} ${key}`, element]
+    })
+  )
+}

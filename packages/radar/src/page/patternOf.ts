@@ -50,3 +50,10 @@ export const parentOf = (pattern: string): string => pattern.replace(/[^/=]*$/, 
 
 /** Whether a pattern has something before its last segment, as that of a record does. */
 export const isNested = (pattern: string): boolean => /[^/#!]/.test(parentOf(pattern))
+
+/** The same for sibling pages that are built alike. */
+export const familyOf = ({ pattern, digest }: { readonly pattern: string; readonly digest: string }): string =>
+  `${parentOf(pattern)} ${digest}`
+
+/** A pattern or an address without its queries. */
+export const pathOf = (pattern: string): string => pattern.replace(/\?[^#]*/g, "")

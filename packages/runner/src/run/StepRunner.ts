@@ -7,6 +7,7 @@ import type { Page } from "playwright-core"
 import type { LaunchedOptions } from "../driver/LaunchedDriver.ts"
 import type { StepObserver } from "../steps/StepObserver.ts"
 import type { LostTarget } from "../touch/watchLosses.ts"
+import type { BrowseJob, Browsing } from "./browse.ts"
 import type { Trail } from "./Trail.ts"
 
 export interface StepRunnerOptions extends LaunchedOptions {
@@ -46,6 +47,12 @@ export interface StepRunner {
   readonly run: (job: StepJob, options: StepRunOptions) => Effect.Effect<StepRun>
   /** Runs a job's steps, and lists the elements of the page that they leave. */
   readonly inspect: (job: StepJob, narrowing: Narrowing, options: StepRunOptions) => Effect.Effect<InspectionRun>
+  /** Lends a browser, logged in as the role, for work of the caller's own. That takes one test's turn. */
+  readonly browse: <A>(
+    job: BrowseJob,
+    vault: Vault["Type"],
+    use: (browsing: Browsing) => Promise<A>
+  ) => Effect.Effect<A, VeraError>
   /** Starts a browser for a job that is soon to run, if it needs one. */
   readonly prepare: (job: StepJob) => void
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path"
 import { decodeSteps } from "@vera/catalog/steps"
 import { VeraError } from "@vera/core"
-import { type InspectionRun, type Narrowing, StepJob, type StepRun, type Vault } from "@vera/core/steps"
+import { type InspectionRun, type Narrowing, StepJob, type StepRun } from "@vera/core/steps"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -9,37 +9,18 @@ import * as Exit from "effect/Exit"
 import { ArrayFormatter } from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import type { RunnerOptions, RunnerRunOptions } from "../createRunner.ts"
+import { callerSetting } from "./callerSetting.ts"
 import { openStepRunner } from "./openStepRunner.ts"
 
 const decodeSettings = Schema.decodeUnknownEither(StepJob.omit("test"), { onExcessProperty: "error" })
 
-const noRoles: Vault["Type"] = {
-  roles: Effect.succeed([]),
-  role: () => Effect.succeed(undefined),
-  saveRole: () => Effect.void,
-  removeRole: () => Effect.succeed(false),
-  secrets: (names) =>
-    Effect.sync(() =>
-      Object.fromEntries(names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])))
-    )
-}
-
 /** The `run` and, with a `narrowing`, the `inspect` of `createRunner`. */
 export const openRunner = (options: RunnerOptions) =>
   Effect.gen(function* () {
-    const { page, workers, proxy, headless, secrets = {}, vault: inner = noRoles, evidence = "failures" } = options
+    const { page, workers, proxy, headless, evidence = "failures" } = options
     const artifactsDir = resolve(options.artifactsDir ?? ".vera/cache/artifacts")
     const runner = yield* openStepRunner({ page, workers, proxy, headless, artifactsDir })
-    const given = Object.fromEntries(Object.entries(secrets).filter(([, value]) => value !== undefined))
-    const vault: Vault["Type"] = {
-      ...inner,
-      secrets: (names) => Effect.map(inner.secrets(names), (found) => ({ ...found, ...given }))
-    }
-    const environment = {
-      ...options.environment,
-      baseUrl: options.baseUrl ?? options.environment?.baseUrl,
-      secrets: [...new Set([...(options.environment?.secrets ?? []), ...Object.keys(secrets)])]
-    }
+    const { vault, environment } = callerSetting(options)
 
     const run = async (steps: unknown, given: RunnerRunOptions = {}, narrowing?: Narrowing): Promise<InspectionRun> => {
       const { role, variables, signal, folder, onStep } = given

@@ -9,6 +9,7 @@ import { BrowserDriver } from "../driver/BrowserDriver.ts"
 import { CallerPageDriver } from "../driver/CallerPageDriver.ts"
 import { LaunchedDriver } from "../driver/LaunchedDriver.ts"
 import { Inspector } from "../inspect/Inspector.ts"
+import { type BrowseJob, type Browsing, browse } from "./browse.ts"
 import { pageRequest } from "./runAttempt.ts"
 import { type RunnerSetting, runTest } from "./runTest.ts"
 import type { MakeStepRunner, StepRunnerOptions, StepRunOptions } from "./StepRunner.ts"
@@ -49,12 +50,13 @@ export const openStepRunner: MakeStepRunner = (options) =>
         return Effect.promise(() => running.then(given.onCancel, () => {}))
       })
 
-    const runInTurn = (job: StepJob, given: StepRunOptions) =>
+    const inTurn = <A, E>(work: Effect.Effect<A, E>) =>
       Effect.acquireUseRelease(
-        Effect.forkIn(Effect.interruptible(turns.withPermits(1)(run(job, given))), scope),
+        Effect.forkIn(Effect.interruptible(turns.withPermits(1)(work)), scope),
         Fiber.join,
         Fiber.interrupt
       )
+    const runInTurn = (job: StepJob, given: StepRunOptions) => inTurn(run(job, given))
 
     return {
       workers: driver.capacity,
@@ -64,6 +66,13 @@ export const openStepRunner: MakeStepRunner = (options) =>
           Effect.sync(() => new Inspector(job, narrowing)),
           (it) => Effect.map(runInTurn(job, { ...given, observe: it.observe }), (ran) => it.conclude(ran)),
           (it) => Effect.sync(() => it.stop())
+        ),
+      browse: <A>(job: BrowseJob, vault: StepRunOptions["vault"], use: (browsing: Browsing) => Promise<A>) =>
+        inTurn(
+          Effect.async<A, VeraError>((resume, signal) => {
+            const browsing = browse(job, { ...setting, vault, signal }, use).then(resume)
+            return Effect.promise(() => browsing)
+          })
         ),
       prepare: (job) => {
         if (job.test.skip === undefined && needsBrowser(job.test)) driver.prepare(pageRequest(job))

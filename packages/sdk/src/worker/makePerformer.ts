@@ -3,10 +3,10 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import type { VeraError } from "@vera/core"
 import type { StepResult } from "@vera/core/steps"
+import { performScan } from "@vera/radar"
 import { makeStepRunner, type StepRunnerOptions } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { errorResult } from "../api/runs/Work.ts"
 import type { Perform } from "./executeLease.ts"
 
 export type PerformerOptions = Omit<StepRunnerOptions, "artifactsDir" | "page">
@@ -28,7 +28,8 @@ export const makePerformer = (options: PerformerOptions = {}): Effect.Effect<Per
     const runner = yield* makeStepRunner({ ...options, artifactsDir })
 
     return Effect.fnUntraced(function* ({ name, work }, { vault, report }) {
-      if (work.kind === "scan") return errorResult({ name, work }, "run_failed", "This executor cannot scan.")
+      if (work.kind === "scan")
+        return { kind: work.kind, ...(yield* performScan(runner, work.job, { vault, artifactsDir })), name }
       const attempts: Array<Array<StepResult>> = []
       const onStep = (step: StepResult, attempt: number) => {
         attempts[attempt] ??= []

@@ -1,0 +1,173 @@
+import type { RadarSettings } from "@vera/core"
+import type { KnownPage } from "@vera/core/radar"
+import { addressOf, familyOf, isNested, parentOf, patternOf } from "../page/patternOf.ts"
+import type { Link } from "../page/readPage.ts"
+import type { Bounds } from "./Bounds.ts"
+import { isDestructiveText } from "./isDestructive.ts"
+import type { Omissions } from "./Omissions.ts"
+
+/** A URL to open. */
+export interface Stop {
+  readonly url: URL
+  readonly pattern: string
+  readonly known: KnownPage | undefined
+  /** It stands for its pattern. Other URLs of the pattern are opened for their links. */
+  readonly isExample: boolean
+  readonly isRecord: boolean
+}
+
+/** The URLs of one pattern. */
+interface Samples {
+  /** How many more may be opened. */
+  left: number
+  waiting: Array<string>
+  /** How many more were seen than wait. */
+  beyond: number
+}
+
+const [mostSeen, mostWaiting] = [300_000, 100]
+/** How many siblings with one structure are read before the rest are taken for more of the same. */
+const [alikeRecords, alikePages] = [10, 200]
+/** A folder gets this many turns before other folders have had theirs. */
+const turnsPerRound = 25
+
+/** What is still to be opened. Its decisions follow only from what it was told, and in which order. */
+export class Frontier {
+  private readonly bounds: Bounds
+  private readonly omissions: Omissions
+  private readonly known: ReadonlyMap<string, KnownPage>
+  private readonly maxPages: number
+  private readonly perPattern: number
+  private readonly seen = new Set<string>()
+  /** Those that only a link which acts has led to so far. */
+  private readonly suspects = new Set<string>()
+  private readonly samples = new Map<string, Samples>()
+  private readonly rounds: Array<Array<Omit<Stop, "url"> & { readonly address: string }>> = []
+  private readonly turns = new Map<string, number>()
+  private readonly alike = new Map<string, number>()
+  private readonly mostAlike = new Map<string, number>()
+  /** The baseline's pages, and the new ones that were read or are being opened. */
+  private pages: number
+  private visitsLeft: number
+
+  constructor(bounds: Bounds, omissions: Omissions, known: ReadonlyArray<KnownPage>, settings: RadarSettings) {
+    this.bounds = bounds
+    this.omissions = omissions
+    this.known = new Map(known.map((it) => [it.pattern, it]))
+    this.maxPages = settings.maxPages ?? 1000
+    this.perPattern = settings.samples ?? 3
+    this.pages = known.length
+    this.visitsLeft = this.maxPages * (this.perPattern + 2)
+    for (const page of known) this.countAlike(page)
+  }
+
+  private countAlike({ pattern, digest }: Pick<KnownPage, "pattern" | "digest">) {
+    const parent = parentOf(pattern)
+    const count = (this.alike.get(familyOf({ pattern, digest })) ?? 0) + 1
+    this.alike.set(familyOf({ pattern, digest }), count)
+    this.mostAlike.set(parent, Math.max(count, this.mostAlike.get(parent) ?? 0))
+  }
+
+  /** Why a page that the baseline lacks is not opened, if it is not. */
+  private surplus(pattern: string, isRecord: boolean) {
+    const enough = Math.max(this.perPattern, isRecord ? alikeRecords : alikePages)
+    if (isNested(pattern) && (this.mostAlike.get(parentOf(pattern)) ?? 0) >= enough) return "sampled"
+    return this.pages >= this.maxPages ? "page-limit" : undefined
+  }
+
+  private enqueue(address: string, pattern: string, isExample: boolean, isRecord = false) {
+    const turn = this.turns.get(parentOf(pattern)) ?? 0
+    this.turns.set(parentOf(pattern), turn + 1)
+    const round = Math.floor(turn / turnsPerRound)
+    this.rounds[round] ??= []
+    this.rounds[round].push({ address, pattern, known: this.known.get(pattern), isExample, isRecord })
+  }
+
+  /** Answers whether it led to a pattern that nothing had led to. */
+  offer(href: string, isRecord = false): boolean {
+    const url = URL.parse(href)
+    if (url?.origin !== this.bounds.origin) return false
+    const address = addressOf(url)
+    if (this.seen.has(address) || this.suspects.has(address)) return false
+    const refusal = this.seen.size < mostSeen ? this.bounds.refusal(url) : "endless"
+    if (this.seen.size < mostSeen) this.seen.add(address)
+    if (refusal) this.omissions.add(refusal, address)
+    if (refusal) return false
+
+    const pattern = patternOf(url)
+    const samples = this.samples.get(pattern)
+    if (samples) {
+      if (samples.left > 0) {
+        samples.left--
+        this.enqueue(address, pattern, false)
+      } else if (samples.waiting.length < mostWaiting) samples.waiting.push(address)
+      else samples.beyond++
+      return false
+    }
+    this.samples.set(pattern, { left: this.perPattern - 1, waiting: [], beyond: 0 })
+    // The baseline's own example is the one to compare, for as long as it lasts.
+    const pinned = URL.parse(this.bounds.origin + (this.known.get(pattern)?.url ?? address))
+    const example = pinned?.origin === url.origin && !this.bounds.refusal(pinned) ? addressOf(pinned) : address
+    this.seen.add(example)
+    this.enqueue(example, pattern, true, isRecord)
+    if (example !== address) this.enqueue(address, pattern, false)
+    return this.known.has(pattern) || !this.surplus(pattern, isRecord)
+  }
+
+  /** Takes the links of a page. A pattern whose URLs keep leading to new pages, as a list's pages do, gets more turns. */
+  follow({ pattern }: Stop, links: ReadonlyArray<Link>, records: ReadonlySet<string>): void {
+    let hasLedOn = false
+    for (const { href, label, acts } of links.toSorted((a, b) => +a.href.includes("?") - +b.href.includes("?"))) {
+      const url = URL.parse(href)
+      if (url?.origin !== this.bounds.origin || this.seen.has(addressOf(url))) continue
+      const isHarmless = this.bounds.isAllowed(url) || !(acts || isDestructiveText(label))
+      if (!isHarmless && this.suspects.size < mostSeen) this.suspects.add(addressOf(url))
+      // "Cancel" may lead to an ordinary page, which another link then names.
+      if (isHarmless && label !== "") this.suspects.delete(addressOf(url))
+      if (isHarmless && this.offer(href, records.has(href))) hasLedOn = true
+    }
+    const samples = hasLedOn ? this.samples.get(pattern) : undefined
+    const waiting = samples?.waiting.shift()
+    if (waiting) this.enqueue(waiting, pattern, false)
+    else if (samples) samples.left++
+  }
+
+  /** Hears what a stop turned out to be: a page with this digest, or none. */
+  settle({ pattern, known, isExample }: Stop, digest: string | undefined): void {
+    if (known || !isExample) return
+    if (digest === undefined) this.pages--
+    else this.countAlike({ pattern, digest })
+  }
+
+  /** Has another URL stand for a pattern whose example is gone. */
+  promote(address: string, pattern: string): void {
+    this.enqueue(address, pattern, true)
+  }
+
+  /** `isBusy` keeps a page waiting for the limit, since one of those being opened may turn out to be none. */
+  next(isBusy: boolean): Stop | undefined {
+    for (const round of this.rounds)
+      for (let first = round?.[0]; first; first = round[0]) {
+        const { address, ...stop } = first
+        const isNew = stop.isExample && !stop.known
+        const isSpent = this.visitsLeft <= 0 && !(stop.known && stop.isExample)
+        const reason = isSpent ? "page-limit" : isNew ? this.surplus(stop.pattern, stop.isRecord) : undefined
+        if (reason === "page-limit" && isBusy) return undefined
+        round.shift()
+        if (reason) this.omissions.add(reason, address)
+        if (reason) continue
+        if (isNew) this.pages++
+        this.visitsLeft--
+        return { ...stop, url: new URL(this.bounds.origin + address) }
+      }
+    return undefined
+  }
+
+  /** Notes all that was never opened. */
+  close(): void {
+    for (const { address } of this.rounds.flat()) this.omissions.add("time-limit", address)
+    for (const address of this.suspects) if (!this.seen.has(address)) this.omissions.add("destructive", address)
+    for (const [pattern, { waiting, beyond }] of this.samples)
+      if (waiting.length > 0) this.omissions.add("sampled", pattern, waiting.length + beyond)
+  }
+}
