@@ -1,0 +1,41 @@
+import { expect, it } from "vitest"
+import { isDestructiveAddress } from "../src/crawl/isDestructive.ts"
+import { onlyReads } from "../src/crawl/onlyReads.ts"
+import { patternOf } from "../src/page/patternOf.ts"
+import { withoutGenerated } from "../src/page/withoutGenerated.ts"
+
+it.each([
+  ["/orders/17/?sort=date#top", "/orders/:id"],
+  ["/u/0b9f6c1e-52a4-4d7e-9c11-7e2f4a6b8d90/edit", "/u/:id/edit"],
+  ["/calendar/2031/march", "/calendar/:id/:id"],
+  ["/base64-string-converter", "/base64-string-converter"],
+  ["/settings?utm_source=x&tab=billing&page=2", "/settings?tab=billing"],
+  ["/index.html#/orders/4?x=1", "/#/orders/:id"]
+])("takes %s for the page %s", (url, pattern) => expect(patternOf(url)).toBe(pattern))
+
+it.each([
+  ["radix-:r1f:", "radix-*"],
+  ["ember482", "ember*"],
+  ["items[3][qty]", "items[*][qty]"],
+  ["address2", "address2"],
+  ["firstName", "firstName"]
+])("keeps of the id %s only %s", (id, kept) => expect(withoutGenerated(id)).toBe(kept))
+
+it.each([
+  ["/users/sign_out", true],
+  ["/wp-login.php?action=logout", true],
+  ["/#/mail/4/archive", true],
+  ["/archive", false],
+  ["/blog/outline", false]
+])("judges whether %s acts", (address, acts) => expect(isDestructiveAddress(address)).toBe(acts))
+
+it.each([
+  ["/graphql", [{ query: "{ a }" }, { query: 'query { mutation(x: "mutation {") }' }], true],
+  ["/graphql", [{ query: "{ a }" }, { query: "query A { a } mutation B { b }" }], false],
+  ["/graphql", { operationName: "SaveUser" }, false],
+  ["/api/search", { query: "mug" }, true],
+  ["/api/notifications/read", {}, false],
+  ["/api/auth/refresh", {}, true]
+])("judges whether a POST to %s with %j only reads", (path, body, reads) =>
+  expect(onlyReads({ method: "POST", url: `http://app${path}`, postData: JSON.stringify(body) })).toBe(reads)
+)
