@@ -1,8 +1,10 @@
-import { Menu as Base } from "@base-ui/react/menu"
-import { Check, Ellipsis, type LucideIcon } from "lucide-react"
-import type { ReactElement } from "react"
+import { Ellipsis, type LucideIcon } from "lucide-react"
+import { type ComponentProps, cloneElement, lazy, type ReactElement, Suspense, startTransition, useState } from "react"
 import { Button } from "./Button.tsx"
-import { attempt } from "./toast.tsx"
+
+// Placing a popup takes more code than the first load can spare.
+const loadPopup = () => import("./MenuPopup.tsx")
+const MenuPopup = lazy(loadPopup)
 
 export interface MenuItem {
   readonly label: string
@@ -13,38 +15,30 @@ export interface MenuItem {
   readonly run: () => unknown
 }
 
+export type MenuItems = ReadonlyArray<MenuItem | "separator" | false | undefined>
+
 /** Without a `trigger`, it opens from three dots named `label`. */
-export const Menu = (props: {
-  trigger?: ReactElement
-  label?: string
-  items: ReadonlyArray<MenuItem | "separator" | false | undefined>
-}) => (
-  <Base.Root>
-    <Base.Trigger
-      render={props.trigger ?? <Button look="quiet" icon={Ellipsis} aria-label={props.label ?? "More"} />}
-    />
-    <Base.Portal>
-      <Base.Positioner className="menu-place" sideOffset={4} align={props.trigger ? "start" : "end"}>
-        <Base.Popup className="menu">
-          {[...props.items.entries()].map(([at, item]) =>
-            item === "separator" ? (
-              <Base.Separator key={at} className="menu-separator" />
-            ) : (
-              item && (
-                <Base.Item
-                  key={at}
-                  className={`menu-item ${item.isDanger ? "tone-bad" : ""}`}
-                  onClick={() => attempt(item.run)}
-                >
-                  {item.icon && <item.icon />}
-                  <span className="truncate grow">{item.label}</span>
-                  {item.isChosen && <Check />}
-                </Base.Item>
-              )
-            )
-          )}
-        </Base.Popup>
-      </Base.Positioner>
-    </Base.Portal>
-  </Base.Root>
-)
+export const Menu = (props: { trigger?: ReactElement<ComponentProps<"button">>; label?: string; items: MenuItems }) => {
+  const { trigger = <Button look="quiet" icon={Ellipsis} aria-label={props.label ?? "More"} />, items } = props
+  const [anchor, setAnchor] = useState<HTMLElement>()
+  return (
+    <>
+      {cloneElement<ComponentProps<"button">>(trigger, {
+        "aria-haspopup": "menu",
+        "aria-expanded": anchor !== undefined,
+        onPointerEnter: loadPopup,
+        onClick: ({ currentTarget }) => startTransition(() => setAnchor(currentTarget))
+      })}
+      <Suspense>
+        {anchor && (
+          <MenuPopup
+            anchor={anchor}
+            items={items}
+            align={props.trigger ? "start" : "end"}
+            onClose={() => setAnchor(undefined)}
+          />
+        )}
+      </Suspense>
+    </>
+  )
+}
