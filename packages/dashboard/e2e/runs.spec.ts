@@ -45,7 +45,7 @@ test("a red run shows why, with its evidence, and can be filed and run again", a
   await expect(page.getByLabel("Video of the run")).not.toHaveJSProperty("videoWidth", 0)
   await page.getByRole("link", { name: "Errors" }).click()
   await expect(page.getByRole("table")).toContainText("No price list")
-  await expect(page.getByRole("table")).toContainText(`GET ${app.url}/api/prices → 404`)
+  await expect(page.getByRole("table")).toContainText("GET /api/prices → 404")
 
   const [viewer] = await Promise.all([
     context.waitForEvent("page"),
