@@ -40,7 +40,7 @@ const watch = () => {
 
 const postgres = await startPostgres()
 const browser = await chromium.launch({
-  executablePath: findChromium({ isHeadless: true, playwrightPath: chromium.executablePath() })
+  executablePath: findChromium({ isHeadless: true, playwrightPath: chromium.executablePath() })?.path
 })
 
 const openServer = async () => {

@@ -22,7 +22,7 @@ export const Tallies = (props: {
         >
           <span className="muted">{kinds[kind].label}</span>
           <strong>
-            {count(tally.uncovered)} <small>of {count(total)} uncovered</small>
+            {count(total - tally.covered)} <small>of {count(total)} with gaps</small>
           </strong>
           <span className="tally-bar">
             {CoverageStatus.literals.map(
@@ -30,7 +30,7 @@ export const Tallies = (props: {
             )}
           </span>
           <small>
-            {count(tally.partial)} partial, {count(tally.covered)} covered
+            {count(tally.uncovered)} uncovered, {count(tally.partial)} partial
           </small>
         </Link>
       )

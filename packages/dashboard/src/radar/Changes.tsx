@@ -1,5 +1,5 @@
 import { type AppChange, api, type Disposition, type ProjectRadar } from "@vera/sdk/api"
-import { CircleCheck } from "lucide-react"
+import { CircleCheck, CircleDashed } from "lucide-react"
 import { useState } from "react"
 import { usePages, usePeek } from "../data/useRead.ts"
 import { useWrite } from "../data/useWrite.ts"
@@ -22,7 +22,16 @@ const verdicts = [
 ] as const
 
 const Nothing = ({ disposition, radar }: { disposition: Disposition; radar: ProjectRadar }) => (
-  <Empty icon={CircleCheck} title={disposition === "unreviewed" ? "Nothing to review" : `No ${disposition} changes`}>
+  <Empty
+    icon={radar.lastScan?.status === "passed" ? CircleCheck : CircleDashed}
+    title={
+      disposition !== "unreviewed"
+        ? `No ${disposition} changes`
+        : radar.lastScan?.status === "passed"
+          ? "Nothing to review"
+          : "No changes are known"
+    }
+  >
     {disposition === "suspect"
       ? "Mark a change as suspect to keep it here until the app is mended."
       : disposition === "expected"

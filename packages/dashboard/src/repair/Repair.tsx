@@ -41,7 +41,7 @@ export const Repair = ({ repair, actions }: { repair: SavedRepair; actions: Reac
           </h2>
           <p className="muted">{statuses[repair.status][1]}</p>
         </div>
-        {actions}
+        <div className="row">{actions}</div>
       </div>
       {repair.refusal && <Notice tone="warn">{repair.refusal.message}</Notice>}
       {repair.changes.map((change) => (

@@ -68,7 +68,7 @@ export const Retarget = ({ change, repair }: { change: StepChange; repair: Saved
           />
         )}
         <MarkedShot
-          caption="New target"
+          caption={`New target, on ${change.url}`}
           shot={after}
           marks={marksOf(now, "good", "New")}
           absent="The proof kept no picture of this step"
@@ -79,7 +79,7 @@ export const Retarget = ({ change, repair }: { change: StepChange; repair: Saved
         items={rows}
         keyOf={(it) => it.trait}
         columns={[
-          { header: `On ${change.url}`, cell: (it) => it.trait },
+          { header: "Trait", cell: (it) => it.trait },
           { header: "Old", cell: (it) => cell(it.old, it.old === it.next, "tone-bad") },
           {
             header: `New, a ${percent(change.confidence)} match`,
