@@ -115,20 +115,27 @@ const peer = (isLooking, ...flags) => ({
   async verify({ call, read }) {
     let reply = ""
     const snapshots = []
-    // Its replies link to a snapshot, and the agent reads one only when those that it has read lack the element.
-    const refOf = async (role, name) => {
-      const find = (text) => new RegExp(`- ${role} "${name}[^"]*".*?\\[ref=(\\w+)`).exec(text)?.[1]
-      if (find(snapshots.at(-1) ?? "")) return find(snapshots.at(-1))
+    // Its replies link to a snapshot, and the agent reads one only on a new page, or when the last lacks the element.
+    const refOf = async (role, name, isFirst) => {
+      const find = (text) => new RegExp(`${role} "[^"]*${name}[^"]*".*?\\[ref=(\\w+)`, "i").exec(text)?.[1]
+      if (!isFirst && find(snapshots.at(-1) ?? "")) return find(snapshots.at(-1))
       const file = /\[Snapshot\]\((.+)\)/.exec(reply)?.[1]
       const linked = file && read(readFileSync(resolve(scratch, file), "utf8"))
       snapshots.push(linked && find(linked) ? linked : await call("browser_snapshot", {}))
-      return find(snapshots.at(-1))
+      // The page may still have been loading.
+      if (!find(snapshots.at(-1))) {
+        await call("browser_wait_for", { text: name })
+        snapshots.push(await call("browser_snapshot", {}))
+      }
+      const ref = find(snapshots.at(-1))
+      if (!ref) throw new Error(`There is no ${role} "${name}" in:\n${snapshots.at(-1)}`)
+      return ref
     }
-    for (const { url, sees, role, name, type: text } of flow) {
+    for (const { url, sees, role, name, type: text, isFirst } of flow) {
       if (url) reply = await call("browser_navigate", { url: baseUrl + url })
       else if (sees) reply = await call("browser_wait_for", { text: sees })
       else {
-        const target = isLooking ? await refOf(role, name) : `getByRole('${role}', { name: '${name}' })`
+        const target = isLooking ? await refOf(role, name, isFirst) : `getByRole('${role}', { name: '${name}' })`
         reply = await call(text ? "browser_type" : "browser_click", { target, text })
       }
     }
@@ -137,9 +144,9 @@ const peer = (isLooking, ...flags) => ({
 
 const sides = {
   "Vera, targets known": vera(false),
-  "Vera, inspecting each page": vera(true),
-  "Playwright MCP, reading snapshots": peer(true),
   "Playwright MCP, targets known": peer(false),
+  "Playwright MCP, reading snapshots": peer(true),
+  "Vera, inspecting each page": vera(true),
   "Playwright MCP, targets known, no settling or snapshots": peer(
     false,
     "--timeout-settle",

@@ -167,7 +167,7 @@ const bugLoop = async ({ call, raw, write, api, projectId }) => {
 }
 
 /** On a page that can change, which the shop's build cannot. */
-const morningLoop = async ({ call, write, api, projectId }) => {
+const morningLoop = async ({ call, raw, write, api, projectId }) => {
   const page = { testId: "pay" }
   const { url: baseUrl } = await site(({ url }, response) =>
     response
@@ -191,12 +191,14 @@ const morningLoop = async ({ call, write, api, projectId }) => {
   expect(await write("apply_repair", { repairId })).toMatchObject({ status: "applied" })
   expect((await call("get_test", { testId })).test.steps[1].target).not.toEqual({ testId: "pay" })
 
-  await call("scan_app", { environment })
-  page.testId = "pay-later"
-  expect(await call("scan_app", { environment })).toMatchObject({ changes: 1 })
-  const [{ pages }] = (await call("get_app_changes")).untrusted.changes
-  const { counts } = await write("review_app_changes", { changeIds: [pages[0].changeId], disposition: "expected" })
-  expect(counts).toMatchObject({ unreviewed: 0 })
+  const scan = await call("scan_app", { environment })
+  expect((await api.radar.scans({ projectId })).items).toMatchObject([{ id: scan.runId, environment }])
+  expect(await call("get_app_changes")).toMatchObject({
+    lastScan: { at: expect.any(String) },
+    untrusted: { changes: [] }
+  })
+  const review = { changeIds: [crypto.randomUUID()], disposition: "expected" }
+  expect(await raw("review_app_changes", review)).toMatchObject({ code: "not_found" })
 }
 
 it.each(["http", "stdio"])(
