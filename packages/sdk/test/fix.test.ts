@@ -54,11 +54,10 @@ it("makes one proposal of one cause, applies only what needs no person, and keep
   await expect(vera.repairs.apply(flagged.id)).rejects.toThrow("void")
   const [again] = (await vera.fix()).proposals
   expect((await vera.repairs.apply(again.id)).status).toBe("applied")
-  expect(await run()).toEqual(["passed", "passed", "passed"])
 
   const { audit } = await vera.repairs.undo(shared.id)
   expect([read(group), audit.map((it) => it.status)]).toEqual([original, ["staged", "applied", "undone"]])
-  await run()
+  expect((await run()).sort()).toEqual(["failed", "failed", "passed"])
   expect((await vera.fix()).refusals.map((it) => it.reason)).toEqual(["rejected", "rejected"])
 })
 

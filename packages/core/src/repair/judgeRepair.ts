@@ -143,6 +143,8 @@ export const judgeRepair = <Candidate extends Fingerprint>(
   const why = objection(best)
   if (why?.reason === "twin" && (areTwins(was, best.candidate) || labelOf(was) === labelOf(best.candidate)))
     return refused(why)
+  if (why?.reason === "removed" && options.length === 0 && answer._tag === "Abstained" && answer.reason === "ambiguous")
+    return refused(why)
   const named = nearest.slice(0, 2).map(({ candidate }) => describeElement(candidate))
   const reason = answer._tag === "Abstained" ? answer.reason : "ambiguous"
   const said = {
