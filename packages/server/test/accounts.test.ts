@@ -95,12 +95,20 @@ describe.each(databases)("on %s", (database) => {
     expect(await outcomeOf(api.admin.updateUser({ userId: last.userId, isDisabled: true }))).toBe("last_owner")
   })
 
-  it("sets a password once from a platform admin's link, and ends the old sessions", async () => {
-    const [admin, user, browser] = [await server.platformAdmin(), await server.person(), browserAt(server.url)]
+  it("sets a password once from a platform admin's link, and ends the old sessions and personal tokens", async () => {
+    const { workspaceId } = await server.workspace()
+    const user = await server.person(workspaceId, "admin")
+    const [admin, browser] = [await server.platformAdmin(), browserAt(server.url)]
+    const [personal, shared] = await Promise.all(
+      ["personal", "workspace"].map((kind) => user.api.tokens.create({ kind, name: kind }))
+    )
+    const statusOf = async ({ token }) =>
+      (await fetch(`${server.url}/api/v1/projects`, { headers: { authorization: `Bearer ${token}` } })).status
     const link = linkIn((await admin.api.admin.resetPassword({ userId: user.userId })).url)
     expect((await browser.api.account.resetPassword({ link, password })).user.id).toBe(user.userId)
     expect(await outcomeOf(browser.api.account.resetPassword({ link, password }))).toBe("link_invalid")
     expect(await outcomeOf(user.api.account.get())).toBe("unauthenticated")
+    expect([await statusOf(personal), await statusOf(shared)]).toEqual([401, 200])
   })
 
   it("asks a member of two workspaces which one is meant", async () => {

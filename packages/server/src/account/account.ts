@@ -79,6 +79,9 @@ export const account = implement(api.account, {
     return yield* atomically(function* () {
       const user = yield* userOfResetLink(link)
       yield* setPassword(user.id, passwordHash)
+      // Whoever had the old password may have made a token with it.
+      yield* (yield* Sql)`update tokens set revoked_at = now()
+        where user_id = ${user.id} and kind = 'personal' and revoked_at is null`
       yield* writeAudit(actorOf(user), "account.resetPassword", { address: visitor.address })
       return yield* startSession(visitor, user.id)
     })
