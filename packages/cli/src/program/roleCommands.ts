@@ -29,6 +29,7 @@ export const roleCommands = (program: Command): void => {
     .description("list an environment's roles")
     .addOption(envOption())
     .addOption(jsonOption())
+    .addHelpText("after", example("role list --env staging"))
     .action(async (flags) => (await import("../commands/role.ts")).list(flags))
   role
     .command("push")
@@ -36,6 +37,7 @@ export const roleCommands = (program: Command): void => {
     .argument("<name>")
     .addOption(envOption())
     .addOption(jsonOption())
+    .addHelpText("after", example("role push member --env staging"))
     .action(async (name, flags) => (await import("../commands/vault.ts")).pushRole(name, flags))
   role
     .command("remove")
@@ -43,5 +45,6 @@ export const roleCommands = (program: Command): void => {
     .argument("<name>")
     .addOption(envOption())
     .addOption(jsonOption())
+    .addHelpText("after", example("role remove member"))
     .action(async (name, flags) => (await import("../commands/role.ts")).remove(name, flags))
 }

@@ -34,6 +34,7 @@ export const stepCommands = (program: Command): void => {
     .description("open a step test's trace in Playwright's viewer")
     .argument("<file>")
     .option("--port <n>", "serve the viewer on this port; 0 is any that is free", wholeNumber(0, 65_535), 0)
+    .addHelpText("after", example("trace trace.zip"))
     .action(async (file, flags) => (await import("../commands/trace.ts")).showTrace(file, flags))
 
   program

@@ -58,6 +58,7 @@ export const teamCommands = (program: Command): void => {
     .description("name the secrets and roles that the server holds")
     .addOption(envOption())
     .addOption(jsonOption())
+    .addHelpText("after", example("secret list --env staging"))
     .action(async (flags) => (await import("../commands/vault.ts")).listVault(flags))
   secret
     .command("remove")
@@ -65,6 +66,7 @@ export const teamCommands = (program: Command): void => {
     .argument("<NAME>")
     .addOption(envOption())
     .addOption(jsonOption())
+    .addHelpText("after", example("secret remove PASSWORD --env staging"))
     .action(async (name, flags) => (await import("../commands/vault.ts")).removeSecret(name, flags))
 
   program
@@ -72,6 +74,7 @@ export const teamCommands = (program: Command): void => {
     .description("execute the server's queued runs on this machine, until it is stopped")
     .addOption(urlOption())
     .addOption(workersOption())
+    .addHelpText("after", example("start --workers 2"))
     .action(async (flags) => (await import("../commands/agent.ts")).start(flags))
 
   program
