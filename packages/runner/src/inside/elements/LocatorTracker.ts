@@ -1,3 +1,4 @@
+import { findSourceMap } from "node:module"
 import { fileURLToPath } from "node:url"
 
 /** Absolute. */
@@ -33,6 +34,19 @@ const callerIn = (stack: unknown): Place | undefined => {
   return undefined
 }
 
+/** The ES module loader of older versions keeps its source maps in another thread, so Node has to keep them too. */
+const isLoaderApart = () => /experimental-loader/.test(process.env.NODE_OPTIONS ?? "")
+
+const mappedByNode = (_: unknown, frames: ReadonlyArray<NodeJS.CallSite>) =>
+  frames
+    .map((frame) => {
+      const [file, line, column] = [frame.getFileName() ?? "", frame.getLineNumber() ?? 1, frame.getColumnNumber() ?? 1]
+      const entry = findSourceMap(file)?.findEntry(line - 1, column - 1)
+      const at = entry && "originalLine" in entry ? [entry.originalLine + 1, entry.originalColumn + 1] : [line, column]
+      return `    at ${file}:${at.join(":")}`
+    })
+    .join("\n")
+
 /**
  * Learns where each locator is made, and which one a call comes from. It watches the field that holds a locator's
  * selector: a wrapper around the methods would be on the stack, where Playwright would take it for the user's code.
@@ -40,6 +54,12 @@ const callerIn = (stack: unknown): Place | undefined => {
 export class LocatorTracker {
   private reads: Array<Chain> = []
   private readonly unsent = new Map<string, Chain>()
+
+  private readonly isMappedByNode = isLoaderApart()
+
+  constructor() {
+    if (this.isMappedByNode) process.setSourceMapsEnabled(true)
+  }
 
   /** @param prototype That of Playwright's `Locator`. */
   watch(prototype: object): void {
@@ -86,10 +106,12 @@ export class LocatorTracker {
     this.reads = []
     if (parent?.selector === selector) return parent
     const holder: { stack?: unknown } = {}
-    const { stackTraceLimit } = Error
+    const { stackTraceLimit, prepareStackTrace } = Error
+    if (this.isMappedByNode) Error.prepareStackTrace = mappedByNode
     Error.stackTraceLimit = stackDepth
     Error.captureStackTrace(holder, below)
-    Error.stackTraceLimit = stackTraceLimit
-    return { selector, parent, place: () => callerIn(holder.stack) }
+    const { stack } = holder
+    Object.assign(Error, { stackTraceLimit, prepareStackTrace })
+    return { selector, parent, place: () => callerIn(stack) }
   }
 }
