@@ -43,8 +43,7 @@ const asReporter = { footer: { js: "module.exports = module.exports.default" } }
 
 export default defineConfig([
   library("core", {
-    identity: "test/testId.ts",
-    headers: "run/headersFor.ts",
+    plain: "plain.ts",
     radar: "radar/index.ts",
     steps: "steps/index.ts",
     repair: "repair/index.ts"

@@ -1,5 +1,6 @@
 export * from "./cacheFile.ts"
 export { decodeDocument } from "./document/decodeDocument.ts"
+export { editJson } from "./document/editJson.ts"
 export { listProblems } from "./document/listProblems.ts"
 export { parseJson } from "./document/parseJson.ts"
 export { readDocument } from "./document/readDocument.ts"

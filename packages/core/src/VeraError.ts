@@ -62,3 +62,6 @@ export class VeraError extends Schema.TaggedError<VeraError>()("VeraError", {
     return exitCodes[this.code]
   }
 }
+
+/** What was asked for cannot be done as it was put. */
+export const usageError = (message: string): VeraError => new VeraError({ code: "usage", message })

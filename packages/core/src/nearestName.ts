@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein"
+import { firstFew } from "./wording/firstFew.ts"
 
 const simplify = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "")
 const letters = (name: string) => [...name].sort().join("")
@@ -25,6 +26,5 @@ const mostNamed = 20
 export const suggestNames = (given: string, known: ReadonlyArray<string>, whenNone: string): string => {
   if (known.length === 0) return whenNone
   const nearest = nearestName(given, known)
-  const rest = known.length > mostNamed ? ` and ${known.length - mostNamed} more` : ""
-  return `${nearest ? `Did you mean "${nearest}"? ` : ""}Choose from: ${known.slice(0, mostNamed).join(", ")}${rest}.`
+  return `${nearest ? `Did you mean "${nearest}"? ` : ""}Choose from: ${firstFew(known, mostNamed)}.`
 }

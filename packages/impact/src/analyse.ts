@@ -12,6 +12,7 @@ import {
   VeraError,
   type Verdict
 } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import * as Effect from "effect/Effect"
 import { projectFilter } from "./config/playwrightArgs.ts"
 import { changesSince } from "./git/changesSince.ts"
@@ -58,7 +59,7 @@ const namedChanges = ({ root, cwd, snapshot }: Workspace, names: ReadonlyArray<s
           code: "usage",
           message: `There is no file "${name}" in the repository. Check the path, and that git does not ignore it.`
         })
-  }).pipe(Effect.map((lists) => [...new Map(lists.flat().map((change) => [change.path, change])).values()]))
+  }).pipe(Effect.map((lists) => uniqueBy(lists.flat(), (change) => change.path)))
 
 /** A deleted and an added file are one renamed file when they have the same content, or the same name. */
 const describeChanges = (judged: ReadonlyArray<JudgedChange>): Array<ChangeReport> => {

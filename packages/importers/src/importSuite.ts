@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import { isOwnPath, repositoryPath } from "@vera/catalog"
-import { runToPromise, VeraError } from "@vera/core"
+import { runToPromise, usageError, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import type { Conversion } from "./Conversion.ts"
 import { converters, type FormatName, formatNames, formats } from "./formats.ts"
@@ -36,8 +36,6 @@ const aliases: Readonly<Record<string, FormatName>> = {
 export const formatNamed = (typed: string): FormatName | undefined =>
   formatNames.find((name) => name === typed.toLowerCase() || name === aliases[typed.toLowerCase()])
 
-const usage = (message: string) => new VeraError({ code: "usage", message })
-
 const nothingIn = (shown: string, format: FormatName, files: ReadonlyArray<string>, { losses }: Conversion) => {
   const candidates = (path: string) =>
     formatNames.filter((name) => files.length === 1 || formats[name].files.test(path))
@@ -53,13 +51,14 @@ const nothingIn = (shown: string, format: FormatName, files: ReadonlyArray<strin
 const readSuite = (options: ConvertOptions) =>
   Effect.gen(function* () {
     const named = formatNamed(options.format)
-    if (!named) return yield* usage(`There is no format "${options.format}". Choose from: ${formatNames.join(", ")}.`)
+    if (!named)
+      return yield* usageError(`There is no format "${options.format}". Choose from: ${formatNames.join(", ")}.`)
     const cwd = realpathSync.native(options.cwd ?? ".")
     const missing = options.paths.find((path) => !path || !existsSync(resolve(cwd, path)))
-    if (missing !== undefined) return yield* usage(`There is no file or folder "${missing}".`)
+    if (missing !== undefined) return yield* usageError(`There is no file or folder "${missing}".`)
     const paths = options.paths.map((path) => realpathSync.native(resolve(cwd, path)))
     const [first] = paths
-    if (!first) return yield* usage("Name a file or folder to import.")
+    if (!first) return yield* usageError("Name a file or folder to import.")
 
     const root = yield* findRoot(cwd)
     const isFolder = (path: string) => statSync(path).isDirectory()
@@ -79,7 +78,7 @@ const readSuite = (options: ConvertOptions) =>
     const format = named === "selenium" && isIde ? "side" : named
     const files = filesOf(format)
     const load = converters[format]
-    if (!load) return yield* usage(`${formats[format].title} suites cannot be imported.`)
+    if (!load) return yield* usageError(`${formats[format].title} suites cannot be imported.`)
     const conversion = yield* Effect.promise(async () => (await load())({ root: sourceRoot, files }))
     if (conversion.tests.length === 0 && Object.keys(conversion.environments ?? {}).length === 0) {
       const isUnderstood = conversion.losses.length > 0 && files.some((path) => formatsOf(path, [format])[0])

@@ -15,6 +15,7 @@ export { type Candidate, fingerprintOf, locateCandidate, readCandidates, targetF
 export { type ElementFacts, type ReadElement, type ReadOptions, readFingerprints } from "./inspect/readFingerprints.ts"
 export { chooseTarget, type TargetOptions, targetOf } from "./inspect/targetOf.ts"
 export { plainText } from "./job/judge.ts"
+export { probePort } from "./job/probePort.ts"
 export { startApp } from "./job/startApp.ts"
 export { makeStepRunner } from "./makeStepRunner.ts"
 export { sourceMapAdvice } from "./maps/sourceMapAdvice.ts"

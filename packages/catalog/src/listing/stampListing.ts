@@ -1,9 +1,10 @@
 import { hash } from "node:crypto"
 import { readdirSync, readFileSync, statSync } from "node:fs"
 import { join, posix } from "node:path"
+import { isSecretVariable } from "@vera/core/plain"
 
 import picomatch from "picomatch"
-import { isSecretName, placeholder, Secrets } from "../secrets/Secrets.ts"
+import { placeholder, Secrets } from "../secrets/Secrets.ts"
 import type { Listing, Pattern } from "./Listing.ts"
 
 /** Playwright's rules for `testMatch`: the absolute path, and a glob at any depth without regard to case. */
@@ -54,10 +55,10 @@ export const stampListing = (
     for (const [, path = ""] of content.matchAll(/from\s*["'](\.[^"']*\.json)["']/g))
       parts.push(contentOf(root, posix.join(input, "..", path)))
   }
-  for (const name of variables) parts.push(`${isSecretName(name) ? name in environment : environment[name]}`)
+  for (const name of variables) parts.push(`${isSecretVariable(name) ? name in environment : environment[name]}`)
   // Which words of a title are masked depends on the secrets that are set.
   const titles = listing.suite.tests.map((test) => test.titlePath.join()).join()
   if (titles.includes(placeholder) || new Secrets([environment], environment.VERA_SECRETS?.split(",")).isIn(titles))
-    parts.push(`${environment.VERA_SECRETS}`, ...Object.keys(environment).filter(isSecretName).sort())
+    parts.push(`${environment.VERA_SECRETS}`, ...Object.keys(environment).filter(isSecretVariable).sort())
   return hash("sha256", parts.join("\0"))
 }

@@ -1,5 +1,5 @@
 import type { Suite, TestCase } from "@playwright/test/reporter"
-import { testId } from "@vera/core/identity"
+import { testId } from "@vera/core/plain"
 import { repositoryPath } from "../repositoryPath.ts"
 import { Secrets } from "../secrets/Secrets.ts"
 

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import { formsOf } from "./formsOf.ts"
 
 export type Range = readonly [start: number, end: number]
@@ -60,7 +61,7 @@ export class FormIndex {
     if (known) return forms
     for (const form of forms) {
       if (form.length < keyLength) this.short.push(form)
-      else if (!this.byKey.get(keyOf(form))?.push(form)) this.byKey.set(keyOf(form), [form])
+      else append(this.byKey, keyOf(form), form)
       this.size += form.length
     }
     for (const [oldest, itsForms] of this.values) {

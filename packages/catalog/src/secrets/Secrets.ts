@@ -1,17 +1,13 @@
 import { StringDecoder } from "node:string_decoder"
 import { stripVTControlCharacters } from "node:util"
+import { isSecretVariable } from "@vera/core/plain"
 import { decodedLayers } from "./decodedLayers.ts"
 import { FormIndex, type Range } from "./FormIndex.ts"
 
-const secretName = /TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|PASS|AUTH|DSN)(_|$)/i
-/** Names that point at a secret, or at where to use it, without holding it. */
-const pointerName = /_(SOCK|FILE|PATH|DIR|URL|URI|HOST|DOMAIN)$/i
 const minGuessedLength = 8
 /** In characters of all forms: several hundred session cookies. */
 const rememberedSize = 250_000
 export const placeholder = "***"
-
-export const isSecretName = (name: string): boolean => secretName.test(name) && !pointerName.test(name)
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escapes start with ESC
 const unfinishedEscape = /\x1b(\[[\d;]*)?$/
@@ -32,7 +28,7 @@ export class Secrets {
 
   /** Adds a variable whose name says that it is secret, or the password in a URL. */
   guess(name: string, value: string): void {
-    const secret = isSecretName(name) ? value : (URL.parse(value)?.password ?? "")
+    const secret = isSecretVariable(name) ? value : (URL.parse(value)?.password ?? "")
     if (secret.length >= minGuessedLength) this.add(secret)
   }
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path"
 import { type ErrorCode, suggestNames, VeraError } from "@vera/core"
+import { append } from "@vera/core/plain"
 import {
   describePath,
   type StepGroup,
@@ -48,7 +49,7 @@ export class StepLibrary {
     this.home = stepFolder(folder, "groups")
     for (const path of stepFilesIn(root, folder, "groups")) {
       const name = withoutExtension(path.slice(this.home.length + 1))
-      this.files.set(name, [...(this.files.get(name) ?? []), path])
+      append(this.files, name, path)
     }
   }
 

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import type { Synonyms } from "../document/conform.ts"
 
 /** By the action or field here, what other tools call it. */
@@ -31,6 +32,6 @@ const elsewhere = {
 
 const byOtherName = new Map<string, Array<string>>()
 for (const [name, others] of Object.entries(elsewhere))
-  for (const other of others.split(" ")) byOtherName.set(other, [...(byOtherName.get(other) ?? []), name])
+  for (const other of others.split(" ")) append(byOtherName, other, name)
 
 export const synonyms: Synonyms = byOtherName

@@ -1,9 +1,10 @@
 import type { Report } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { summarise } from "@vera/sdk"
 import type { ReportFiles } from "@vera/sdk/report"
 import { renderFootprints, renderSelection, renderTests, renderUnreached } from "../render/renderSelection.ts"
 import { renderVerdict } from "../render/renderVerdict.ts"
-import { count, print, printJson, progress, warn } from "../render/terminal.ts"
+import { print, printJson, progress, warn } from "../render/terminal.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 import { withReports } from "./withReports.ts"
 

@@ -1,5 +1,6 @@
+import { count } from "@vera/core/plain"
 import type { DoctorOptions, Finding } from "@vera/sdk"
-import { count, paint, plain, print, printJson } from "../render/terminal.ts"
+import { paint, plain, print, printJson } from "../render/terminal.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 
 const colours = { ok: "green", warning: "yellow", problem: "red" } as const

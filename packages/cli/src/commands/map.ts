@@ -1,5 +1,6 @@
+import { count } from "@vera/core/plain"
 import type { MapSummary } from "@vera/sdk"
-import { count, print, printJson } from "../render/terminal.ts"
+import { print, printJson } from "../render/terminal.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 
 const render = (flags: Flags, destination: string) => (summary: MapSummary) => {

@@ -1,8 +1,9 @@
 import { ExitCode } from "@vera/core"
+import { count } from "@vera/core/plain"
 import type { CoverReport, RadarReport } from "@vera/sdk"
 import * as Effect from "effect/Effect"
 import { renderCover, renderRadar, renderWritten } from "../render/renderRadar.ts"
-import { count, print, printJson, warn } from "../render/terminal.ts"
+import { print, printJson, warn } from "../render/terminal.ts"
 import { ask } from "./ask.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 

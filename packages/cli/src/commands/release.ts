@@ -1,3 +1,4 @@
+import { firstLines } from "@vera/core/plain"
 import type { Criterion } from "@vera/sdk"
 import { paint, plain, print, printJson } from "../render/terminal.ts"
 import { type RunFlags, runOptions } from "./check.ts"
@@ -14,10 +15,7 @@ const mostListed = 10
 
 const renderCriterion = ({ name, status, detail, items }: Criterion) => [
   `  ${paint(colours[status], status.padEnd(8))} ${name.padEnd(7)} ${plain(detail)}`,
-  ...[
-    ...items.slice(0, mostListed),
-    ...(items.length > mostListed ? [`and ${items.length - mostListed} more`] : [])
-  ].map((item) => paint("dim", `${" ".repeat(21)}${plain(item)}`))
+  ...firstLines(items, mostListed).map((item) => paint("dim", `${" ".repeat(21)}${plain(item)}`))
 ]
 
 export const releaseCheck = (flags: ReleaseFlags) =>

@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs"
+import { count } from "@vera/core/plain"
 import type { InitOptions, InitReport, LoginOptions } from "@vera/sdk"
 import { renderImport } from "../render/renderImport.ts"
-import { count, plain, print, printJson, warn } from "../render/terminal.ts"
+import { plain, print, printJson, warn } from "../render/terminal.ts"
 import { readStdin } from "./readStdin.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 

@@ -1,9 +1,10 @@
+import { count } from "@vera/core/plain"
 import type { AgentRun, DrainVerdict, TagWatchEvent } from "@vera/sdk"
 import { oneLine } from "@vera/sdk/report"
-import { count, paint, print, progress, warn } from "./terminal.ts"
+import { paint, print, progress, warn } from "./terminal.ts"
 
 /** Anybody in the workspace can name a test, and CI reads its log for commands. */
-export const inLog = (text: string) =>
+const inLog = (text: string) =>
   oneLine(text, 500)
     .replaceAll("##[", "## [")
     .replace(/[\u202A-\u202E\u2066-\u2069]/g, "")

@@ -1,7 +1,8 @@
+import { count } from "@vera/core/plain"
 import type { AuditReport, FaultReport, Tally } from "@vera/sdk"
 import { section } from "./renderSelection.ts"
 import { words } from "./renderVerdict.ts"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const mostMissedListed = 10
 

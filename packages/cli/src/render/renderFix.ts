@@ -1,5 +1,6 @@
+import { count } from "@vera/core/plain"
 import type { FixReport, ProposalReport } from "@vera/sdk"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const maxNamed = 3
 

@@ -1,5 +1,6 @@
+import { count } from "@vera/core/plain"
 import type { ImportReport } from "@vera/sdk"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const section = (title: string, lines: ReadonlyArray<string>) =>
   lines.length > 0 ? [paint("bold", title), ...lines.map((line) => `  ${plain(line)}`), ""] : []

@@ -1,8 +1,9 @@
 import { relative } from "node:path"
+import { count } from "@vera/core/plain"
 import { groupByCause, leftOutReasons, type ScanSummary } from "@vera/core/radar"
 import { describeStep } from "@vera/core/steps"
 import type { CoverReport, RadarReport, ReportedChange } from "@vera/sdk"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const [mostNamed, mostElements] = [5, 8]
 

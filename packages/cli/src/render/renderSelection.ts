@@ -1,5 +1,6 @@
 import type { ChangeReport, Reason, Report } from "@vera/core"
-import { count, paint, plain } from "./terminal.ts"
+import { count } from "@vera/core/plain"
+import { paint, plain } from "./terminal.ts"
 
 const mostChanges = 30
 const mostTests = 40

@@ -1,6 +1,7 @@
 import type { TestResult } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { groupByCause, triageLabels } from "@vera/sdk"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const most = { groups: 10, evidence: 4, tests: 3 }
 

@@ -1,7 +1,8 @@
 import type { AppReport, Report, TestResult } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { renderEvidence, renderFailure } from "./renderFailure.ts"
 import { renderTriage } from "./renderTriage.ts"
-import { count, paint, plain } from "./terminal.ts"
+import { paint, plain } from "./terminal.ts"
 
 const mostListed = 20
 const colours = { failed: "red", error: "red", cancelled: "yellow", flaky: "yellow", skipped: "dim" } as const

@@ -11,8 +11,6 @@ export const paintStderr = painter(process.stderr)
 /** Titles and paths are the user's text: on one line, and with no power over the terminal. */
 export const plain = (text: string) => text.replace(/\p{Cc}+/gu, " ")
 
-export const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`
-
 export const print = (lines: ReadonlyArray<string>) => lines.length > 0 && process.stdout.write(`${lines.join("\n")}\n`)
 export const printJson = (document: unknown) => print([JSON.stringify(document, null, 2)])
 export const progress = (message: string) => void process.stderr.write(`${paintStderr("dim", message)}\n`)

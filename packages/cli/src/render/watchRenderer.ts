@@ -1,8 +1,9 @@
 import type { Report, RunEvent } from "@vera/core"
+import { count, firstFew } from "@vera/core/plain"
 import type { WatchEvent } from "@vera/sdk"
 import { renderLostSelectors, renderSelection, renderUnreached } from "./renderSelection.ts"
 import { renderVerdict } from "./renderVerdict.ts"
-import { count, paint, plain, print, warn } from "./terminal.ts"
+import { paint, plain, print, warn } from "./terminal.ts"
 
 interface Settings {
   readonly base?: string | undefined
@@ -13,8 +14,7 @@ interface Settings {
 const mostMessageLines = 14
 const marks = { passed: ["green", "✓"], failed: ["red", "✘"], flaky: ["yellow", "✓"] } as const
 
-const listed = (paths: ReadonlyArray<string>) =>
-  plain(paths.slice(0, 3).join(", ")) + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
+const listed = (paths: ReadonlyArray<string>) => plain(firstFew(paths))
 
 const heading = (saved: ReadonlyArray<string>) =>
   `\n${paint("dim", new Date().toTimeString().slice(0, 8))}  ${paint("bold", listed(saved) || "Trying again")}`

@@ -1,17 +1,10 @@
+import { canonical } from "../canonical.ts"
 import type { StepPath } from "../steps/StepRun.ts"
 import type { StepTest } from "../steps/StepTest.ts"
 import { valueAt } from "../steps/valueAt.ts"
 import type { StepChange } from "./Change.ts"
 
 type Edit = Pick<StepChange, "path" | "from" | "to">
-
-/** JSON in which the order of fields does not count. */
-export const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_, it) =>
-    typeof it === "object" && it !== null && !Array.isArray(it)
-      ? Object.fromEntries(Object.entries(it).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : it
-  )
 
 function replaceAt<A>(value: A, path: StepPath, part: unknown): A
 function replaceAt(value: unknown, [key, ...rest]: StepPath, part: unknown): unknown {

@@ -1,3 +1,4 @@
+export * from "../canonical.ts"
 export * from "./applyChanges.ts"
 export * from "./Change.ts"
 export * from "./criteriaOf.ts"

@@ -1,10 +1,10 @@
+import { canonical } from "../canonical.ts"
 import { expectsPresence } from "../steps/checks.ts"
 import type { Expectation, Step } from "../steps/Step.ts"
 import type { StepResult } from "../steps/StepRun.ts"
 import type { StepTest } from "../steps/StepTest.ts"
 import { type Target, ways } from "../steps/Target.ts"
 import { walkSteps } from "../steps/walkSteps.ts"
-import { canonical } from "./applyChanges.ts"
 import { partsOf } from "./criteriaOf.ts"
 import type { Use } from "./Loss.ts"
 

@@ -7,6 +7,12 @@ import * as Schema from "effect/Schema"
 export const Status = Schema.Literal("passed", "failed", "flaky", "error", "skipped", "cancelled")
 export type Status = typeof Status.Type
 
+export const gravestFirst: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
+
+/** Sorts the gravest first. */
+export const byGravity = (a: { readonly status: Status }, b: { readonly status: Status }): number =>
+  gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status)
+
 export const Outcome = Schema.Struct({
   status: Status,
   durationMs: Schema.Number,

@@ -56,4 +56,5 @@ export const StepTest = Schema.Struct({
 }).annotations({ identifier: "StepTest" })
 export type StepTest = typeof StepTest.Type
 
-export const isMutating = ({ tags = [] }: StepTest): boolean => tags.some((tag) => /^@?mutating$/.test(tag))
+export const isMutating = ({ tags = [] }: Pick<StepTest, "tags">): boolean =>
+  tags.some((tag) => /^@?mutating$/.test(tag))

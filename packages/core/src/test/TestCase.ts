@@ -14,6 +14,10 @@ export type Variant = typeof Variant.Type
 
 export const variantKey = (variant: Variant): string => `${variant.suite}\n${variant.project}`
 
+/** Tells one variant of one test from every other. */
+export const plannedKey = ({ id, variant }: { readonly id: string; readonly variant: Variant }): string =>
+  `${id}\n${variantKey(variant)}`
+
 export const TestCase = Schema.Struct({
   id: Schema.String,
   kind: TestKind,

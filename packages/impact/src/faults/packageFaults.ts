@@ -2,6 +2,7 @@ import { hash } from "node:crypto"
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs"
 import { join, posix } from "node:path"
 import { repositoryPath } from "@vera/catalog"
+import { append } from "@vera/core/plain"
 import * as Option from "effect/Option"
 import { packageTarget } from "../graph/targets.ts"
 import { packageRole } from "../packages/packageRole.ts"
@@ -54,8 +55,7 @@ const brokenPackage = async (project: Project, lockfile: string, lockText: strin
   for (const path of files) {
     const sites = Option.liftThrowable(throwSites)(path, readText(join(root, path)), (it) => called.has(it ?? ""))
     for (const { start, end, text, change } of Option.getOrElse(sites, () => []))
-      if (start === end)
-        byFunction.set(change, [...(byFunction.get(change) ?? []), { path, range: [start, end], text }])
+      if (start === end) append(byFunction, change, { path, range: [start, end], text })
   }
   return [...byFunction].slice(0, mostNames).map(
     ([change, edits]): Fault => ({

@@ -1,5 +1,6 @@
 import { deflateRawSync, inflateRawSync } from "node:zlib"
-import { type Channel, type LayerName, type LocatorLink, LocatorUse, type PlannedTest, variantKey } from "@vera/core"
+import { type Channel, type LayerName, type LocatorLink, LocatorUse, type PlannedTest, plannedKey } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import type { TouchedElement } from "@vera/core/repair"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -18,15 +19,13 @@ const LastPass = Schema.Struct({
 })
 export type LastPass = typeof LastPass.Type
 
-const subjectOf = ({ id, variant }: PlannedTest) => `${id}\n${variantKey(variant)}`
-
 /** One opaque member for each test, so that selection, which reads none of it, pays only for a string. */
 export const elementsChannel = (test: PlannedTest, pass: Omit<LastPass, "version">): Channel =>
-  new Map([[subjectOf(test), [deflateRawSync(JSON.stringify({ version: 1, ...pass })).toString("base64")]]])
+  new Map([[plannedKey(test), [deflateRawSync(JSON.stringify({ version: 1, ...pass })).toString("base64")]]])
 
 /** The newest, with those of this branch and the default one before those of other branches. */
 const packedFor = (evidence: Evidence, test: PlannedTest, layer: LayerName) => {
-  const subject = subjectOf(test)
+  const subject = plannedKey(test)
   const held = evidence.members("elements", subject).flatMap((packed) =>
     [...positionsIn(evidence.used("elements", subject, packed))].flatMap((at) => {
       const row = evidence.rows[at]
@@ -39,7 +38,7 @@ const packedFor = (evidence: Evidence, test: PlannedTest, layer: LayerName) => {
 /** The channel as the test's last pass left it. */
 export const keptElements = (evidence: Evidence, test: PlannedTest, layer: LayerName): Channel | undefined => {
   const packed = packedFor(evidence, test, layer)
-  return packed === undefined ? undefined : new Map([[subjectOf(test), [packed]]])
+  return packed === undefined ? undefined : new Map([[plannedKey(test), [packed]]])
 }
 
 const unpack = Option.liftThrowable((packed: string) =>
@@ -56,7 +55,7 @@ export const lastPassOf = (evidence: Evidence, test: PlannedTest, layer: LayerNa
 export const touchedBySpecs = (evidence: Evidence, layer: LayerName = null): Map<string, Array<TouchedElement>> => {
   const touched = new Map<string, Array<TouchedElement>>()
   const variants = evidence.rows.map(({ test: id, suite, project }) => ({ id, variant: { suite, project } }))
-  for (const test of new Map(variants.map((it) => [subjectOf(it), it])).values()) {
+  for (const test of uniqueBy(variants, plannedKey)) {
     const own = (lastPassOf(evidence, test, layer)?.uses ?? []).flatMap((use) =>
       use.links.flatMap((link) => touchOf(use, link) ?? [])
     )

@@ -1,5 +1,6 @@
 import { isBuiltin } from "node:module"
 import { posix } from "node:path"
+import { append } from "@vera/core/plain"
 import picomatch from "picomatch"
 import { digest } from "../digest.ts"
 import { isScript } from "../fileKinds.ts"
@@ -19,13 +20,6 @@ export interface Edge {
 
 /** `require(name)`, which could load anything. */
 const isOpaque = ({ kind, specifier }: Pick<Edge, "kind" | "specifier">) => kind === "glob" && specifier === "./**"
-
-/** Everything that `next` leads to from `start`, `start` included. */
-export const closure = (start: Iterable<string>, next: (path: string) => Iterable<string>): Set<string> => {
-  const found = new Set(start)
-  for (const path of found) for (const other of next(path)) found.add(other)
-  return found
-}
 
 /** Plugins import components for the tags that use them. Nuxt puts a component's folders before its name. */
 const tagsOf = (path: string): Array<string> => {
@@ -163,8 +157,7 @@ export class ImportGraph {
 
   private readonly byTag = once(() => {
     const components = new Map<string, Array<string>>()
-    for (const path of this.paths)
-      for (const tag of tagsOf(path)) if (!components.get(tag)?.push(path)) components.set(tag, [path])
+    for (const path of this.paths) for (const tag of tagsOf(path)) append(components, tag, path)
     return components
   })
 }

@@ -1,13 +1,8 @@
-import {
-  type FootprintHead,
-  type FootprintMap,
-  type LayerName,
-  type StoredMaps,
-  type Tree,
-  variantKey
-} from "@vera/core"
+import type { FootprintHead, FootprintMap, LayerName, StoredMaps, Tree } from "@vera/core"
+import { append } from "@vera/core/plain"
 import { once } from "../once.ts"
 import { decodeEntry, decodeSet } from "./encoding.ts"
+import { newestRows } from "./newestRows.ts"
 import { type Rows, rowsOf, union } from "./Rows.ts"
 
 export interface Row extends FootprintHead {
@@ -55,12 +50,8 @@ export class Evidence {
 
   /** By test, how long the newest run of each of its variants took, together. */
   readonly durationsMs = once((): ReadonlyMap<string, number> => {
-    const oldestFirst = this.rows.toSorted((a, b) => a.recordedAtMs - b.recordedAtMs)
     const totals = new Map<string, number>()
-    for (const { test, durationMs } of new Map(
-      oldestFirst.map((row) => [`${row.test}\n${variantKey(row)}`, row])
-    ).values())
-      totals.set(test, (totals.get(test) ?? 0) + durationMs)
+    for (const { test, durationMs } of newestRows(this.rows)) totals.set(test, (totals.get(test) ?? 0) + durationMs)
     return totals
   })
 
@@ -110,8 +101,7 @@ export class Evidence {
     members = new Map()
     for (const part of this.parts) {
       const entry = part.map.channels[channel]?.entries[this.subjectsOf(part, channel).get(subject) ?? -1]
-      for (const [name, set] of entry ? decodeEntry(entry) : [])
-        members.set(name, [...(members.get(name) ?? []), [part, set]])
+      for (const [name, set] of entry ? decodeEntry(entry) : []) append(members, name, [part, set])
     }
     this.entries.set(key, members)
     return members

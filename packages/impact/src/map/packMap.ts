@@ -1,7 +1,6 @@
-import { type Footprint, type FootprintHead, type FootprintMap, mapVersion, type Tree, variantKey } from "@vera/core"
+import { type Footprint, type FootprintHead, type FootprintMap, mapVersion, type Tree } from "@vera/core"
 import { decodeEntry, decodeSet, encodeEntry, encodeSet } from "./encoding.ts"
-
-const rowKey = (row: Pick<FootprintHead, "test" | "suite" | "project">) => `${row.test}\n${variantKey(row)}`
+import { rowKey } from "./newestRows.ts"
 
 const within = <K, V>(map: Map<K, V>, key: K, create: () => V): V => {
   const value = map.get(key) ?? create()

@@ -1,4 +1,5 @@
 import { cacheFile } from "@vera/catalog"
+import { append } from "@vera/core/plain"
 import type { Snapshot } from "../git/Snapshot.ts"
 import { analysisVersion } from "./Outlines.ts"
 
@@ -52,8 +53,7 @@ const readStored = (text: string | undefined, stamp: string) => {
 
 const invert = <A, T>(entries: Iterable<readonly [T, A | null | undefined]>, { keysOf }: IndexSpec<A>) => {
   const lists = new Map<string, Array<T>>()
-  for (const [item, facts] of entries)
-    for (const key of new Set(facts ? keysOf?.(facts) : [])) if (!lists.get(key)?.push(item)) lists.set(key, [item])
+  for (const [item, facts] of entries) for (const key of new Set(facts ? keysOf?.(facts) : [])) append(lists, key, item)
   return lists
 }
 

@@ -1,3 +1,4 @@
+import { closure } from "@vera/core/plain"
 import { type Declared, directDependencies } from "./directDependencies.ts"
 import type { LockEdge, LockedPackage, LockOutline } from "./LockOutline.ts"
 import { isTypeOnly } from "./packageRole.ts"
@@ -25,12 +26,6 @@ const isSame = (before: LockedPackage | undefined, after: LockedPackage | undefi
   before.hash === after?.hash &&
   Object.entries(before.integrity).every(([algorithm, sum]) => (after.integrity[algorithm] ?? sum) === sum)
 
-const reach = <T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> => {
-  const seen = new Set(start)
-  for (const item of seen) for (const other of next(item)) seen.add(other)
-  return seen
-}
-
 const byName = (before: readonly LockEdge[], after: readonly LockEdge[]) => {
   const targets = new Map<string, [number[], number[]]>()
   for (const [side, edges] of [before, after].entries()) {
@@ -46,7 +41,7 @@ const byName = (before: readonly LockEdge[], after: readonly LockEdge[]) => {
 /** Whether a package that no direct dependency leads to has no equal in the other lockfile. */
 const hasStray = (lock: LockOutline, roots: LockEdge[], other: LockOutline, follows: (edge: LockEdge) => boolean) => {
   const targets = (edges: LockEdge[]) => edges.map(({ to }) => to)
-  const reached = reach(targets(roots), (index) => targets(lock.packages[index]?.edges.filter(follows) ?? []))
+  const reached = closure(targets(roots), (index) => targets(lock.packages[index]?.edges.filter(follows) ?? []))
   const equals = new Map(other.packages.map((locked) => [locked.hash, locked]))
   return lock.packages.some(
     (locked, index) =>
@@ -106,11 +101,11 @@ export const changedDependencies = (
     }
   }
   const differing = new Set([...pairs.values()].filter((pair) => !isSame(pair.before, pair.after)))
-  const affected = reach(differing, (pair) => pair.parents)
+  const affected = closure(differing, (pair) => pair.parents)
 
   return roots.flatMap(({ start, ...root }) => {
-    const closure = reach(start, (pair) => pair.children.filter((child) => affected.has(child)))
-    const names = [...closure]
+    const broughtIn = closure(start, (pair) => pair.children.filter((child) => affected.has(child)))
+    const names = [...broughtIn]
       .filter((pair) => differing.has(pair))
       .flatMap((pair) => [pair.before?.name ?? [], pair.after?.name ?? []].flat())
     return names.length > 0 ? { ...root, changed: [...new Set(names)].sort() } : []

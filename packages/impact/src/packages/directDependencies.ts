@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import { digest } from "../digest.ts"
 import type { LockEdge, LockOutline } from "./LockOutline.ts"
 
@@ -12,7 +13,7 @@ export const directDependencies = (
   if (lock.importers) return new Map(Object.entries(lock.importers))
   const entries = lock.entries ?? []
   const byName = new Map<string, typeof entries>()
-  for (const entry of entries) byName.set(entry.name, [...(byName.get(entry.name) ?? []), entry])
+  for (const entry of entries) append(byName, entry.name, entry)
 
   // `declared` is of today. An entry that no package needed and that is now gone was a direct dependency then.
   const key = ({ name, range }: { name: string; range?: string }) => `${name} ${range}`

@@ -1,3 +1,5 @@
+import { canonical } from "@vera/core/plain"
+import { isRecord } from "effect/Predicate"
 import { digest } from "../digest.ts"
 import type { ManifestOutline } from "./changedManifest.ts"
 
@@ -12,12 +14,8 @@ const inertFields = `$schema description keywords author authors contributors ma
 // The order of keys decides in these: the first condition that matches wins.
 const orderedFields = /^(exports|imports|postcss|babel)$/
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
 const strings = (value: unknown): Array<[string, string]> =>
   Object.entries(isRecord(value) ? value : {}).map(([key, item]) => [key, String(item)])
-const sortKeys = (_: string, value: unknown) =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
 const filesIn = (command: string): string[] =>
   (command.match(/"[^"]*"|'[^']*'|[^\s"';&|()<>]+/g) ?? [])
@@ -62,10 +60,7 @@ export const outlineManifest = (text: string): ManifestOutline => {
     fields: Object.fromEntries(
       Object.entries(manifest)
         .filter(([field]) => !ignored.has(field))
-        .map(([field, value]) => [
-          field,
-          digest(JSON.stringify(value, orderedFields.test(field) ? undefined : sortKeys))
-        ])
+        .map(([field, value]) => [field, digest(orderedFields.test(field) ? JSON.stringify(value) : canonical(value))])
     )
   }
 }

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import { parseSyml } from "@yarnpkg/parsers"
 import { digest } from "../digest.ts"
 import { type LockEdge, type LockOutline, lockedPackage, splitDescriptor } from "./LockOutline.ts"
@@ -13,7 +14,6 @@ interface Entry {
   optionalDependencies?: Record<string, string>
 }
 
-const append = <T>(map: Map<string, T[]>, key: string, value: T) => map.set(key, [...(map.get(key) ?? []), value])
 const plainKey = (name: string, range: string) => `${name}@${range.replace(/^npm:/, "")}`
 
 export const outlineYarnLock = (text: string): LockOutline => {

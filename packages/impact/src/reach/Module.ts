@@ -1,7 +1,7 @@
 import { type FunctionUnit, type ModuleOutline, rootOf, type Unit } from "../source/ModuleOutline.ts"
 
 /** Whether one dotted path is the other, or leads to it. */
-export const overlaps = (a: string, b: string) => a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`)
+const overlaps = (a: string, b: string) => a === b || a.startsWith(`${b}.`) || b.startsWith(`${a}.`)
 
 const group = <K>(pairs: Iterable<readonly [K, Unit]>) => {
   const groups = new Map<K, Array<Unit>>()

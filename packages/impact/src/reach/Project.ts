@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import { type Suite, testId } from "@vera/core"
+import { closure } from "@vera/core/plain"
 import type { Settings } from "../config/Settings.ts"
 import {
   isBuildTimeMarkup,
@@ -13,7 +14,7 @@ import {
   isUnitTest,
   isView
 } from "../fileKinds.ts"
-import { closure, type ImportGraph, loadImportGraph } from "../graph/ImportGraph.ts"
+import { type ImportGraph, loadImportGraph } from "../graph/ImportGraph.ts"
 import type { Evidence } from "../map/Evidence.ts"
 import { once } from "../once.ts"
 import { manifests } from "../outline/analysers.ts"

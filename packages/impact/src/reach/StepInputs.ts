@@ -2,6 +2,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { placeOfStepFile } from "@vera/catalog"
 import type { Suite, TestCase } from "@vera/core"
+import { append } from "@vera/core/plain"
 import type { Snapshot } from "../git/Snapshot.ts"
 
 /** Which step tests depend on a file: as their own, a group, a role's login or an upload. */
@@ -12,7 +13,7 @@ export class StepInputs {
   constructor(suites: ReadonlyArray<Suite>) {
     for (const test of suites.flatMap((suite) => suite.tests))
       for (const path of test.kind === "steps" ? [test.file, ...(test.inputs ?? [])] : [])
-        if (!this.users.get(path)?.push(test)) this.users.set(path, [test])
+        append(this.users, path, test)
     this.folders = [...this.users.keys()].filter((path) => path.endsWith("/"))
   }
 

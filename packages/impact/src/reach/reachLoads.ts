@@ -1,4 +1,4 @@
-import { closure } from "../graph/ImportGraph.ts"
+import { closure } from "@vera/core/plain"
 import { isFileTarget, packageOf } from "../graph/targets.ts"
 import type { Rows } from "../map/Rows.ts"
 import type { ModuleDiff } from "../source/changedUnits.ts"

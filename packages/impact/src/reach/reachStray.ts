@@ -1,6 +1,6 @@
 import { posix } from "node:path"
+import { closure } from "@vera/core/plain"
 import { isChore, isScript, isUnitTest, isView } from "../fileKinds.ts"
-import { closure } from "../graph/ImportGraph.ts"
 import type { Impact } from "./Impact.ts"
 import type { Project } from "./Project.ts"
 import { reachRoutes } from "./reachRoutes.ts"
@@ -11,7 +11,7 @@ const conventional =
 const entryName = /(^|\/)(main|index|app|server|client|entry[\w.-]*)\.\w+$/
 
 /** Whether something may load a file for its place alone: so its name suggests, or its neighbours are loaded that way. */
-export const mayLoadByConvention = (project: Project, path: string): boolean => {
+const mayLoadByConvention = (project: Project, path: string): boolean => {
   const folder = posix.dirname(path)
   if (conventional.test(path) || project.isPrerendered(path) || project.evidence.knows("reads", `${folder}/`))
     return true

@@ -1,7 +1,7 @@
 import { posix } from "node:path"
+import { closure } from "@vera/core/plain"
 import { digest } from "../digest.ts"
 import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
-import { closure } from "../graph/ImportGraph.ts"
 import { withoutQuery } from "../graph/targets.ts"
 import type { Evidence } from "../map/Evidence.ts"
 import type { Rows } from "../map/Rows.ts"

@@ -1,6 +1,6 @@
 import { type TestCase, testName } from "@vera/core"
+import { closure } from "@vera/core/plain"
 import { digest } from "../digest.ts"
-import { closure } from "../graph/ImportGraph.ts"
 import type { UnitChange } from "../source/changedUnits.ts"
 import type { ModuleOutline, Unit } from "../source/ModuleOutline.ts"
 import type { Impact } from "./Impact.ts"

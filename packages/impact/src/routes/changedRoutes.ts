@@ -1,4 +1,5 @@
-import { distinctRoutes, indexRoutes, type Route, type RouteProject } from "./indexRoutes.ts"
+import { uniqueBy } from "@vera/core/plain"
+import { indexRoutes, type Route, type RouteProject } from "./indexRoutes.ts"
 import type { RouteOutline } from "./RouteOutline.ts"
 
 export type { Route, RouteOutline, RouteProject }
@@ -35,5 +36,5 @@ export const changedRoutes = (
       routesOfBody(path, name)
     )
   })
-  return found.every(({ isComplete }) => isComplete) ? distinctRoutes(found.flatMap(({ routes }) => routes)) : undefined
+  return found.every(({ isComplete }) => isComplete) ? uniqueBy(found.flatMap(({ routes }) => routes)) : undefined
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path"
+import { append } from "@vera/core/plain"
 import { type Reference, type RouteOutline, unknownPrefix } from "./RouteOutline.ts"
 
 export interface RouteProject {
@@ -21,9 +22,6 @@ interface Target {
 
 const isWithin = (name: string, outer: string) => outer === "" || name === outer || name.startsWith(`${outer}/`)
 const moduleOf = (path: string) => path.replace(/\.(py|[cm]?[jt]sx?)$/, "").replace(/(^|\/)(index|__init__)$/, "")
-const append = <T>(map: Map<string, T[]>, key: string, value: T) => {
-  if (!map.get(key)?.push(value)) map.set(key, [value])
-}
 
 const resolver = (outlines: RouteProject["outlines"]) => {
   // An absolute import starts at a source root or an alias that is not known, so any file that ends like it may be meant.
@@ -128,7 +126,3 @@ export const indexRoutes = (outlines: RouteProject["outlines"]) => {
     }
   }
 }
-
-export const distinctRoutes = (routes: Route[]): Route[] => [
-  ...new Map(routes.map((route) => [JSON.stringify(route), route])).values()
-]

@@ -1,7 +1,8 @@
 import type { CallExpression, Node } from "oxc-parser"
 import { digest } from "../digest.ts"
+import { isFunction } from "../source/syntax.ts"
 import { emptyOutline, type Reference, type RouteOutline, unknownPrefix } from "./RouteOutline.ts"
-import { isFunction, scriptBindings } from "./scriptBindings.ts"
+import { scriptBindings } from "./scriptBindings.ts"
 import { childrenOf, descendants, keyOf, parseScript, textOf, withoutTypes } from "./scriptTree.ts"
 
 const verbs = /^(get|post|put|patch|delete|head|options|all)$/

@@ -1,4 +1,5 @@
 import type { Node, Program } from "oxc-parser"
+import { isFunction } from "../source/syntax.ts"
 import type { Reference, RouteOutline } from "./RouteOutline.ts"
 import { keyOf, withoutTypes } from "./scriptTree.ts"
 
@@ -7,9 +8,6 @@ const moduleReference = (specifier: string): Reference =>
 const nameOf = (node: Node): string =>
   "name" in node ? String(node.name) : node.type === "Literal" ? String(node.value) : ""
 const member = (outer: string, name: string) => (name === "default" ? outer : outer ? `${outer}/${name}` : name)
-
-export const isFunction = (node: Node) =>
-  node.type === "ArrowFunctionExpression" || node.type === "FunctionExpression" || node.type === "FunctionDeclaration"
 
 /**
  * Reads a script's imports, exports and top-level functions into the outline. Names are matched without regard to scope,

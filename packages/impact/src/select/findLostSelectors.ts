@@ -1,9 +1,9 @@
 import { cacheFile } from "@vera/catalog"
 import type { LostSelector, Reason, TestCase } from "@vera/core"
+import { append, closure } from "@vera/core/plain"
 import * as Schema from "effect/Schema"
 import { digest } from "../digest.ts"
 import { isMedia, isScript, isStyleSheet } from "../fileKinds.ts"
-import { closure } from "../graph/ImportGraph.ts"
 import { modules } from "../outline/analysers.ts"
 import { fileIndex } from "../outline/fileIndex.ts"
 import { analysisVersion } from "../outline/Outlines.ts"
@@ -101,7 +101,7 @@ export const findLostSelectors = async (project: Project, all: ReadonlyArray<Cha
       path,
       usedAt: [...(lost.get(kind + value)?.usedAt ?? []), `${file}:${line}`]
     })
-    for (const { id } of await usersOf(project, loss)) reasons.set(id, [...(reasons.get(id) ?? []), lossReason(loss)])
+    for (const { id } of await usersOf(project, loss)) append(reasons, id, lossReason(loss))
   }
   return { lost: [...lost.values()], reasons }
 }

@@ -1,5 +1,5 @@
 import type { Project, Suite, TestCase, Variant } from "@vera/core"
-import { closure } from "../graph/ImportGraph.ts"
+import { closure } from "@vera/core/plain"
 
 /** A project of a suite, with the tests that must run around it. */
 export interface Setting extends Variant {

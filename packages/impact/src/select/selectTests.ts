@@ -1,4 +1,5 @@
 import { type Reason, type Report, type SelectedTest, type TestCase, type Tree, testName } from "@vera/core"
+import { append } from "@vera/core/plain"
 import type { Evidence, Row } from "../map/Evidence.ts"
 
 import { positionsIn } from "../map/Rows.ts"
@@ -91,8 +92,7 @@ export const addNeeded = (tests: SelectionInput["tests"], reasons: Map<string, A
 /** Decides which tests a change needs. When a footprint cannot vouch for a test, the test is selected. */
 export const selectTests = ({ tests, evidence, impacts, since, extra, isWanted }: SelectionInput): Selection => {
   const recorded = new Map<string, Array<Row>>()
-  for (const row of evidence.rows.toSorted((a, b) => b.recordedAtMs - a.recordedAtMs))
-    if (!recorded.get(row.test)?.push(row)) recorded.set(row.test, [row])
+  for (const row of evidence.rows.toSorted((a, b) => b.recordedAtMs - a.recordedAtMs)) append(recorded, row.test, row)
   const byDiff = judge(impacts)
   const sinceTree = new Map(Array.from(since ?? [], ([tree, changes]) => [tree, changes && judge(changes)]))
 

@@ -1,3 +1,5 @@
+import { uniqueBy } from "@vera/core/plain"
+
 export interface StyleOutline {
   /** Specifiers of @import, @use, @forward and `composes`, as written. */
   imports: string[]
@@ -60,5 +62,5 @@ export const changedStyles = (
   const changes = unmatched(before?.rules ?? [], after?.rules ?? []).flatMap(({ label, hooks }) =>
     hooks.map((all) => ({ label, hooks: all.filter(isRequired) }))
   )
-  return [...new Map(changes.map((change) => [JSON.stringify(change), change])).values()]
+  return uniqueBy(changes)
 }

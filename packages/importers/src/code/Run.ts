@@ -1,8 +1,9 @@
+import { isCredentialName } from "@vera/core/plain"
 import type { Pattern, Step, StepOf } from "@vera/core/steps"
 import type { Node } from "oxc-parser"
-import { isCredentialName } from "../rules/credentials.ts"
 import { literal, variableName } from "../rules/literal.ts"
 import type { SourceFile } from "./language/SourceFiles.ts"
+import { StepWriter } from "./StepWriter.ts"
 import { Journal } from "./value/Journal.ts"
 import { codeOf, concat, dataOf, entriesOf, fold, fromPlain, regexIn, variable } from "./value/residual.ts"
 import {
@@ -37,14 +38,12 @@ export interface Frame {
 }
 
 /** One spec file's evaluation: the steps so far, and the means to put values into them. */
-export class Run {
-  steps: Array<Step> = []
+export class Run extends StepWriter {
   /** How many steps have been made, dropped ones too. */
   ticks = 0
   fuel = limits.operations
   calls = 0
   nesting = 0
-  names = 0
   /** While a file declares its tests there is no page, and no environment variable is set. */
   isDeclaring = true
   /** A callback is being written as one expression. */
@@ -66,7 +65,9 @@ export class Run {
   /** Files that the suite writes, whose content is therefore not known. */
   readonly written = new Set<string>()
 
-  constructor(readonly root: string) {}
+  constructor(readonly root: string) {
+    super()
+  }
 
   get source(): string {
     return this.place ? this.place.file.sourceOf(this.place.node) : ""
@@ -116,19 +117,6 @@ export class Run {
     return step !== undefined && this.steps.at(-1) === step && this.steps.pop() !== undefined
   }
 
-  /** The steps that some work makes, kept apart. */
-  capture(work: () => void): Array<Step> {
-    const outer = this.steps
-    const inner: Array<Step> = []
-    this.steps = inner
-    try {
-      work()
-    } finally {
-      this.steps = outer
-    }
-    return inner
-  }
-
   lose(reason: string): Unknown {
     this.spend(1000)
     if (this.isDeclaring) return new Unknown(reason)
@@ -146,10 +134,6 @@ export class Run {
       note: this.source
     })
     throw new Halt()
-  }
-
-  fresh(hint = "value"): string {
-    return `${hint}_${++this.names}`
   }
 
   /** What a variable, property or list holds at this point. */

@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring"
+import { isCredentialName } from "@vera/core/plain"
 import { escapeTemplate, type Step } from "@vera/core/steps"
-import { isCredentialName } from "../rules/credentials.ts"
 import { variableName } from "../rules/literal.ts"
 import { FileNames } from "../write/FileNames.ts"
 import { isIdName, type Offer } from "./Exchange.ts"

@@ -1,6 +1,6 @@
+import { isCredentialName } from "@vera/core/plain"
 import { isJsonType } from "../request/requestBody.ts"
 import { pathOf } from "../request/responsePath.ts"
-import { isCredentialName } from "../rules/credentials.ts"
 import { type Fields, fields, list, parseJson, text } from "../source/loose.ts"
 
 /** A value in a response that a later request may send back. */

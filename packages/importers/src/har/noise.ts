@@ -1,3 +1,4 @@
+import { isLoopback } from "@vera/core/plain"
 import { getDomain } from "tldts"
 import { type Exchange, headerOf } from "./Exchange.ts"
 
@@ -23,7 +24,7 @@ export const whyNoise = (exchange: Exchange): string | undefined => {
 }
 
 const siteOf = ({ url: { hostname } }: Exchange) =>
-  /^(127\.|\[::1\])/.test(hostname) ? "localhost" : (getDomain(hostname, { allowPrivateDomains: true }) ?? hostname)
+  isLoopback(hostname) ? "localhost" : (getDomain(hostname, { allowPrivateDomains: true }) ?? hostname)
 
 const isRedirect = ({ status = 0 }: Exchange) => status >= 300 && status < 400 && status !== 304
 

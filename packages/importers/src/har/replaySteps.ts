@@ -1,6 +1,6 @@
+import { mentionsPassword } from "@vera/core/plain"
 import { escapeTemplate, type Step } from "@vera/core/steps"
 import { isJsonType, withContentType } from "../request/requestBody.ts"
-import { namesPassword } from "../rules/credentials.ts"
 import { text, unlessEmpty } from "../source/loose.ts"
 import { Chain, type Kept } from "./Chain.ts"
 import { type Exchange, headerOf } from "./Exchange.ts"
@@ -20,7 +20,7 @@ export const replaySteps = (exchanges: ReadonlyArray<Exchange>, baseUrl: string)
   const chain = new Chain()
   const known = new Set<string>()
   // A recording that signs in gets its own session, and needs none from before.
-  const signsIn = exchanges.some((it) => it.setCookies.length > 0 && namesPassword(text(it.postData).slice(0, 2000)))
+  const signsIn = exchanges.some((it) => it.setCookies.length > 0 && mentionsPassword(text(it.postData).slice(0, 2000)))
   const issued = new Set(signsIn ? exchanges.flatMap((it) => it.setCookies) : [])
 
   const replays = exchanges.map((exchange): (() => Array<Step>) => {

@@ -1,3 +1,4 @@
+import { uniqueBy } from "@vera/core/plain"
 import { fields } from "../source/loose.ts"
 import { bundleSchema, sampleOf } from "./bundleSchema.ts"
 import { child, children, type Part, type References } from "./References.ts"
@@ -20,7 +21,7 @@ export const givenExample = (holder: Part, references: References): unknown => {
 }
 
 /** A parameter of version 2.0 is its own schema. */
-export const schemaOf = (holder: Part): Part => (fields(holder.value).schema ? child(holder, "schema") : holder)
+const schemaOf = (holder: Part): Part => (fields(holder.value).schema ? child(holder, "schema") : holder)
 
 export const exampleOf = (holder: Part, references: References): unknown =>
   givenExample(holder, references) ?? sampleOf(bundleSchema(schemaOf(holder), references, "request"))
@@ -28,5 +29,5 @@ export const exampleOf = (holder: Part, references: References): unknown =>
 /** An operation's parameters replace those of its path that have the same name and place. */
 export const parametersOf = ({ pathItem, part, references }: Operation): Array<Part> => {
   const all = [pathItem, part].flatMap((it) => children(child(it, "parameters"))).map(([, it]) => references.follow(it))
-  return [...new Map(all.map((it) => [`${fields(it.value).in} ${fields(it.value).name}`, it])).values()]
+  return uniqueBy(all, (it) => `${fields(it.value).in} ${fields(it.value).name}`)
 }

@@ -5,7 +5,7 @@ import { FileNames } from "../write/FileNames.ts"
 import { child, children, type Part, type References } from "./References.ts"
 
 /** In a large API every schema reaches hundreds of others, and each test would carry them all. */
-export const maxSchemas = 40
+const maxSchemas = 40
 
 const checks = ["type", "enum", "const", "minimum", "maximum", "multipleOf", "minLength", "maxLength"]
 const sizes = ["minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties"]

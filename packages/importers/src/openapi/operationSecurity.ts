@@ -1,4 +1,4 @@
-import { constantCase } from "../rules/credentials.ts"
+import { constantCase } from "@vera/core/plain"
 import { fields, list, text } from "../source/loose.ts"
 import type { Operation } from "./Operation.ts"
 import { child } from "./References.ts"

@@ -1,6 +1,6 @@
+import { closure, constantCase, isCredentialName } from "@vera/core/plain"
 import { escapeTemplate, solePlaceholder } from "@vera/core/steps"
 import type { Credential } from "../Conversion.ts"
-import { constantCase, isCredentialName } from "../rules/credentials.ts"
 import { variableName } from "../rules/literal.ts"
 import { fields, list, text } from "../source/loose.ts"
 
@@ -31,7 +31,7 @@ const dynamic: ReadonlyArray<readonly [RegExp, string]> = [
 /** Vera's name for a Postman variable. Vera gives `baseUrl` itself, and `response` holds the latest. */
 export const nameOf = (name: string): string => (/^(baseUrl|response)$/.test(name) ? `_${name}` : variableName(name))
 
-export const references = /\{\{([^{}]+)\}\}/g
+const references = /\{\{([^{}]+)\}\}/g
 const maxLength = 2 ** 20
 
 /** Follows a collection's variables through its requests, in their order. Its scopes are taken as one. */
@@ -90,8 +90,7 @@ export class Variables {
   /** The defaults that these steps read, directly or through another. */
   defaultsOf(steps: unknown): Record<string, unknown> {
     const words = (value: unknown) => JSON.stringify(value ?? "").match(/\w+/g) ?? []
-    const read = new Set(words(steps))
-    for (const name of read) for (const next of words(this.defaults.get(name))) read.add(next)
+    const read = closure(words(steps), (name) => words(this.defaults.get(name)))
     return Object.fromEntries([...this.defaults].filter(([name]) => read.has(name)))
   }
 

@@ -23,7 +23,7 @@ const enabled = (value: unknown) =>
     .filter((it) => !it.disabled && it.enabled !== false)
 
 /** A request's URL as one text, without its disabled parameters. */
-export const urlOf = (url: unknown): string => {
+const urlOf = (url: unknown): string => {
   if (typeof url === "string") return url
   const { raw, protocol, auth, host, port, path, query, variable } = fields(url)
   const joined = (parts: unknown, by: string) =>

@@ -1,4 +1,5 @@
-import { constantCase, isDistinctive } from "./credentials.ts"
+import { append, constantCase } from "@vera/core/plain"
+import { isDistinctive } from "./credentials.ts"
 import { hasPlaceholder, literal } from "./literal.ts"
 
 export interface FoundSecret {
@@ -43,7 +44,7 @@ export class SecretNames {
       const json = JSON.stringify(value).slice(1, -1)
       for (const form of new Set([value, literal(value), query, query.replaceAll("+", "%20"), json])) {
         const start = form.slice(0, startLength)
-        this.forms.set(start, [...(this.forms.get(start) ?? []), { form, name }])
+        append(this.forms, start, { form, name })
       }
     }
     return `{{secret.${name}}}`

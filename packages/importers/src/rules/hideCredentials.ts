@@ -1,9 +1,10 @@
 import { unescape as decode } from "node:querystring"
+import { isCredentialName, mentionsPassword } from "@vera/core/plain"
 import type { Step, StepOf, Target } from "@vera/core/steps"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import type { Conversion, Needs } from "../Conversion.ts"
-import { isCredentialName, isDistinctive, isOpaque, namesPassword, tokenShapes } from "./credentials.ts"
+import { isDistinctive, isOpaque, tokenShapes } from "./credentials.ts"
 import { hasPlaceholder, literal, placeholders } from "./literal.ts"
 import { mapSteps, mapStrings, reachedSteps, type Variables } from "./mapSteps.ts"
 import type { SecretNames } from "./SecretNames.ts"
@@ -89,7 +90,7 @@ const hideTyped = (text: string, target: Target | undefined, hide: Hide) => {
   const last = own.css?.match(/(?:\[[^\]]*\]|[^\s>[])+/g)?.at(-1)
   const isBare = /^(input|textarea)?$/.test(last ?? "") && !own.name && !own.label && !own.placeholder && !own.testId
   const words = JSON.stringify(Object.values(isBare ? { ...within, ...own } : { ...own, css: last }))
-  if (namesPassword(words) || /密码|パスワード|пароль|mot de passe|contraseña/i.test(words))
+  if (mentionsPassword(words) || /密码|パスワード|пароль|mot de passe|contraseña/i.test(words))
     return hide(text, "PASSWORD")
   const kind = /api.?key|access.?key|secret|token/i.exec(words)?.[0]
   return kind && isDistinctive(text) && !/\s/.test(text) ? hide(text, kind) : text
@@ -106,7 +107,7 @@ const hideStep = (step: Step, focused: Target | undefined, hide: Hide): Step => 
     return { ...step, value: hide(step.value, `${step.name}_COOKIE`) }
   if (step.action !== "script") return step
   for (const [, name = "", value = ""] of step.code.matchAll(/([\w-]+)["']?\s*[,:=]\s*["']([^"'\s]+)["']/g))
-    if (isCredentialName(name) && (isOpaque(value) || (namesPassword(name) && /\d/.test(value)))) hide(value, name)
+    if (isCredentialName(name) && (isOpaque(value) || (mentionsPassword(name) && /\d/.test(value)))) hide(value, name)
   if (!Array.isArray(step.args)) return { ...step, args: hideByKey(step.args, hide) }
   const args = step.args.map((it, index, all) => {
     const key = all[index - 1]

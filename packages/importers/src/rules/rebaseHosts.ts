@@ -1,8 +1,8 @@
 import { isLoopback } from "@vera/core"
+import { constantCase } from "@vera/core/plain"
 import type { Step } from "@vera/core/steps"
 import * as Record from "effect/Record"
 import type { Conversion } from "../Conversion.ts"
-import { constantCase } from "./credentials.ts"
 import { mapSteps, mapStrings, type Variables } from "./mapSteps.ts"
 
 const split = (url: string) => {

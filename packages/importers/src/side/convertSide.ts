@@ -1,7 +1,7 @@
 import { basename } from "node:path"
+import { mentionsPassword } from "@vera/core/plain"
 import type { Step, StepGroup } from "@vera/core/steps"
 import type { Converter, Credential, Loss } from "../Conversion.ts"
-import { namesPassword } from "../rules/credentials.ts"
 import { convertEach } from "../source/convertEach.ts"
 import { fields, list, text, unlessEmpty } from "../source/loose.ts"
 import { readDocument } from "../source/readDocument.ts"
@@ -14,7 +14,7 @@ import { template } from "./locators.ts"
 const passwordIn = (given: unknown): Array<Credential> => {
   const { command, value, targets } = fields(given)
   const names = list(targets).map((it) => /^(?:id|name)=(.*)|\[@\w+='([^']*)'\]$/.exec(text(list(it)[0])))
-  const isPassword = names.some((it) => it && namesPassword(it[1] ?? it[2] ?? ""))
+  const isPassword = names.some((it) => it && mentionsPassword(it[1] ?? it[2] ?? ""))
   const isTyped = /^(type|sendKeys)$/.test(text(command)) && !text(value).includes("${")
   return isTyped && isPassword ? [{ name: "PASSWORD", value: text(value) }] : []
 }

@@ -1,7 +1,7 @@
 import { escapeTemplate, type Matcher, type StepOf, type Target } from "@vera/core/steps"
 import { variableName } from "../rules/literal.ts"
 
-export const variables = /\$\{([^{}]+)\}/g
+const variables = /\$\{([^{}]+)\}/g
 
 /** Selenium's `${name}` as a placeholder. */
 export const template = (text: string): string =>

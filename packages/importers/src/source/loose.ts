@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import * as Predicate from "effect/Predicate"
 
 // Exporters disagree on which fields are present and on their types. A part of the wrong shape reads as an empty one.
@@ -22,7 +23,7 @@ export const parseJson = (source: string): unknown => {
 /** Pairs as the `query` or `form` of a step: a repeated name has a list. */
 export const byName = (pairs: Iterable<readonly [string, string]>): Record<string, string | Array<string>> => {
   const all = new Map<string, Array<string>>()
-  for (const [name, value] of pairs) all.get(name)?.push(value) ?? all.set(name, [value])
+  for (const [name, value] of pairs) append(all, name, value)
   return Object.fromEntries(Array.from(all, ([name, values]) => [name, values.length > 1 ? values : `${values[0]}`]))
 }
 

@@ -13,7 +13,7 @@ import { concat, js, quoted, regexOf } from "../code/value/residual.ts"
 import { api, Dynamic, each, Host, type Methods, unsupported, type Value } from "../code/value/Value.ts"
 
 /** WebdriverIO's selectors: CSS, XPath, `aria/Name`, and `tag=text` or `tag*=text`, which is a link without a tag. */
-export const selectorOf = ({ run }: Spec, selector: Value, root: Root): Target => {
+const selectorOf = ({ run }: Spec, selector: Value, root: Root): Target => {
   if (selector instanceof Host) return targetOf(selector)
   const whole = concat(selector)
   const [head = "", ...tail] = typeof whole === "string" ? [whole] : (whole.facts.parts ?? [whole])
@@ -70,7 +70,7 @@ const elementsOf = (spec: Spec, target: Target, length?: Value): Host => {
   return self
 }
 
-export const elementOf = (spec: Spec, target: Target): Host => {
+const elementOf = (spec: Spec, target: Target): Host => {
   const { run, files } = spec
   const click = (times?: number) => (options: Value) => {
     const button = optionsOf(run, options, "button").get("button")

@@ -1,5 +1,6 @@
 import { posix } from "node:path"
-import type { Step } from "@vera/core/steps"
+import { closure } from "@vera/core/plain"
+import { isMutating, type Step } from "@vera/core/steps"
 import type { Conversion } from "../Conversion.ts"
 import type { Change } from "../ImportReport.ts"
 import { mapGroup, mapTest } from "../rules/mapSteps.ts"
@@ -32,12 +33,6 @@ const plan = (name: string, path: string, body: object, from: object, old: Exist
   return { name, path, change, content, isComplete, groups }
 }
 
-const reach = (names: Iterable<string>, groupsOf: (name: string) => ReadonlyArray<string> | undefined) => {
-  const all = new Set(names)
-  for (const name of all) for (const next of groupsOf(name) ?? []) all.add(next)
-  return all
-}
-
 const identity = ({ file, titlePath }: { readonly file: string; readonly titlePath: ReadonlyArray<string> }) =>
   JSON.stringify([file, titlePath]).normalize()
 
@@ -46,7 +41,7 @@ export const planFiles = (conversion: Conversion, { format, covers, ...existing 
   const isOurs = ({ from }: Existing) => from?.format === format && covers(from.file)
   const oldGroups = new Map(existing.groups.map((it) => [it.stem.toLowerCase(), it]))
   const usedBy = (tests: ReadonlyArray<Existing>) =>
-    reach(
+    closure(
       tests.flatMap((it) => it.groups),
       (name) => oldGroups.get(name.toLowerCase())?.groups
     )
@@ -98,7 +93,7 @@ export const planFiles = (conversion: Conversion, { format, covers, ...existing 
     const body = { version: 1, ...mapTest(test, renamer(test.groups)) }
     return {
       ...plan(test.name, old?.path ?? `${stem}.json`, body, from, old),
-      mutating: !!test.tags?.includes("mutating")
+      mutating: isMutating(test)
     }
   })
 
@@ -106,7 +101,7 @@ export const planFiles = (conversion: Conversion, { format, covers, ...existing 
   const groupOf = (name: string) => planned.get(name) ?? oldGroups.get(name.toLowerCase())
   return {
     tests: tests.map((test) => {
-      const reached = [...reach(test.groups, (name) => groupOf(name)?.groups)]
+      const reached = [...closure(test.groups, (name) => groupOf(name)?.groups)]
       return { ...test, isComplete: test.isComplete && reached.every((name) => groupOf(name)?.isComplete ?? true) }
     }),
     groups: [...planned.values()],

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto"
 import { join } from "node:path"
+import { canonical } from "@vera/core/plain"
 import * as Option from "effect/Option"
-import * as Predicate from "effect/Predicate"
 import { globSync } from "tinyglobby"
 import { fields, list, text } from "../source/loose.ts"
 import { readDocument } from "../source/readDocument.ts"
@@ -26,12 +26,9 @@ export interface Existing {
   readonly secrets: ReadonlyArray<string>
 }
 
-const sorted = (_: string, value: unknown) =>
-  Predicate.isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
-
 /** Of what a file says, so that a formatter is no editor. */
 export const digestOf = (content: object): string =>
-  hash("sha256", JSON.stringify({ ...content, importedFrom: undefined, $schema: undefined }, sorted)).slice(0, 16)
+  hash("sha256", canonical({ ...content, importedFrom: undefined, $schema: undefined })).slice(0, 16)
 
 const captured = (source: string, pattern: RegExp) => Array.from(source.matchAll(pattern), (match) => `${match[1]}`)
 

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto"
 import { suggestNames } from "@vera/core"
-import { inKeyOrder, invalidInput, refuseDeepNesting } from "@vera/sdk/api"
+import { canonical } from "@vera/core/plain"
+import { invalidInput, refuseDeepNesting } from "@vera/sdk/api"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -54,7 +55,7 @@ export const perform = (
   caller: Caller,
   body: (key: string) => Effect.Effect<Reply | Change, Failure>
 ): Effect.Effect<Reply, Failure> => {
-  const digest = hash("sha256", JSON.stringify([caller.id, tool.name, { ...input, timeoutMs: 0 }], inKeyOrder))
+  const digest = hash("sha256", canonical([caller.id, tool.name, { ...input, timeoutMs: 0 }]))
   const answer = (key: string) =>
     Effect.flatMap(body(key), (outcome): Effect.Effect<Reply, Failure> => {
       if (!isChange(outcome)) return Effect.succeed(outcome)

@@ -1,4 +1,4 @@
-import { headersFor, type OriginHeaders } from "@vera/core/headers"
+import { headersFor, type OriginHeaders } from "@vera/core/plain"
 import type { CdpMessage, CdpTap, TapListener } from "./CdpTap.ts"
 
 interface Paused {

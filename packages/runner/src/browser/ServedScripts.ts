@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto"
 import type { Debugger, Profiler } from "node:inspector"
+import { append } from "@vera/core/plain"
 import { maxSnippetLength } from "../channel/Message.ts"
 import { headerOf, type SeenResponse } from "../inside/traffic.ts"
 import { download } from "../maps/download.ts"
@@ -106,7 +107,7 @@ export class ServedScripts {
     if (validators.length > 0) served.set(identity, reading)
     const script = await reading
     if (!script) return void served.delete(identity)
-    for (const url of urls) this.byUrl.set(url, [...(this.byUrl.get(url) ?? []), script])
+    for (const url of urls) append(this.byUrl, url, script)
     this.setting.onLoaded(script.key)
   }
 

@@ -1,7 +1,7 @@
 import childProcess, { type ChildProcess } from "node:child_process"
 import { existsSync } from "node:fs"
 import type { Browser, BrowserContext, LaunchOptions } from "@playwright/test"
-import type { OriginHeaders } from "@vera/core/headers"
+import type { OriginHeaders } from "@vera/core/plain"
 import { Facts } from "../channel/Facts.ts"
 import type { Link } from "../channel/Link.ts"
 import { addOwnHeaders } from "../inside/addOwnHeaders.ts"

@@ -1,17 +1,15 @@
-import { VeraError } from "@vera/core"
+import { usageError } from "@vera/core"
 import * as Layer from "effect/Layer"
 import type { Page } from "playwright-core"
 import { BrowserDriver, type Lease, type PageRequest } from "./BrowserDriver.ts"
 import { contextOptions } from "./contextOptions.ts"
 
-const refuse = (message: string) => new VeraError({ code: "usage", message })
-
 const lease = async (page: Page, { emulation }: PageRequest): Promise<Lease> => {
-  if (page.isClosed()) throw refuse("The page that was given to the runner is closed. Give it one that is open.")
+  if (page.isClosed()) throw usageError("The page that was given to the runner is closed. Give it one that is open.")
   const { viewport, colorScheme, ...rest } = emulation
   const fixed = Object.entries(rest).flatMap(([name, value]) => (value === undefined ? [] : `"${name}"`))
   if (fixed.length > 0)
-    throw refuse(
+    throw usageError(
       `A page that already exists cannot emulate ${fixed.join(", ")}. Set that on its context, and leave it out of "emulate".`
     )
   const ownViewport = page.viewportSize()
@@ -33,7 +31,7 @@ const lease = async (page: Page, { emulation }: PageRequest): Promise<Lease> => 
 
 const leasePrivate = async (own: Page, request: PageRequest): Promise<Lease> => {
   const browser = own.context().browser()
-  if (!browser) throw refuse("A role is checked in a context of its own, which this page's browser cannot open.")
+  if (!browser) throw usageError("A role is checked in a context of its own, which this page's browser cannot open.")
   const context = await browser.newContext(await contextOptions(request))
   return { page: await context.newPage(), release: () => context.close().catch(() => {}) }
 }

@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { subscribe, unsubscribe } from "node:diagnostics_channel"
-import { isSecretName } from "@vera/catalog/inside"
 import { VeraError } from "@vera/core"
+import { isSecretVariable } from "@vera/core/plain"
 import type { Browser, BrowserType, LaunchOptions } from "playwright-core"
 import { CdpTap } from "../browser/CdpTap.ts"
 import { chromiumAdvice, findChromium } from "../browser/findChromium.ts"
@@ -84,7 +84,7 @@ const launchChromium = async (chromium: BrowserType, options: LaunchOptions): Pr
 const harmlessEnv = () =>
   Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name, value = ""]) => /_proxy$/i.test(name) || !(isSecretName(name) || URL.parse(value)?.password)
+      ([name, value = ""]) => /_proxy$/i.test(name) || !(isSecretVariable(name) || URL.parse(value)?.password)
     )
   )
 

@@ -1,6 +1,6 @@
 import { subscribe } from "node:diagnostics_channel"
 import { ClientRequest } from "node:http"
-import { headersFor, type OriginHeaders } from "@vera/core/headers"
+import { headersFor, type OriginHeaders } from "@vera/core/plain"
 import { urlOfRequest } from "./traffic.ts"
 
 interface UndiciRequest {

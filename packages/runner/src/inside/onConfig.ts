@@ -1,3 +1,4 @@
+import { isLoopback } from "@vera/core/plain"
 import { onAssign } from "./onAssign.ts"
 
 export interface WebServer {
@@ -49,7 +50,7 @@ export const onConfig = (loaded: (configured: Configured) => void): void =>
       let webServers = copies.length > 0 ? copies : forms.flatMap((it) => it?.webServers ?? [])
       const urlOf = ({ url, port }: WebServer) => url ?? `http://localhost:${port}`
       const { hostname = "", port } = URL.parse(process.env.VERA_BASE_URL ?? "") ?? {}
-      const isLocal = /^(localhost|127\.|\[::1)/.test(hostname)
+      const isLocal = isLoopback(hostname)
       if (
         process.env.VERA_NO_WEB_SERVER &&
         !(isLocal && webServers.some((it) => URL.parse(urlOf(it))?.port === port))

@@ -1,5 +1,6 @@
 import type { Secrets } from "@vera/catalog/inside"
 import { type Job, type Outcome, type PlannedTest, type RunEvent, VeraError } from "@vera/core"
+import { append } from "@vera/core/plain"
 import { noChromium } from "../browser/findChromium.ts"
 import { Facts, pageChannels } from "../channel/Facts.ts"
 import type { OnMessage } from "../channel/listen.ts"
@@ -112,7 +113,7 @@ export class Progress {
         const test = { id: run.id, variant: { suite: this.job.suite.config, project: run.project } }
         entry = { test, runs: [], facts: new Facts(), reports: 0 }
         this.entries.set(name, entry)
-        if (!this.byProject.get(run.project)?.push(entry)) this.byProject.set(run.project, [entry])
+        append(this.byProject, run.project, entry)
       }
       const attempts: Array<Attempt> = []
       entry.runs.push([run, attempts])

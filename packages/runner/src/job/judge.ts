@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util"
-import type { Outcome, Status } from "@vera/core"
+import { byGravity, type Outcome } from "@vera/core"
 import { noChromium } from "../browser/findChromium.ts"
 import type { Attempt, PlannedRun } from "../channel/Message.ts"
 
@@ -12,7 +12,7 @@ export const plainText = (text: string): string =>
     .trim()
 
 /** The fix, when an error says that this machine cannot run the test. */
-export const missingTool = (error: string): string | undefined => {
+const missingTool = (error: string): string | undefined => {
   const chromium = error.indexOf(noChromium)
   if (chromium >= 0) return error.slice(chromium).split("\n", 1)[0]
   const tool = /Executable doesn't exist at .*?[\\/](ffmpeg|firefox|webkit)[-_]/.exec(error)?.[1]
@@ -56,12 +56,8 @@ const judgeRun = (run: PlannedRun, attempts: ReadonlyArray<Attempt>): Omit<Outco
   }
 }
 
-const gravity: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
-
 /** The outcome of a test in one project: the gravest of its repetitions. */
 export const judge = (runs: ReadonlyArray<readonly [PlannedRun, ReadonlyArray<Attempt>]>): Outcome => ({
-  ...runs
-    .map(([run, attempts]) => judgeRun(run, attempts))
-    .reduce((a, b) => (gravity.indexOf(b.status) < gravity.indexOf(a.status) ? b : a)),
+  ...runs.map(([run, attempts]) => judgeRun(run, attempts)).reduce((a, b) => (byGravity(b, a) < 0 ? b : a)),
   durationMs: runs.flatMap(([, attempts]) => attempts).reduce((sum, attempt) => sum + attempt.durationMs, 0)
 })

@@ -1,6 +1,5 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process"
 import { writeFileSync } from "node:fs"
-import { connect } from "node:net"
 import { dirname, join } from "node:path"
 import type { Readable, Writable } from "node:stream"
 import { setTimeout as sleep } from "node:timers/promises"
@@ -14,6 +13,7 @@ import type { EarlyServer, Startup } from "../startup/Startup.ts"
 import { isRunning } from "../startup/spares.ts"
 import { startupMemo } from "../startup/startupMemo.ts"
 import { preloadEnv, preloadPath } from "./preloadEnv.ts"
+import { probePort } from "./probePort.ts"
 import { toSelection } from "./toSelection.ts"
 
 export interface Ending {
@@ -30,19 +30,7 @@ const drainTimeoutMs = 500
 const probeTimeoutMs = 200
 const retryMs = 30
 
-const isFree = ({ url }: EarlyServer) =>
-  Effect.async<boolean>((resume) => {
-    const { hostname, port, protocol } = new URL(url)
-    const socket = connect(Number(port || (protocol === "https:" ? 443 : 80)), hostname.replace(/^\[|\]$/g, ""))
-    const answer = (isFree: boolean) => () =>
-      resume(
-        Effect.as(
-          Effect.sync(() => socket.destroy()),
-          isFree
-        )
-      )
-    socket.on("connect", answer(false)).on("error", answer(true)).setTimeout(probeTimeoutMs, answer(false))
-  })
+const isFree = ({ url }: EarlyServer) => Effect.map(probePort(url, probeTimeoutMs), (state) => state === "closed")
 
 /**
  * Starts the user's Playwright, which waits for `begin` before it loads anything of the user's. Closing the scope

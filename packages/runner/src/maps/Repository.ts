@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from "node:fs"
 import { join, posix } from "node:path"
+import { unescape as decode } from "node:querystring"
+import { append } from "@vera/core/plain"
 
 /** What a source map's source turns out to be. */
 export type Origin =
@@ -29,14 +31,6 @@ export const sourcePath = (name: string): string => {
   return posix.normalize(path).replace(/^\/(?=[a-z]:)/i, "")
 }
 
-const decoded = (path: string) => {
-  try {
-    return decodeURIComponent(path)
-  } catch {
-    return path
-  }
-}
-
 const sharedSuffix = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) => {
   let length = 0
   while (length < a.length && a.at(-1 - length) === b.at(-1 - length)) length++
@@ -54,12 +48,7 @@ export class Repository {
   constructor(root: string, files: ReadonlySet<string>) {
     this.root = root
     this.files = files
-    for (const path of files) {
-      const name = posix.basename(path)
-      const namesakes = this.byName.get(name)
-      if (namesakes) namesakes.push(path)
-      else this.byName.set(name, [path])
-    }
+    for (const path of files) append(this.byName, posix.basename(path), path)
   }
 
   read(path: string): string | undefined {
@@ -91,7 +80,7 @@ export class Repository {
   resolve(name: string, text: string | undefined): Origin {
     const path = sourcePath(name)
     const origin = this.resolvePath(path, text)
-    return origin.kind === "unknown" && path.includes("%") ? this.resolvePath(sourcePath(decoded(name)), text) : origin
+    return origin.kind === "unknown" && path.includes("%") ? this.resolvePath(sourcePath(decode(name)), text) : origin
   }
 
   private resolvePath(path: string, text: string | undefined): Origin {

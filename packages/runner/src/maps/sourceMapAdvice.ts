@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs"
 import { join, posix } from "node:path"
+import { append } from "@vera/core/plain"
 
 interface Bundler {
   readonly dependency: string
@@ -55,8 +56,7 @@ export const sourceMapAdvice = (root: string, files: ReadonlySet<string>, config
   const namesIn = new Map<string, Array<string>>()
   for (const path of files) {
     const [folder, name] = [posix.dirname(path), posix.basename(path)]
-    if (name === "package.json" || bundlers.some((it) => it.config?.test(name)))
-      namesIn.set(folder, [...(namesIn.get(folder) ?? []), name])
+    if (name === "package.json" || bundlers.some((it) => it.config?.test(name))) append(namesIn, folder, name)
   }
   const distance = (folder: string) => {
     const way = posix.relative(`/${posix.dirname(config)}`, `/${folder}`)

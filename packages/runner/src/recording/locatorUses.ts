@@ -1,8 +1,8 @@
 import { isOwnPath, repositoryPath, type Secrets } from "@vera/catalog/inside"
 import type { Fingerprint, Site, SurveyedUse } from "@vera/core"
+import { namesPassword } from "@vera/core/plain"
 import { marksOf } from "@vera/core/repair"
 import type { SeenUse } from "../inside/elements/ElementRecorder.ts"
-import { namesPassword } from "../secrets/credentials.ts"
 import { learnText } from "../secrets/learn.ts"
 import { cleanFingerprint, cleanPage, maskKeys } from "../touch/cleanFingerprint.ts"
 

@@ -1,5 +1,6 @@
 import type { Secrets } from "@vera/catalog/inside"
 import type { CodeRecording, Gap, Recording, Request } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { maskPath } from "../secrets/maskPath.ts"
@@ -15,10 +16,6 @@ export interface RecordingSetting {
   readonly secrets: Secrets
   readonly isApp: (origin: string) => boolean
 }
-
-const uniqueBy = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string) => [
-  ...new Map(items.map((item) => [keyOf(item), item])).values()
-]
 
 /** @param isServerRendered The app's views ran on a server, so a page may hold none of the app's own scripts. */
 const browserCode = async (facts: Facts, maps: ScriptMaps, isServerRendered: boolean): Promise<CodeRecording> => {

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto"
+import { hash, randomBytes } from "node:crypto"
 import { existsSync } from "node:fs"
 import { mkdir, readdir, readFile, rm } from "node:fs/promises"
 import { join, resolve } from "node:path"
@@ -41,7 +41,7 @@ export const summarizeRole = ({ name, capturedAtMs, login }: Role): RoleSummary 
 export const FileVault = (options: FileVaultOptions): Vault["Type"] => {
   const home = resolve(options.home ?? userFolder())
   const place = JSON.stringify([options.project, options.environment ?? null])
-  const folder = join(home, "roles", createHash("sha256").update(place).digest("hex").slice(0, 24))
+  const folder = join(home, "roles", hash("sha256", place).slice(0, 24))
   const keyFile = join(home, "key")
   const pathOf = (name: string) => join(folder, fileName(name))
 

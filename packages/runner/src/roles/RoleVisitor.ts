@@ -50,12 +50,6 @@ const noSession: Session = { cookies: [], origins: [] }
 const noSigns: Signs = []
 const isOutage = ({ kind }: Failure) => kind === "navigation" || kind === "crash"
 
-/** The origins whose sessionStorage may belong to a session. */
-export const originsOf = ({ baseUrl, origins = [] }: Environment, session = noSession): ReadonlyArray<string> => [
-  ...[baseUrl ?? [], origins].flat().map((url) => new URL(url).origin),
-  ...session.origins.map((it) => it.origin)
-]
-
 /** Goes to the app on a role's behalf: to log in, and to find out whether a session is still good. */
 export class RoleVisitor {
   readonly setting: RoleSetting

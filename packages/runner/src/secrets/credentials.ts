@@ -1,19 +1,4 @@
-const secretEnding =
-  /(token|secret|passw(or)?d|passphrase|passcode|credential|authorization|signature|cookie|session|sess(ion)?id|(api|access|private|secret|session|auth|license)key|(auth|authorization|recovery|backup)code|codeverifier|saml(response|request)|(^|_)(auth|jwt|sid|sess|otp|totp|pwd|pass|pin|sig|csrf|xsrf|bearer|ticket|refresh|assertion))s?$/
-const passwordName = /passw(or)?[dt]|passphrase|passcode|(^|[^a-z])(pwd|pass)$/i
-
-/** Whether a field, header or parameter holds a secret, by the end of its name: `accessToken`, but not `token_type`. */
-export const namesSecret = (name: string): boolean => {
-  const words = name
-    .slice(-60)
-    .replace(/([a-z\d])([A-Z])/g, "$1_$2")
-    .toLowerCase()
-    .replace(/[^a-z]+/g, "_")
-    .replace(/_$/, "")
-  return secretEnding.test(words) || secretEnding.test(words.replaceAll("_", ""))
-}
-
-export const namesPassword = (name: string): boolean => passwordName.test(name)
+import { namesSecret } from "@vera/core/plain"
 
 /** Whether a value that has a secret's name can be one, and is not a label such as "Password" or an address. */
 export const mayBeCredential = (value: string): boolean =>

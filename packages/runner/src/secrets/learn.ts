@@ -1,6 +1,7 @@
 import type { Secrets } from "@vera/catalog/inside"
+import { keyShapes, namesPassword, namesSecret } from "@vera/core/plain"
 import type { Session } from "@vera/core/steps"
-import { looksRandom, mayBeCredential, namesPassword, namesSecret, namesSession } from "./credentials.ts"
+import { looksRandom, mayBeCredential, namesSession } from "./credentials.ts"
 
 export interface Header {
   readonly name: string
@@ -19,7 +20,7 @@ const assigned = /[^\s"'`&<>;,\\(){}[\]#]{1,20000}/y
 /** Names that mean a secret only in a URL or with a random value. */
 const vagueName = /^(code|key|state|nonce)$/i
 
-export const parseJson = (text: string): unknown => {
+const parseJson = (text: string): unknown => {
   try {
     return /^\s*["[{]/.test(text) ? JSON.parse(text) : undefined
   } catch {
@@ -41,9 +42,9 @@ const learn = (secrets: Secrets, value: string) => {
   secrets.add(unescaped(value))
 }
 
-/** Learns the JWTs, bearer tokens, URL passwords and token-like `name=value` or `"name": "value"` pairs in any text or URL. */
+/** Learns the JWTs, well-known keys, bearer tokens, URL passwords and token-like named values in any text or URL. */
 export const learnText = (secrets: Secrets, text: string): void => {
-  for (const [token] of text.matchAll(jwt)) learn(secrets, token)
+  for (const shape of [jwt, keyShapes]) for (const [token] of text.matchAll(shape)) learn(secrets, token)
   // A plain word, as in an example's `user:password@`, is masked only where it stands in a URL.
   for (const [, password = ""] of text.matchAll(urlPassword))
     if (!/\{\{|\*\*\*/.test(password)) learn(secrets, mayBeCredential(password) ? password : `:${password}@`)

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import type { LoggedStretch, ProcessLog, ServerRequest } from "./ProcessLog.ts"
 
 /** A time during which a test, or something that it inherits from, was running. */
@@ -61,7 +62,7 @@ export class Attribution {
     }
     for (const stretch of this.stretches) {
       const { since, start, end, isCutShort } = stretch
-      if (!this.byCause.get(since)?.push(stretch)) this.byCause.set(since, [stretch])
+      append(this.byCause, since, stretch)
       if (since === 0 || isCutShort || hasUnclaimed(since, end) || !hasRequest(since, end)) this.ownerless.add(stretch)
       if (since === 0 && !hasRequest(start, end) && isNew(stretch)) this.lasting.push(stretch)
     }

@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import type { Source } from "@vera/core"
+import { append, closure } from "@vera/core/plain"
 import type { Repository } from "../maps/Repository.ts"
 import type { LoggedStretch } from "./ProcessLog.ts"
 import type { ServerScripts } from "./ServerScripts.ts"
@@ -38,8 +39,7 @@ const namedIn = (text: string) =>
 const importsAmong = (sources: Iterable<Source>, repository: Repository) => {
   const texts = new Map([...sources].map(({ path, text }) => [path, text ?? repository.read(path) ?? ""]))
   const byName = new Map<string, Array<string>>()
-  for (const path of texts.keys())
-    for (const name of namesOf(path, repository)) if (!byName.get(name)?.push(path)) byName.set(name, [path])
+  for (const path of texts.keys()) for (const name of namesOf(path, repository)) append(byName, name, path)
   const importsOf = (path: string, text: string) =>
     [...namedIn(text)].flatMap((name) => byName.get(name) ?? []).filter((it) => it !== path)
   return new Map([...texts].map(([path, text]) => [path, importsOf(path, text)]))
@@ -73,22 +73,20 @@ export class LateLoads {
 
     for (const [{ path }, { stretch, isBundled }] of late) {
       // A bundler's imports are all in the text, so its top level can only have called into those.
-      const reach = isBundled ? this.closure([path]) : undefined
+      const reach = isBundled ? this.withImports([path]) : undefined
       const isInReach = (fact: string) => !reach || scripts.executionsOf(fact).some((it) => reach.has(it.source.path))
       const load = { stretch, ran: [...stretch.facts.get("ran")].filter(isInReach) }
-      if (!this.loads.get(path)?.push(load)) this.loads.set(path, [load])
+      append(this.loads, path, load)
       if (!isBundled && !named.has(path)) this.anonymous.push(load)
     }
   }
 
-  private closure(paths: Iterable<string>) {
-    const reached = new Set(paths)
-    for (const path of reached) for (const imported of this.imports.get(path) ?? []) reached.add(imported)
-    return reached
+  private withImports(paths: Iterable<string>) {
+    return closure(paths, (path) => this.imports.get(path))
   }
 
   /** The loads of the files at `paths` and of all that those import. */
   behind(paths: Iterable<string>): Array<Load> {
-    return [...this.anonymous, ...[...this.closure(paths)].flatMap((path) => this.loads.get(path) ?? [])]
+    return [...this.anonymous, ...[...this.withImports(paths)].flatMap((path) => this.loads.get(path) ?? [])]
   }
 }

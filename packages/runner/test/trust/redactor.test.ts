@@ -93,3 +93,22 @@ describe("a redactor", () => {
     expect(slow.mask("the-declared-one of-a-test-that-still-runs")).toBe("*** ***")
   })
 })
+
+describe("what an import hides, a run masks", () => {
+  it.each(["Ocp-Apim-Subscription-Key", "x-functions-key", "X-Master-Key"])("the header %s", (name) => {
+    const secrets = knowing()
+    learnHeaders(secrets, [{ name, value: "4f1c9a77e2b04d58" }])
+    expect(secrets.mask("sent 4f1c9a77e2b04d58")).toBe("sent ***")
+  })
+
+  it("a service's key that nothing names", () => {
+    const [secrets, key] = [knowing(), `ghp_${"a1B2".repeat(9)}`]
+    learnText(secrets, `cloned with ${key} just now`)
+    expect(secrets.mask(`using ${key}`)).toBe("using ***")
+  })
+
+  it("a database's password variable, but not the working directory", () => {
+    const secrets = new Secrets([{ MYSQL_PWD: "correct-horse", PWD: "/home/app/shop", OLDPWD: "/home/app/shop" }])
+    expect(secrets.mask("correct-horse in /home/app/shop")).toBe("*** in /home/app/shop")
+  })
+})

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as Predicate from "effect/Predicate"
 import { type ApiError, refuse } from "./ApiError.ts"
 
 const deepestNesting = 64
@@ -14,7 +13,3 @@ export const refuseDeepNesting = (input: unknown): Effect.Effect<void, ApiError>
   isTooDeep(input, deepestNesting)
     ? refuse("invalid_request", `The body nests deeper than ${deepestNesting} levels.`)
     : Effect.void
-
-/** A replacer for `JSON.stringify`, with which equal requests have equal texts. */
-export const inKeyOrder = (_: string, value: unknown) =>
-  Predicate.isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value

@@ -1,7 +1,7 @@
 import { VeraError } from "@vera/core"
+import { count } from "@vera/core/plain"
 import type { Fault } from "@vera/impact/faults"
 import * as Effect from "effect/Effect"
-import { count } from "../run/judgeResults.ts"
 import { batchTrials, regroupTrials } from "./groupTrials.ts"
 import type { MissKind, Statuses, Trial } from "./Trial.ts"
 

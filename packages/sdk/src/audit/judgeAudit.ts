@@ -1,6 +1,6 @@
 import { ExitCode, gravest, type Verdict } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { faultKinds } from "@vera/impact"
-import { count } from "../run/judgeResults.ts"
 import type { FaultReport, Tally } from "./AuditReport.ts"
 
 const sum = (numbers: ReadonlyArray<number>) => numbers.reduce((total, it) => total + it, 0)

@@ -1,19 +1,9 @@
-import { connect } from "node:net"
 import { VeraError } from "@vera/core"
+import { probePort } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 
-const isListening = (url: string) =>
-  Effect.async<boolean>((resume) => {
-    const { hostname, port, protocol } = new URL(url)
-    const host = hostname.replace(/^\[|\]$/g, "")
-    const socket = connect({ host, port: Number(port || (protocol === "https:" ? 443 : 80)), timeout: 5000 })
-    const answer = (isUp: boolean) => () => {
-      socket.destroy()
-      resume(Effect.succeed(isUp))
-    }
-    socket.on("connect", answer(true)).on("error", answer(false)).on("timeout", answer(false))
-  })
+const probeTimeoutMs = 5000
 
 /** Between runs the audit has no app up, so one that answers then does not run from the copy. */
 export const refuseRunningApp = (urls: Iterable<string>): Effect.Effect<void, VeraError> =>
@@ -21,8 +11,8 @@ export const refuseRunningApp = (urls: Iterable<string>): Effect.Effect<void, Ve
     urls,
     (url) =>
       Effect.filterOrFail(
-        isListening(url),
-        (isUp) => !isUp,
+        probePort(url, probeTimeoutMs),
+        (state) => state !== "open",
         () =>
           new VeraError({
             code: "audit_failed",

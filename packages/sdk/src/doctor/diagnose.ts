@@ -1,4 +1,5 @@
 import { playwrightCli } from "@vera/catalog"
+import { count } from "@vera/core/plain"
 import {
   type Checkout,
   focusVerdicts,
@@ -13,7 +14,6 @@ import { locateSpecChromium, probeChromium } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type * as Layer from "effect/Layer"
-import { count } from "../run/judgeResults.ts"
 import { settingsOf } from "../team/settingsOf.ts"
 import type { Ports } from "../Vera.ts"
 import { type Diagnosis, type Finding, ok, orProblem, problem, warning } from "./Diagnosis.ts"

@@ -1,17 +1,15 @@
-import { type VeraError, variantKey } from "@vera/core"
+import type { VeraError } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { analyse, type Workspace } from "@vera/impact"
+import { newestRows } from "@vera/impact/maps"
 import { sourceMapAdvice } from "@vera/runner"
 import * as Effect from "effect/Effect"
-import { count } from "../run/judgeResults.ts"
 import { type Finding, ok, warning } from "./Diagnosis.ts"
 
 /** Judged by the newest footprints, since only a run shows what the app serves. */
 export const examineSourceMaps = ({ root, snapshot, evidence, suites }: Workspace): Array<Finding> => {
   const known = new Set(suites.flatMap((suite) => suite.tests.map((test) => test.id)))
-  const oldestFirst = evidence.rows
-    .filter((row) => known.has(row.test) && row.channels.includes("browser"))
-    .sort((a, b) => a.recordedAtMs - b.recordedAtMs)
-  const newest = [...new Map(oldestFirst.map((row) => [`${row.test}\n${variantKey(row)}`, row])).values()]
+  const newest = newestRows(evidence.rows.filter((row) => known.has(row.test) && row.channels.includes("browser")))
   if (newest.length === 0) return [warning("source maps", 'Unknown until a run is recorded. Run "vera-agent test".')]
   const withGap = (kind: string) => {
     const rows = evidence.used("gaps", "browser", kind) | evidence.used("gaps", "server", kind)

@@ -10,7 +10,7 @@ export interface MapSummary {
   readonly commits: ReadonlyArray<string>
 }
 
-export const summarise = ({ rows, trees }: FootprintMap): MapSummary => ({
+const summarise = ({ rows, trees }: FootprintMap): MapSummary => ({
   tests: new Set(rows.map((row) => row.test)).size,
   footprints: rows.length,
   commits: [...new Set(trees.map((tree) => tree.commit))]

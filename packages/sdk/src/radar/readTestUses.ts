@@ -1,6 +1,7 @@
 import { stepFilesIn } from "@vera/catalog"
 import { StepLibrary } from "@vera/catalog/steps"
 import { testName, type VeraError } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { walkSteps } from "@vera/core/steps"
 import { type Home, listTests, loadWorkspace, localStores, openCheckout, type WorkspaceOptions } from "@vera/impact"
 import { positionsIn } from "@vera/impact/maps"
@@ -8,7 +9,6 @@ import type { TestUse } from "@vera/radar"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { fileRepairStore } from "../repair/FileRepairStore.ts"
-import { count } from "../run/judgeResults.ts"
 
 export interface TestUses {
   readonly tests: ReadonlyArray<TestUse>

@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os"
-import { VeraError } from "@vera/core"
+import { usageError, VeraError } from "@vera/core"
 import { openHome, type WorkspaceOptions } from "@vera/impact"
 import { findRoot, type ImportReport, importRecording, settingsAt } from "@vera/importers"
 import { FileVault, makeStepRunner, type RecordSetting, recordActions } from "@vera/runner"
@@ -15,8 +15,6 @@ export interface RecordOptions extends Pick<RecordSetting, "drive"> {
   readonly stop?: AbortSignal | undefined
 }
 
-const usage = (message: string) => new VeraError({ code: "usage", message })
-
 /** Opens a browser, and when it is closed writes what was done in it as a step test. */
 export const recordTest = (
   options: RecordOptions,
@@ -29,7 +27,7 @@ export const recordTest = (
     const given = options.url?.replace(/^(?=localhost\b|[\w.-]+:\d)/, "http://") ?? environment.baseUrl
     const url = given === undefined ? null : URL.parse(given, environment.baseUrl)
     if (!url || !/^https?:$/.test(url.protocol))
-      return yield* usage('Give a URL such as http://localhost:3000, or a "baseUrl" in .vera/config.json.')
+      return yield* usageError('Give a URL such as http://localhost:3000, or a "baseUrl" in .vera/config.json.')
 
     const role = options.role ?? environment.role
     const vault = FileVault({ project: path, environment: environmentName })

@@ -1,5 +1,5 @@
 import { type Head, isSameHead, type Report, type Status } from "@vera/core"
-import { count } from "../run/judgeResults.ts"
+import { count } from "@vera/core/plain"
 import type { Criterion, ReleaseVerdict } from "./ReleaseVerdict.ts"
 
 export interface ReleaseLimits {

@@ -1,4 +1,5 @@
 import type { Symptoms, TestResult } from "@vera/core"
+import { firstLines } from "@vera/core/plain"
 import type { Artifact, Attempt } from "@vera/core/steps"
 import { oneLine, printable } from "./printable.ts"
 
@@ -6,9 +7,8 @@ const mostListed = 3
 
 const listed = (label: string, items: ReadonlyArray<string>) => {
   const distinct = [...new Set(items)]
-  const rest = distinct.length > mostListed ? [`  and ${distinct.length - mostListed} more`] : []
   if (distinct.length < 2) return distinct.map((item) => `${label}: ${oneLine(item)}`)
-  return [`${label}:`, ...distinct.slice(0, mostListed).map((item) => `  ${oneLine(item)}`), ...rest]
+  return [`${label}:`, ...firstLines(distinct, mostListed).map((item) => `  ${oneLine(item)}`)]
 }
 
 export const describeRequest = ({ method, url, outcome }: Symptoms["failedRequests"][number]): string =>

@@ -1,27 +1,33 @@
-import { type AppReport, ExitCode, gravest, isSameHead, type Report, type TestResult, type Verdict } from "@vera/core"
-import { count, gravestFirst, judgeResults } from "../run/judgeResults.ts"
+import {
+  type AppReport,
+  byGravity,
+  ExitCode,
+  gravest,
+  isSameHead,
+  type Report,
+  type TestResult,
+  type Verdict
+} from "@vera/core"
+import { count, uniqueBy } from "@vera/core/plain"
+import { judgeResults } from "../run/judgeResults.ts"
 import { noSelection } from "./noSelection.ts"
 import type { ReadReports } from "./readReports.ts"
 
 const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
-
-const distinct = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string = (item) => JSON.stringify(item)) => [
-  ...new Map(items.map((item) => [keyOf(item), item])).values()
-]
 
 /** A test that several reports hold, as a set-up test is, keeps its gravest result. */
 const gravestResults = (results: ReadonlyArray<TestResult>) => {
   const kept = new Map<string, TestResult>()
   for (const result of results) {
     const other = kept.get(result.id)
-    if (!other || gravestFirst.indexOf(result.status) < gravestFirst.indexOf(other.status)) kept.set(result.id, result)
+    if (!other || byGravity(result, other) < 0) kept.set(result.id, result)
   }
   return [...kept.values()]
 }
 
 const missingShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
   const shards = reports.flatMap((report) => report.shard ?? [])
-  return distinct(shards.map((shard) => shard.total)).flatMap((total) => {
+  return uniqueBy(shards.map((shard) => shard.total)).flatMap((total) => {
     const present = new Set(shards.flatMap((shard) => (shard.total === total ? shard.index : [])))
     const absent = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !present.has(index))
     return absent.length > 0 ? incomplete(`There is no report of shard ${absent.join(", ")} of ${total}.`) : []
@@ -31,7 +37,7 @@ const missingShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
 /** Every URL, and the least that is known of any build. */
 export const mergeApps = (apps: ReadonlyArray<AppReport>) => {
   const [worst] = ["stale", "unverified", "verified"].flatMap((build) => apps.filter((app) => app.build === build))
-  return worst && { ...worst, urls: distinct(apps.flatMap((app) => app.urls)) }
+  return worst && { ...worst, urls: uniqueBy(apps.flatMap((app) => app.urls)) }
 }
 
 const empty: Report = {
@@ -68,13 +74,13 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
     ...reports,
     ...(unrun > 0 ? [incomplete(advice)] : [])
   )
-  const missed = reports.some((it) => it.missed) ? distinct(all((it) => it.missed)) : undefined
+  const missed = reports.some((it) => it.missed) ? uniqueBy(all((it) => it.missed)) : undefined
   return {
     ...first,
     // A release may take the merged report as evidence.
     head: isOneHead ? first.head : undefined,
     doubt: all((it) => it.doubt)[0],
-    tests: distinct(
+    tests: uniqueBy(
       all((it) => it.tests),
       (test) => test.id
     ),
@@ -83,7 +89,7 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
     app: mergeApps(all((it) => it.app)),
     recorded: reports.reduce((sum, it) => sum + (it.recorded ?? 0), 0),
     missed,
-    warnings: distinct(all((it) => it.warnings)),
+    warnings: uniqueBy(all((it) => it.warnings)),
     exitCode,
     exitReason
   }

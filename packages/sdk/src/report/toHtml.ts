@@ -1,7 +1,7 @@
 import type { AppReport, Status, TestResult } from "@vera/core"
+import { byGravity, gravestFirst } from "@vera/core"
 import type { Artifact, Attempt, StepResult } from "@vera/core/steps"
 import { escapeUTF8 } from "entities/escape"
-import { gravestFirst } from "../run/judgeResults.ts"
 import { describeAttempt, describeFailure, mainEvidence } from "./describeFailure.ts"
 import { printable } from "./printable.ts"
 import { reportStyles } from "./reportStyles.ts"
@@ -99,7 +99,7 @@ const words = { passed: "Pass", failed: "Fail", error: "No verdict" }
 
 /** A report as one page that runs no script and makes no request. */
 export const toHtml = ({ results, status, exitReason, app, warnings = [] }: Summary, embed: Embedder): string => {
-  const sorted = results.toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
+  const sorted = results.toSorted(byGravity)
   const isOpen = (it: TestResult, index: number) =>
     results.length === 1 || (index < mostOpen && it.status !== "passed" && it.status !== "skipped")
   const [headline = "", ...more] = exitReason.split("\n")

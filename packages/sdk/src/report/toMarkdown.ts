@@ -1,5 +1,5 @@
 import type { Report, TestResult } from "@vera/core"
-import { count } from "../run/judgeResults.ts"
+import { count } from "@vera/core/plain"
 import { isExcused } from "../run/quarantine.ts"
 import { describeFailure } from "./describeFailure.ts"
 import { groupFailures } from "./groupFailures.ts"

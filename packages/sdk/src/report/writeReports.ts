@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { dirname, relative, resolve } from "node:path"
-import { VeraError } from "@vera/core"
+import { byGravity, VeraError } from "@vera/core"
 import type { Artifact } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
-import { gravestFirst } from "../run/judgeResults.ts"
 import { mainEvidence } from "./describeFailure.ts"
 import { type Summary, toHtml } from "./toHtml.ts"
 import { type JUnitSuite, resultsAsSuites, stepsAsSuite, toJUnit } from "./toJUnit.ts"
@@ -19,7 +18,7 @@ const embeddedBytes = 24 * 2 ** 20
 /** Each attempt's main screenshot comes first, then videos and traces, then the other pictures; the gravest first. */
 const chooseEmbedded = ({ results }: Summary): Set<Artifact> => {
   const attempts = results
-    .toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
+    .toSorted(byGravity)
     .flatMap(({ run, artifacts = [] }) => run?.attempts.toReversed() ?? [{ artifacts }])
   const main = attempts.flatMap(mainEvidence)
   const pictures = main.filter(({ kind }) => kind === "screenshot")

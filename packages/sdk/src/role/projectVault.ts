@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util"
 import { stepFilesIn, stepFolder, withoutExtension } from "@vera/catalog"
 import { StepLibrary } from "@vera/catalog/steps"
 import { VeraError } from "@vera/core"
+import { append } from "@vera/core/plain"
 import { checkTest, type Role, type StepTest, type Vault } from "@vera/core/steps"
 import type { Home } from "@vera/impact"
 import { FileVault } from "@vera/runner"
@@ -13,7 +14,7 @@ export const loginFiles = (root: string, { folder }: Home): ReadonlyMap<string, 
   const files = new Map<string, Array<string>>()
   for (const file of stepFilesIn(root, folder, "roles")) {
     const name = withoutExtension(file.slice(stepFolder(folder, "roles").length + 1)).normalize()
-    files.set(name, [...(files.get(name) ?? []), file])
+    append(files, name, file)
   }
   return files
 }

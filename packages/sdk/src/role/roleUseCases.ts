@@ -1,7 +1,7 @@
 import { resolve } from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import type { StepInput } from "@vera/catalog/steps"
-import { suggestNames, VeraError } from "@vera/core"
+import { suggestNames, usageError, VeraError } from "@vera/core"
 import type { RoleSummary } from "@vera/core/steps"
 import { nearestHome, openHome, previewHome, type WorkspaceOptions } from "@vera/impact"
 import { type Capture, captureRole, summarizeRole } from "@vera/runner"
@@ -41,7 +41,6 @@ export interface CapturedRole extends RoleReport {
 }
 
 const maxNameBytes = 100
-const usage = (message: string) => new VeraError({ code: "usage", message })
 
 const open = (options: WorkspaceOptions, baseUrl?: string) =>
   Effect.gen(function* () {
@@ -53,7 +52,9 @@ const open = (options: WorkspaceOptions, baseUrl?: string) =>
     )
     const { environmentName, environmentNames } = home
     if (environmentName === undefined && environmentNames.length > 1 && baseUrl === undefined)
-      return yield* usage(`Each environment has its own roles. Name one with --env: ${environmentNames.join(", ")}.`)
+      return yield* usageError(
+        `Each environment has its own roles. Name one with --env: ${environmentNames.join(", ")}.`
+      )
     const files = loginFiles(root, home)
     const report = (summary: RoleSummary): RoleReport => ({
       ...summary,
@@ -68,7 +69,7 @@ export const capture = (options: WorkspaceOptions, given: CaptureOptions): Effec
     const { steps, storageState, byHand, url } = given
     const name = given.name.normalize()
     if (!/^[\p{L}\d][\p{L}\p{M}\d._@ -]*$/u.test(name) || Buffer.byteLength(name) > maxNameBytes)
-      return yield* usage(
+      return yield* usageError(
         `A role's name has up to ${maxNameBytes} letters, digits, spaces and . _ @ -, such as "member".`
       )
     const { cwd, root, home, files, report, vault } = yield* open(options, given.baseUrl)
@@ -79,7 +80,7 @@ export const capture = (options: WorkspaceOptions, given: CaptureOptions): Effec
         message: 'A role belongs to one app. Give its environment a "baseUrl" in .vera/config.json, or pass --base-url.'
       })
     if (url !== undefined && URL.parse(url, baseUrl)?.origin !== new URL(baseUrl).origin)
-      return yield* usage("--url must be a page of the app, such as /account.")
+      return yield* usageError("--url must be a page of the app, such as /account.")
     const load = (input: StepInput) =>
       loadRoleSteps(
         root,
@@ -97,7 +98,8 @@ export const capture = (options: WorkspaceOptions, given: CaptureOptions): Effec
       sources.push({ session: yield* readStorageState(resolve(cwd, storageState), storageState, baseUrl) })
     if (byHand) sources.push({ whenDone: byHand })
     const [source, rival] = sources
-    if (!source || rival) return yield* usage("Capture a role in one way: by steps, from a storage state, or by hand.")
+    if (!source || rival)
+      return yield* usageError("Capture a role in one way: by steps, from a storage state, or by hand.")
     const verify = given.verify && (yield* load(given.verify))
     const environment = { ...home.environment, baseUrl }
     const role = yield* captureRole({ name, root, environment, vault, source, verify, url })

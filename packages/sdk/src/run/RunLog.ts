@@ -3,11 +3,11 @@ import {
   type FootprintMap,
   type Outcome,
   type PlannedTest,
+  plannedKey,
   type Recording,
   type RunEvent,
   type Symptoms,
-  type TestResult,
-  variantKey
+  type TestResult
 } from "@vera/core"
 import { symptomKeys } from "@vera/core/repair"
 import type { StepRun } from "@vera/core/steps"
@@ -23,8 +23,6 @@ import {
 } from "@vera/impact"
 import { marksOf } from "../triage/marks.ts"
 import { foundNoApp } from "./judgeResults.ts"
-
-const keyOf = ({ id, variant }: PlannedTest) => `${id}\n${variantKey(variant)}`
 
 /** Gathers the events of a run into results and footprints. */
 export class RunLog {
@@ -53,8 +51,8 @@ export class RunLog {
   }
 
   async add(event: RunEvent): Promise<void> {
-    if (event._tag === "Planned") for (const test of event.tests) this.outcomes.set(keyOf(test), test)
-    else if (event._tag === "Finished") this.outcomes.set(keyOf(event), event)
+    if (event._tag === "Planned") for (const test of event.tests) this.outcomes.set(plannedKey(test), test)
+    else if (event._tag === "Finished") this.outcomes.set(plannedKey(event), event)
     else if (event._tag === "Recorded") await this.record(event, event.recording)
     else if (event._tag === "Reached") this.urls.add(event.url)
     else if (event._tag === "Problem") this.problems.push(`Outside any test: ${event.message}`)
@@ -96,7 +94,7 @@ export class RunLog {
   }
 
   private async record(test: PlannedTest, recording: Recording) {
-    const { outcome, run } = this.outcomes.get(keyOf(test)) ?? {}
+    const { outcome, run } = this.outcomes.get(plannedKey(test)) ?? {}
     const status = outcome?.status
     if (status !== "passed" && status !== "flaky" && status !== "failed") return
     const { channels, freshness } = await this.read(recording)
@@ -126,14 +124,14 @@ export class RunLog {
   }
 
   private keep(test: PlannedTest, channels: Footprint["channels"]) {
-    const { outcome } = this.outcomes.get(keyOf(test)) ?? {}
+    const { outcome } = this.outcomes.get(plannedKey(test)) ?? {}
     const { tree, files } = this.workspace.snapshot
     const file = this.tests.get(test.id)?.test.file
     if (!outcome || !file) return
     const { status, durationMs } = outcome
     // A repair needs the elements of the last pass, and this footprint replaces the one that holds them.
     const elements = channels.elements ?? keptElements(this.workspace.evidence, test, this.workspace.layer)
-    this.recorded.add(keyOf(test))
+    this.recorded.add(plannedKey(test))
     this.footprints.add({
       test: test.id,
       ...test.variant,

@@ -1,4 +1,5 @@
 import {
+  byGravity,
   ExitCode,
   gravest,
   type Outcome,
@@ -9,13 +10,12 @@ import {
   VeraError,
   type Verdict
 } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { isExcused } from "./quarantine.ts"
-
-export const gravestFirst: ReadonlyArray<Status> = ["failed", "error", "cancelled", "flaky", "passed", "skipped"]
 
 /** One result for a test, from those of its variants. A test with none did not run. */
 export const toResult = (test: TestCase, variants: TestResult["variants"], whyNotRun: string): TestResult => {
-  const [worst] = variants.toSorted((a, b) => gravestFirst.indexOf(a.status) - gravestFirst.indexOf(b.status))
+  const [worst] = variants.toSorted(byGravity)
   const message = worst ? worst.message : whyNotRun
   return {
     id: test.id,
@@ -27,8 +27,6 @@ export const toResult = (test: TestCase, variants: TestResult["variants"], whyNo
     variants
   }
 }
-
-export const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? "" : "s"}`
 
 /** The verdict that a run's results earn. It is clean only if each test passed or was skipped by its own spec. */
 export const judgeResults = (results: ReadonlyArray<TestResult>, problems: ReadonlyArray<string>): Verdict => {

@@ -1,7 +1,7 @@
 import type { TestResult, VeraError } from "@vera/core"
+import { count, firstFew } from "@vera/core/plain"
 import { changesSince, isScript, readSnapshot, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { count } from "./judgeResults.ts"
 import type { RunLog } from "./RunLog.ts"
 
 /** What a user should know after a run that does not bear on its verdict: mostly, why later selections will be wide. */
@@ -17,7 +17,7 @@ export const runWarnings = (
       const { sourceMapAdvice } = yield* Effect.promise(() => import("@vera/runner"))
       const advice = sourceMapAdvice(root, new Set(snapshot.files.keys()), config)
       warnings.push(
-        `No source map for ${[...scripts][0]}${scripts.size > 1 ? ` and ${scripts.size - 1} more` : ""}, so any change to the app selects the tests that load it. ${advice}`
+        `No source map for ${firstFew([...scripts], 1)}, so any change to the app selects the tests that load it. ${advice}`
       )
     }
     if (log.unrecordedServers.size > 0)

@@ -1,6 +1,7 @@
 import { playwrightEnv } from "@vera/catalog"
 import type { AppReport, Environment, VeraError } from "@vera/core"
 import { headersFor, originHeaders } from "@vera/core"
+import { firstFew, isLoopback } from "@vera/core/plain"
 import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
@@ -63,9 +64,6 @@ const missingFromVersion = (workspace: Workspace, version: string) =>
     return undefined
   })
 
-export const listed = (paths: ReadonlyArray<string>) =>
-  paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
-
 /** Whether the app held the working directory's code. `changed` names the files whose changes the run was to test. */
 export const verifyBuild = (
   workspace: Workspace,
@@ -78,7 +76,7 @@ export const verifyBuild = (
     const lacking = (paths: ReadonlyArray<string>, evidence: string) =>
       answer(
         "stale",
-        `The app lacks the latest changes to ${listed(paths)}, going by ${evidence}. Rebuild or restart it, and run again.`
+        `The app lacks the latest changes to ${firstFew(paths)}, going by ${evidence}. Rebuild or restart it, and run again.`
       )
 
     const older = [...freshness].flatMap(([path, state]) => (state === "stale" ? path : []))
@@ -98,20 +96,20 @@ export const verifyBuild = (
         : answer("verified", "its versionUrl matches the working tree")
     }
     // Vera has recorded this code before, so this time the server was already running, and may have been for long.
-    const running = [...seen.unrecordedServers].find((origin) => /^https?:\/\/(localhost|127\.|\[::1\])/.test(origin))
+    const running = [...seen.unrecordedServers].find(isLoopback)
     const unproven = changed.filter(
       (path) => workspace.evidence.knows("server", path) && freshness.get(path) !== "current"
     )
     if (running && unproven.length > 0)
       return answer(
         "stale",
-        `The server at ${running} was already running, and may lack the changes to ${listed(unproven)}. Stop it, so that Vera starts its own.`
+        `The server at ${running} was already running, and may lack the changes to ${firstFew(unproven)}. Stop it, so that Vera starts its own.`
       )
     if (seen.hasUnmapped) return answer("unverified", "some of its scripts have no source map")
     if (![...freshness.values()].includes("current"))
       return answer("unverified", "no source map showed what it was built from")
     const unseen = changed.filter((path) => freshness.get(path) !== "current")
     return unseen.length > 0
-      ? answer("unverified", `its source maps do not show ${listed(unseen)}`)
+      ? answer("unverified", `its source maps do not show ${firstFew(unseen)}`)
       : answer("verified", "its source maps match the working tree")
   })

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { isOwnPath, repositoryPath } from "@vera/catalog"
-import { VeraError } from "@vera/core"
+import { usageError, VeraError } from "@vera/core"
 import { type Config, readSettings } from "@vera/impact"
 import {
   type DetectedSuite,
@@ -57,8 +57,6 @@ export interface InitReport {
   readonly warnings: ReadonlyArray<string>
 }
 
-const usage = (message: string) => new VeraError({ code: "usage", message })
-
 const connect = (config: Config, given: InitOptions, folder: string, command: string | undefined) =>
   Effect.gen(function* () {
     const { url, token, client, caller } = yield* shakeHands("token", config, given, command)
@@ -83,11 +81,11 @@ const chooseSuites = (found: ReadonlyArray<DetectedSuite>, names: ReadonlyArray<
   Effect.forEach(names, (name) => {
     if (name.toLowerCase() === "all") return Effect.succeed(found)
     const format = formatNamed(name)
-    if (!format) return usage(`There is no format "${name}". Choose from: all, ${formatNames.join(", ")}.`)
+    if (!format) return usageError(`There is no format "${name}". Choose from: all, ${formatNames.join(", ")}.`)
     const fitting = found.filter((it) => it.format === format || (format === "selenium" && it.format === "side"))
     return fitting.length > 0
       ? Effect.succeed(fitting)
-      : usage(`Vera found no ${format} suite here. Name its files with "vera-agent import ${format} <path>".`)
+      : usageError(`Vera found no ${format} suite here. Name its files with "vera-agent import ${format} <path>".`)
   }).pipe(Effect.map((lists) => [...new Set(lists.flat())]))
 
 const onDisk = <A>(action: () => A) =>

@@ -2,11 +2,11 @@ import { existsSync, lstatSync, readFileSync, realpathSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname, join } from "node:path"
 import { isDeepStrictEqual } from "node:util"
+import { editJson } from "@vera/catalog"
 import { valueAt } from "@vera/core/steps"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import { variable } from "../team/findConnection.ts"
-import { editJson } from "./editConfig.ts"
 import type { PlannedFile } from "./planInstructions.ts"
 
 export interface McpRegistration {
@@ -49,7 +49,7 @@ export const planMcp = (root: string, folder: string, { scope, script }: McpRegi
   const [command, ...args] = isLocal && !isHere && script ? ["node", script] : ["npx", "--no", "--", "vera-agent"]
   const elsewhere = isLocal && folder !== root ? ["--dir", folder] : []
   const entry = { ...Object(there), type: "stdio", command, args: [...args, "mcp", ...elsewhere] }
-  const content = Buffer.from(isDeepStrictEqual(there, entry) ? before : editJson(text, keys, entry))
+  const content = Buffer.from(isDeepStrictEqual(there, entry) ? before : editJson(text, keys, entry, "first"))
   const files: Array<PlannedFile> = [{ path, content, ...(isLocal && before === "" && { mode: 0o600 }) }]
   const lacking = "The MCP server starts only where vera-agent is installed. Add it to this project's devDependencies."
   return { files, warnings: command === "npx" && !isHere ? [lacking] : [] }

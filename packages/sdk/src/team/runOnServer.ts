@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto"
 import { isDeepStrictEqual } from "node:util"
 import { type Executor, ExitCode, type Report, VeraError } from "@vera/core"
+import { count, firstFew } from "@vera/core/plain"
 import { focusVerdicts, headOf, isScript, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import { mergeApps } from "../report/mergeReports.ts"
 import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
-import { count, foundNoApp, judgeResults } from "../run/judgeResults.ts"
+import { foundNoApp, judgeResults } from "../run/judgeResults.ts"
 import { readQuarantine } from "../run/quarantine.ts"
 import { defaultTimeoutMs, type RunOptions, type RunPlan, type RunReport, type runTests } from "../run/runTests.ts"
-import { listed } from "../run/verifyBuild.ts"
 import { insist } from "./ask.ts"
 import { buildOf } from "./buildOf.ts"
 import { followSuiteRun } from "./followSuiteRun.ts"
@@ -137,7 +137,7 @@ export const runOnServer = <R>(
       ...doubts
     ])
     const unproven = [...new Set(there.flatMap((it) => it.unproven))]
-    const caveat = ` Nothing shows that the app which the server tested has the changes to ${listed(unproven)}.`
+    const caveat = ` Nothing shows that the app which the server tested has the changes to ${firstFew(unproven)}.`
     const flaky = remote.filter(({ status }) => status === "flaky").length
     return {
       head: headOf(workspace.snapshot),

@@ -1,11 +1,12 @@
 import { type AppReport, Executor, isLoopback, type VeraError } from "@vera/core"
+import { firstFew } from "@vera/core/plain"
 import { needsBrowser } from "@vera/core/steps"
 import type { Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import * as Struct from "effect/Struct"
 import { RunLog } from "../run/RunLog.ts"
-import { askVersion, listed, verifyBuild } from "../run/verifyBuild.ts"
+import { askVersion, verifyBuild } from "../run/verifyBuild.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { ServerPart } from "./planServerRun.ts"
 
@@ -56,6 +57,6 @@ export const sightApp = (
     const app = yield* verifyBuild({ ...workspace, environment }, seen, changed)
     const unsent = changed.filter((path) => path in workspace.snapshot.tree.dirty && freshness.get(path) !== "current")
     if (app.build !== "unverified" || !baseUrl || isLoopback(baseUrl) || unsent.length === 0) return app
-    const detail = `The changes to ${listed(unsent)} are not committed, and nothing shows that ${[...urls]} has them. Deploy them, or test an app on this machine with --local.`
+    const detail = `The changes to ${firstFew(unsent)} are not committed, and nothing shows that ${[...urls]} has them. Deploy them, or test an app on this machine with --local.`
     return { ...app, build: "stale", detail } as const
   })

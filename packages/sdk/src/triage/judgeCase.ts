@@ -1,4 +1,5 @@
 import type { Reason, Triage } from "@vera/core"
+import { firstFew } from "@vera/core/plain"
 import { describeRequest } from "../report/describeFailure.ts"
 import { oneLine } from "../report/printable.ts"
 import type { Case, Changes } from "./Case.ts"
@@ -10,10 +11,8 @@ const mayReachApp = ({ app, possible }: Changes) => app.length + possible.length
 const isAppUnchanged = ({ recent, sinceBase }: Case) => !mayReachApp(recent) && !mayReachApp(sinceBase)
 const isTestUnchanged = ({ recent, sinceBase }: Case) => recent.test.length + sinceBase.test.length === 0
 
-const filesOf = (reasons: ReadonlyArray<Reason>) => {
-  const paths = [...new Set(reasons.flatMap(({ path }) => path ?? []))].sort()
-  return paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
-}
+const filesOf = (reasons: ReadonlyArray<Reason>) =>
+  firstFew([...new Set(reasons.flatMap(({ path }) => path ?? []))].sort())
 
 const isOutage = (outcome: string) => /^(429|50[234])$|^net::/.test(outcome)
 

@@ -13,9 +13,9 @@ const steady = (text: string) =>
     .replace(/\b[\da-f]{8}-[\da-f-]{27}\b|\b\d{4}-\d\d-\d\dT[\d:.]+Z?|\d{10,}|\b\d+ ?ms\b/gi, "*")
     .replace(/(localhost|127\.0\.0\.1|\[::1\]):\d+/g, "localhost")
 
-export const errorMark = (error: string): string => digest(`error ${steady(error).replace(/\d+/g, "*")}`)
+const errorMark = (error: string): string => digest(`error ${steady(error).replace(/\d+/g, "*")}`)
 
-export const requestMark = ({ method, url, outcome }: Symptoms["failedRequests"][number]): string =>
+const requestMark = ({ method, url, outcome }: Symptoms["failedRequests"][number]): string =>
   digest(`request ${method} ${steady(url).replace(/(?<=\/)\d+(?=\/|$)/g, "*")} ${outcome}`)
 
 /** Equal for two failures at the same step or locator, with the same expected and seen values. */

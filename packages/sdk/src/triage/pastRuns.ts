@@ -1,4 +1,5 @@
 import { isSameHead, type Run, type Status, type TestResult, type Tree, variantKey } from "@vera/core"
+import { append } from "@vera/core/plain"
 import { headOf, type Workspace } from "@vera/impact"
 import { marksOf } from "./marks.ts"
 
@@ -21,9 +22,6 @@ export const treeAt = ({ snapshot: { tree, ignored } }: Workspace, commit: strin
   dirty: Object.fromEntries(Object.entries(tree.dirty).filter(([path]) => ignored.has(path)))
 })
 
-const addTo = <A>(lists: Map<string, Array<A>>, key: string, item: A) =>
-  lists.get(key)?.push(item) ?? lists.set(key, [item])
-
 /** Gives the earlier runs of a result's failing variants, the newest first. */
 export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results: ReadonlyArray<TestResult>) => {
   const { evidence, snapshot } = workspace
@@ -39,7 +37,7 @@ export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results
     const { test, tree, layer, status, position } = row
     if (!wanted.get(test)?.has(variantKey(row)) || (layer !== null && layer !== (snapshot.branch ?? "HEAD"))) continue
     const then = headOf({ ...snapshot, tree })
-    addTo(byTest, test, {
+    append(byTest, test, {
       atMs: row.recordedAtMs,
       status,
       commit: tree.commit,
@@ -59,7 +57,7 @@ export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results
         result.message ? result : undefined
       )
       const isOfThisCode = isSameHead({ commit, edits }, head)
-      addTo(byTest, result.id, {
+      append(byTest, result.id, {
         atMs: startedAtMs,
         status,
         commit,

@@ -1,7 +1,7 @@
 import { resolve } from "node:path"
 import { placeOfStepFile, stepSuite } from "@vera/catalog"
 import type { StepInput } from "@vera/catalog/steps"
-import { ExitCode, type TestCase, TestCatalog, testId, VeraError } from "@vera/core"
+import { ExitCode, type TestCase, TestCatalog, testId, usageError, VeraError } from "@vera/core"
 import {
   type Checkout,
   type Home,
@@ -39,8 +39,6 @@ export interface VerifyOptions extends Pick<RunOptions, "retries" | "onOutput" |
   readonly project?: string | undefined
 }
 
-const usage = (message: string) => new VeraError({ code: "usage", message })
-
 /** A saved test with its home, or unsaved steps with the home that the user stands in. */
 const choose = (
   root: string,
@@ -52,7 +50,7 @@ const choose = (
   Effect.gen(function* () {
     const { steps } = given
     if (!steps === (given.test === undefined))
-      return yield* usage("Give either steps to run, with --steps, or a saved test, with --test.")
+      return yield* usageError("Give either steps to run, with --steps, or a saved test, with --test.")
     const file = steps && "file" in steps ? typedPath(root, cwd, steps.file) : undefined
     const place = file?.startsWith("../") ? undefined : placeOfStepFile(file ?? "")
     const home = yield* openHome(root, place?.folder ?? nearestHome(root, cwd), env)
@@ -102,7 +100,7 @@ export const verifySteps = (
       evidence: "always"
     })
     const loaded = prepared.loaded.get(id)
-    if (!loaded) return yield* prepared.refused.get(id) ?? usage("There are no steps to run.")
+    if (!loaded) return yield* prepared.refused.get(id) ?? usageError("There are no steps to run.")
     const { name, role: own = environment.role } = loaded.test
     const test: TestCase = saved ?? {
       id,

@@ -1,15 +1,13 @@
 import { createReadStream } from "node:fs"
 import { pipeline } from "node:stream"
 import { createGunzip } from "node:zlib"
-import { VeraError } from "@vera/core"
+import { usageError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { atomically, reasonOf, Sql } from "../database/Database.ts"
 import { migrate, refuseNewer } from "../database/migrate.ts"
 import { cipherMatching } from "../vault/loadCipher.ts"
 import { Batch, backupVersion, End, Header, type TableLayout, tableLayouts } from "./backupFile.ts"
-
-const refused = (message: string) => new VeraError({ code: "usage", message })
 
 async function* valuesIn(file: string): AsyncGenerator<unknown> {
   let start = ""
@@ -37,7 +35,7 @@ export const restoreBackup = (file: string) =>
   atomically(function* () {
     const sql = yield* Sql
     const damaged = (why: string) =>
-      refused(`${file} is damaged, or is not a Vera backup (${why}). Nothing was restored.`)
+      usageError(`${file} is damaged, or is not a Vera backup (${why}). Nothing was restored.`)
     const values = yield* Effect.acquireRelease(Effect.succeed(valuesIn(file)), (it) =>
       Effect.promise(() => it.return(undefined))
     )
@@ -55,7 +53,7 @@ export const restoreBackup = (file: string) =>
       select from workspaces union all select from users
       union all select from migrations where name <> all(${header.migrations}::text[]) limit 1`
     if (inUse.length > 0)
-      return yield* refused("The database is not empty, and was left as it is. Restore into a new one.")
+      return yield* usageError("The database is not empty, and was left as it is. Restore into a new one.")
 
     // Without the foreign keys, tables can come in any order. Adding them back checks every row.
     const foreignKeys = yield* sql<{ drop: string; add: string }>`

@@ -1,8 +1,9 @@
+import { append, count } from "@vera/core/plain"
 import type { Evidence } from "@vera/impact/maps"
 import type { CoverageStatus, Inventory } from "@vera/sdk/api"
 import { type Spot, together } from "./Spot.ts"
 
-const ofFunctions = (reached: number, size: number) => `${reached} of ${size} function${size === 1 ? "" : "s"} ran`
+const ofFunctions = (reached: number, size: number) => `${reached} of ${count(size, "function")} ran`
 
 const fileSpot = (evidence: Evidence, path: string, listed: Inventory["files"][number]["functions"] | undefined) => {
   const channels = ["browser", "server"].filter((channel) => evidence.knows(channel, path))
@@ -81,7 +82,7 @@ export const entriesOf = (files: ReadonlyArray<Spot>, folder: string): Array<Spo
   for (const file of files) {
     if (!file.key.startsWith(prefix)) continue
     const [first = ""] = file.key.slice(prefix.length).split("/")
-    groups.get(first)?.push(file) ?? groups.set(first, [file])
+    append(groups, first, file)
   }
   return Array.from(groups.values(), (group) => {
     const [only, other] = group

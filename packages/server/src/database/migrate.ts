@@ -4,7 +4,7 @@ import { misconfigured } from "../settings/Settings.ts"
 import { Sql, storeUnavailable } from "./Database.ts"
 import { migrations } from "./migrations/index.ts"
 
-export const migrationNames = Object.keys(migrations)
+const migrationNames = Object.keys(migrations)
 
 /** Fails if a database or a backup has been through a migration that this version lacks. */
 export const refuseNewer = (what: string, applied: ReadonlyArray<string>) => {

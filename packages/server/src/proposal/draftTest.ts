@@ -1,4 +1,4 @@
-import { isSecretName } from "@vera/catalog/inside"
+import { isSecretVariable } from "@vera/core/plain"
 import { describeInspection } from "@vera/core/steps"
 import { refuse, type TestProposal } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
@@ -36,7 +36,7 @@ export const draftTest = Effect.fnUntraced(function* (
   const { settings } = yield* readEnvironment(proposal, projectId, proposal.environment)
   const environment = {
     ...settings,
-    variables: Record.filter(settings.variables ?? {}, (_, name) => !isSecretName(name))
+    variables: Record.filter(settings.variables ?? {}, (_, name) => !isSecretVariable(name))
   }
   const runs = yield* Effect.forEach(runIds, runResults(proposal).get)
   const pages = runs.flatMap(

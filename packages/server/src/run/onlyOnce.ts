@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto"
-import { inKeyOrder, refuse } from "@vera/sdk/api"
+import { hash } from "node:crypto"
+import { canonical } from "@vera/core/plain"
+import { refuse } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { Sql } from "../database/Database.ts"
 import { type InWorkspace, inWorkspace, newId } from "../database/table.ts"
@@ -17,9 +18,7 @@ export const onlyOnce = Effect.fnUntraced(function* <E, R>(
   const [id, key] = [newId(), request.idempotencyKey]
   if (key === undefined) return yield* Effect.as(make(id), id)
   const sql = yield* Sql
-  const digest = createHash("sha256")
-    .update(JSON.stringify([action, request], inKeyOrder))
-    .digest("base64url")
+  const digest = hash("sha256", canonical([action, request]), "base64url")
   const claimed = yield* sql`
     insert into idempotency_keys ${sql.insert({ workspaceId: scope.workspaceId, key, digest, madeId: id })}
     on conflict do nothing returning key`

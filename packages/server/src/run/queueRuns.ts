@@ -20,7 +20,7 @@ import { Settings } from "../settings/Settings.ts"
 import { insertRuns, recordColumns } from "./insertRuns.ts"
 import { queueOf, type RunState, runStates } from "./runRows.ts"
 
-export const mostQueued = 50_000
+const mostQueued = 50_000
 
 /** One test to run, and where. */
 export interface Planned extends Pick<StepJob, "role" | "variables"> {

@@ -1,5 +1,5 @@
+import { closure } from "@vera/core/plain"
 import type { Node, Program } from "oxc-parser"
-import { closure } from "../../graph/ImportGraph.ts"
 import { descendants, keyOf, parseScript } from "../../routes/scriptTree.ts"
 import { constantFinder, propertyOf } from "../constantFinder.ts"
 import { dottedName, keyName, stringValue } from "../syntax.ts"

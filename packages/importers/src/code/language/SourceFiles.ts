@@ -1,12 +1,13 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path"
+import { basename, dirname, isAbsolute, join } from "node:path"
+import { repositoryPath } from "@vera/catalog"
 import { resolverOptions } from "@vera/impact/source"
 import { type Node, type Program, parseSync } from "oxc-parser"
 import { ResolverFactory } from "oxc-resolver"
 import { unsupported } from "../value/Value.ts"
+import { isTooNested, nestingLimit } from "./isTooNested.ts"
 
 const byteLimit = 5 * 1024 * 1024
-const nestingLimit = 500
 const keptFiles = 400
 
 export class SourceFile {
@@ -19,12 +20,7 @@ export class SourceFile {
     readonly name: string,
     readonly text: string
   ) {
-    // The parser recurses natively, and cannot be stopped once it runs out of stack.
-    let depth = 0
-    for (const [bracket] of text.replace(/(["'])(?:\\.|(?!\1)[^\\\n]){0,2000}\1/g, "").matchAll(/[([{}\])]/g)) {
-      depth = Math.max(0, depth + ("([{".includes(bracket) ? 1 : -1))
-      if (depth > nestingLimit) unsupported(`${name} is nested more than ${nestingLimit} deep`)
-    }
+    if (isTooNested(text)) unsupported(`${name} is nested more than ${nestingLimit} deep`)
     const lang = /\.[cm]?js$/.test(path) ? "jsx" : undefined
     const sourceType = /\.c[jt]s$/.test(path) ? "commonjs" : "unambiguous"
     const { program, errors } = parseSync(path, text, { lang, sourceType, preserveParens: false })
@@ -59,7 +55,7 @@ export class SourceFiles {
   }
 
   nameOf(path: string): string {
-    return relative(this.root, path).replaceAll(sep, "/")
+    return repositoryPath(this.root, path)
   }
 
   /** The real path of a file that exists within the root. */

@@ -253,14 +253,11 @@ export const attempt = (run: Run, work: () => Completion, recover: () => Complet
 
 /** Repeats the steps of some work until they pass together. */
 export const retrying = <A>(run: Run, timeoutMs: number | undefined, work: () => A): A => {
-  const outer = run.steps
   const steps: Array<Step> = []
-  run.steps = steps
   try {
-    return work()
+    return run.into(steps, work)
   } finally {
-    run.steps = outer
-    if (steps.every((step) => step.action === "unconverted" || step.action === "fail")) outer.push(...steps)
+    if (steps.every((step) => step.action === "unconverted" || step.action === "fail")) run.steps.push(...steps)
     else run.emit({ action: "retry", steps, timeoutMs })
   }
 }

@@ -8,37 +8,13 @@ import {
   isPrimitive,
   lookUp,
   Obj,
-  type Primitive,
   Unknown,
   unsupported,
   type Value
 } from "../value/Value.ts"
 import { choose, isPresent, not, truth, typeOf } from "./control.ts"
 import { cellOf, member } from "./members.ts"
-
-const arithmetic: Record<string, (a: number, b: number) => Primitive> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": (a, b) => a * b,
-  "/": (a, b) => a / b,
-  "%": (a, b) => a % b,
-  "**": (a, b) => a ** b,
-  "&": (a, b) => a & b,
-  "|": (a, b) => a | b,
-  "^": (a, b) => a ^ b,
-  "<<": (a, b) => a << b,
-  ">>": (a, b) => a >> b,
-  ">>>": (a, b) => a >>> b
-}
-const comparisons: typeof arithmetic = {
-  "<": (a, b) => a < b,
-  "<=": (a, b) => a <= b,
-  ">": (a, b) => a > b,
-  ">=": (a, b) => a >= b,
-  "===": (a, b) => a === b,
-  // biome-ignore lint/suspicious/noDoubleEquals: it is the suite's operator
-  "==": (a, b) => a == b
-}
+import { arithmetic, comparisons } from "./operatorTables.ts"
 
 const isInstance = (run: Run, value: Value, type: Value): Value => {
   if (value instanceof Dynamic) return unsupported("instanceof is used on a value known only when the test runs")

@@ -49,7 +49,7 @@ export const iterate = (
     : loop(run, { times: list.length }, (index) => pass(list.at(index), index))
 
 /** A loop over what cannot be listed is a loss, and its body is followed once for the tests and losses in it. */
-export const iterateUnknown = (run: Run, list: Unknown, pass: (item: Value, index: Value) => Completion): undefined => {
+const iterateUnknown = (run: Run, list: Unknown, pass: (item: Value, index: Value) => Completion): undefined => {
   const { doubt } = run
   run.doubt = list.reason
   const { steps, changes } = explore(run, () => pass(list, list))

@@ -81,7 +81,7 @@ const webDriverKeys =
     " "
   )
 const keyAt = (character: string) => (character === "\ue03d" ? "Meta" : webDriverKeys[character.charCodeAt(0) - 0xe003])
-export const isModifier = (key: string): boolean => /^(Shift|Control|Alt|Meta|ControlOrMeta)$/.test(key)
+const isModifier = (key: string): boolean => /^(Shift|Control|Alt|Meta|ControlOrMeta)$/.test(key)
 
 /** WebDriver's character for a key, by a name such as `ArrowLeft` or `BACK_SPACE`. */
 export const webDriverKey = (name: string): string | undefined => {

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
+import { isCredentialName } from "@vera/core/plain"
 import type { Step, StepGroup } from "@vera/core/steps"
-import { isCredentialName } from "../../rules/credentials.ts"
 import { mapStrings } from "../../rules/mapSteps.ts"
 import type { Frame } from "../Run.ts"
 import { everyStep, readBy, setBy } from "./tidySteps.ts"
@@ -56,7 +56,7 @@ const callAt = (frame: Frame | undefined, depth: number) => {
   return calls[depth]
 }
 
-const hashOf = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 4)
+const hashOf = (text: string) => hash("sha256", text).slice(0, 4)
 
 const countsOf = (names: Array<string>) =>
   names.reduce((all, name) => all.set(name, (all.get(name) ?? 0) + 1), new Map<string, number>())

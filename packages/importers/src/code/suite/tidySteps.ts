@@ -1,8 +1,9 @@
+import { closure } from "@vera/core/plain"
 import { branchesOf, type Step } from "@vera/core/steps"
 import { placeholders } from "../../rules/literal.ts"
 import type { Run } from "../Run.ts"
 
-export const nestedIn = (step: Step): ReadonlyArray<Step> => branchesOf(step).flatMap(([, steps]) => steps)
+const nestedIn = (step: Step): ReadonlyArray<Step> => branchesOf(step).flatMap(([, steps]) => steps)
 
 export const everyStep = (steps: ReadonlyArray<Step>): Array<Step> =>
   steps.flatMap((step) => [step, ...everyStep(nestedIn(step))])
@@ -44,8 +45,7 @@ const liveIn = (run: Run, steps: ReadonlyArray<Step>) => {
     for (const inner of nestedIn(step)) visit(inner, step.action === "if" ? reads : guards)
   }
   for (const step of steps) visit(step, [])
-  for (const name of live) for (const other of needs.get(name) ?? []) live.add(other)
-  return live
+  return closure(live, (name) => needs.get(name))
 }
 
 /** Drops what works out a value that nothing uses, and writes the commonest pairs of steps as one. */

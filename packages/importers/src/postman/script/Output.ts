@@ -1,4 +1,5 @@
-import type { Matcher, Step } from "@vera/core/steps"
+import type { Matcher } from "@vera/core/steps"
+import { StepWriter } from "../../code/StepWriter.ts"
 import { fields } from "../../source/loose.ts"
 import { present, type Truth } from "./conditions.ts"
 import { Condition, type Later, lose, pathIn, toJson, variable } from "./Value.ts"
@@ -13,33 +14,15 @@ const needsValue = (matcher: Matcher) =>
   ["contains", "length", "all", "gt", "gte", "lt", "lte"].some((key) => fields(fields(matcher).not)[key] !== undefined)
 
 /** The steps that scripts come to. */
-export class Output {
-  steps: Array<Step> = []
+export class Output extends StepWriter {
   /** The name of the test that is being read. */
   title: string | undefined
   /** How many conditions that vary the code is under. */
   doubt = 0
   /** How many `try` blocks that swallow an error the code is in. */
   guards = 0
-  private names = 0
   /** By path, the test in which a response was read as JSON. */
   private parsed = new Map<string, string | undefined>()
-
-  fresh(stem: string): string {
-    return `${stem}_${++this.names}`
-  }
-
-  capture(work: () => void): Array<Step> {
-    const outer = this.steps
-    const inner: Array<Step> = []
-    this.steps = inner
-    try {
-      work()
-    } finally {
-      this.steps = outer
-    }
-    return inner
-  }
 
   /** The value as a variable, which a step can check. */
   hold(value: unknown): Later {

@@ -1,6 +1,7 @@
 import { escapeTemplate, type Matcher, solePlaceholder } from "@vera/core/steps"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
+import { each, lookUp } from "../../code/value/Value.ts"
 import { pathOf } from "../../request/responsePath.ts"
 
 // A script's value is plain JavaScript data where it is known now, and otherwise one of these classes.
@@ -46,14 +47,13 @@ export const api = (name: string, methods: Methods, fields: Methods = {}, call?:
   new Api(
     name,
     (key) => {
-      const [method, field] = [methods, fields].map((table) => (Object.hasOwn(table, key) ? table[key] : undefined))
+      const [method, field] = [lookUp(methods, key), lookUp(fields, key)]
       return method ? fn(method) : field ? field() : lose(`${name}.${key} has no counterpart in steps`)
     },
     call
   )
 
-export const aliases = <A>(names: string, value: A): Record<string, A> =>
-  Object.fromEntries(names.split(" ").map((name) => [name, value]))
+export const aliases = <A>(names: string, value: A): Record<string, A> => each(names, () => value)
 
 export const call = (callee: unknown, ...args: Array<unknown>): unknown =>
   callee instanceof Api && callee.call ? callee.call(...args) : lose("Something that is no function is called")

@@ -1,4 +1,5 @@
 import * as Predicate from "effect/Predicate"
+import { escape as escapeRegex } from "effect/RegExp"
 import { parseJson } from "../../source/loose.ts"
 import { and, matching, not, on, Position, truthOf } from "./conditions.ts"
 import type { Output } from "./Output.ts"
@@ -34,7 +35,7 @@ export class Random {
 const pure =
   /^(includes|indexOf|startsWith|endsWith|slice|substring|substr|split|trim|toLowerCase|toUpperCase|toString|toFixed|charAt|concat|join|replace|hasOwnProperty|push)$/
 
-const quoted = (text: unknown) => fixed(text, "A text").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+const quoted = (text: unknown) => escapeRegex(fixed(text, "A text"))
 
 const onLater = (output: Output, object: Later, name: string, [first]: Array<unknown>) => {
   const holds = () => on(object, { contains: toJson(first) })

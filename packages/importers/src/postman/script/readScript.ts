@@ -1,4 +1,6 @@
 import { type Node, parseSync } from "oxc-parser"
+import { isTooNested } from "../../code/language/isTooNested.ts"
+import { arithmetic, comparisons } from "../../code/language/operatorTables.ts"
 import { and, compare, not, on, TypeOf, truthOf } from "./conditions.ts"
 import { invoke, member, Random } from "./library.ts"
 import type { Output } from "./Output.ts"
@@ -16,17 +18,9 @@ type Scopes = ReadonlyArray<Map<string, unknown>>
 type Rest = () => ReadonlyArray<Node>
 type Returned = { readonly value: unknown } | undefined
 
-const limits = { operations: 200_000, depth: 150, brackets: 500 }
+const limits = { operations: 200_000, depth: 150 }
 
 const acting = /\b(pm\.(test|expect|sendRequest)|tests|throw)\b|\.to\.|\.set\w*\(/
-
-const operators: Readonly<Record<string, (a: number, b: number) => unknown>> = {
-  ...{ "+": (a, b) => a + b, "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b },
-  ...{ "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b },
-  ...{ "===": (a, b) => a === b, "!==": (a, b) => a !== b },
-  // biome-ignore lint/suspicious/noDoubleEquals: they are the script's operators
-  ...{ "==": (a, b) => a == b, "!=": (a, b) => a != b }
-}
 
 /**
  * Follows a script's syntax tree, and adds the steps that do the same. It never runs the script. A statement that
@@ -84,7 +78,7 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
   }
   const text = (...parts: Array<unknown>) => join(...parts.map((it) => (it instanceof Random ? it.asText(output) : it)))
   const binary = (operator: string, a: unknown, b: unknown): unknown => {
-    const apply = operators[operator]
+    const apply = arithmetic[operator] ?? comparisons[operator]
     if (operator === "in" && b instanceof Later) return on(partOf(b, a), { exists: true })
     const isText = (it: unknown) =>
       typeof it === "string" || (it instanceof Later && !/^\{\{[^{]*\}\}$/.test(it.template))
@@ -284,12 +278,9 @@ export const readScript = (script: Script, globals: Readonly<Record<string, unkn
     return undefined
   }
 
-  // The parser recurses natively, and cannot be stopped once it runs out of stack.
-  let open = 0
-  for (const [bracket] of code.matchAll(/[([{}\])]/g))
-    if (open <= limits.brackets) open = Math.max(0, open + ("([{".includes(bracket) ? 1 : -1))
-  const parsed =
-    open > limits.brackets ? undefined : parseSync("script.js", code, { sourceType: "commonjs", preserveParens: false })
+  const parsed = isTooNested(code)
+    ? undefined
+    : parseSync("script.js", code, { sourceType: "commonjs", preserveParens: false })
   if (!parsed) stuck(0, "The script is nested too deeply")
   else if (parsed.errors[0]) stuck(parsed.errors[0].labels[0]?.start ?? 0, "The script has a syntax error")
   else output.checkingJson(() => run(parsed.program.body, [new Map(Object.entries(globals))]))

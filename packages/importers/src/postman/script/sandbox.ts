@@ -1,6 +1,6 @@
+import { isCredentialName } from "@vera/core/plain"
 import type { Step } from "@vera/core/steps"
 import type { HttpStep } from "../../request/requestBody.ts"
-import { isCredentialName } from "../../rules/credentials.ts"
 import { type Fields, fields, text } from "../../source/loose.ts"
 import { nameOf, type Variables } from "../Variables.ts"
 import { expectOf } from "./chai.ts"

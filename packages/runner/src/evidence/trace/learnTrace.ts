@@ -1,6 +1,7 @@
 import { placeholder, type Secrets } from "@vera/catalog/inside"
+import { namesPassword } from "@vera/core/plain"
 import { hasProperty, isString } from "effect/Predicate"
-import { looksRandom, namesPassword } from "../../secrets/credentials.ts"
+import { looksRandom } from "../../secrets/credentials.ts"
 import { type Header, learnHeaders, learnSent, learnStored, learnText, learnValue } from "../../secrets/learn.ts"
 import { asText } from "../asText.ts"
 import { snapshotTexts } from "./snapshotTexts.ts"

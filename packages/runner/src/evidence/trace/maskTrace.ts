@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
 import { placeholder, type Secrets } from "@vera/catalog/inside"
+import { namesSecret } from "@vera/core/plain"
 import { isRecord } from "effect/Predicate"
-import { namesSecret } from "../../secrets/credentials.ts"
 import { maskValue } from "../../secrets/maskValue.ts"
 import { asText } from "../asText.ts"
 import { secretParts } from "../secretParts.ts"
