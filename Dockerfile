@@ -1,7 +1,7 @@
 FROM node:22-bookworm-slim AS build
 WORKDIR /vera
 COPY . .
-RUN npm ci --ignore-scripts && npx tsup \
+RUN npm ci \
   && npm ci --ignore-scripts --omit=dev --workspace @vera/server
 
 FROM node:22-bookworm-slim
