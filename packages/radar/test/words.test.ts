@@ -1,4 +1,5 @@
 import { expect, it } from "vitest"
+import { diffElements } from "../src/change/diffElements.ts"
 import { isDestructiveAddress } from "../src/crawl/isDestructive.ts"
 import { onlyReads } from "../src/crawl/onlyReads.ts"
 import { patternOf } from "../src/page/patternOf.ts"
@@ -39,3 +40,15 @@ it.each([
 ])("judges whether a POST to %s with %j only reads", (path, body, reads) =>
   expect(onlyReads({ method: "POST", url: `http://app${path}`, postData: JSON.stringify(body) })).toBe(reads)
 )
+
+it("sees no move where one random id among several passed for a word", () => {
+  const box = { x: 0, y: 0, width: 1, height: 1 }
+  const fields = (...ids) => ({
+    elements: ids.flatMap((id) => [
+      { tag: "input", id, within: "", box },
+      { tag: "button", within: "", box }
+    ]),
+    emptyLists: []
+  })
+  expect(diffElements(fields("id-banotirelu", "id-*", "id-*"), fields("id-*", "id-*", "id-*"))).toEqual([])
+})

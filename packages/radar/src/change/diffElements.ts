@@ -6,6 +6,9 @@ import { added, changed, moved, removed } from "./describeChange.ts"
 export type Structure = Pick<ScannedPage, "elements" | "emptyLists">
 type Pair = readonly [PageElement, PageElement]
 
+/** What an element is without its id, name and test id. */
+const kindOf = (it: PageElement) => [it.within, it.tag, it.type, it.role, it.href].join("\t")
+
 /** A value that was taken for generated on one load may have passed for a word on another. */
 const mayBeSame = (a: PageElement, b: PageElement) =>
   handles.every((key) => {
@@ -32,12 +35,15 @@ const outOfOrder = (pairs: ReadonlyArray<Pair>, positions: ReadonlyMap<PageEleme
 
 const reordered = (before: Structure, after: Structure, pairs: ReadonlyArray<Pair>) => {
   const fixed = new Set(pairs.filter((pair) => pair.every((it) => !it.list && !it.isUnsteady)).flat())
+  // Generated values that were read differently cannot tell elements of their kind apart.
+  const blurred = new Set(pairs.filter(([a, b]) => elementKey(a) !== elementKey(b)).map(([a]) => kindOf(a)))
+  const keyOf = (it: PageElement) => (blurred.has(kindOf(it)) ? kindOf(it) : elementKey(it))
   // Like elements are paired in order here, since by their texts a swap of two labels would be a move.
   const queues = new Map<string, Array<PageElement>>()
   for (const it of after.elements.filter((it) => fixed.has(it)).reverse())
-    queues.set(elementKey(it), [...(queues.get(elementKey(it)) ?? []), it])
+    queues.set(keyOf(it), [...(queues.get(keyOf(it)) ?? []), it])
   const inOrder = before.elements.flatMap((it): Array<Pair> => {
-    const twin = fixed.has(it) && queues.get(elementKey(it))?.pop()
+    const twin = fixed.has(it) && queues.get(keyOf(it))?.pop()
     return twin ? [[it, twin]] : []
   })
   return outOfOrder(inOrder, new Map(after.elements.map((it, index) => [it, index])))
@@ -67,11 +73,7 @@ export const diffElements = (before: Structure, after: Structure): Array<Element
     return pairs
   }
 
-  const same = [
-    ...pairBy((it) => `${elementKey(it)}\t${it.text}`),
-    ...pairBy(elementKey),
-    ...pairBy((it) => [it.within, it.tag, it.type, it.role, it.href].join("\t"), mayBeSame)
-  ]
+  const same = [...pairBy((it) => `${elementKey(it)}\t${it.text}`), ...pairBy(elementKey), ...pairBy(kindOf, mayBeSame)]
   // A list that was emptied or filled has only another number of rows.
   for (const it of gone) if (it.isUnsteady || (it.list && after.emptyLists.includes(it.list))) gone.delete(it)
   for (const it of come) if (it.isUnsteady || (it.list && before.emptyLists.includes(it.list))) come.delete(it)
