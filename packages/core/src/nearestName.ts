@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein"
-import { firstFew } from "./wording/firstFew.ts"
+import { firstFew } from "./plain.ts"
 
 const simplify = (name: string) => name.toLowerCase().replace(/[\s_-]/g, "")
 const letters = (name: string) => [...name].sort().join("")

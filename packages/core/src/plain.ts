@@ -1,4 +1,5 @@
 // None of this loads Effect, so it also serves code inside Playwright or a user's server, and the command line's help.
+// The manifest lists this file under `sideEffects`, which keeps these modules one chunk of the command line's bundle.
 export * from "./canonical.ts"
 export * from "./collection/append.ts"
 export * from "./collection/closure.ts"

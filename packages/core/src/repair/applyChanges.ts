@@ -1,4 +1,4 @@
-import { canonical } from "../canonical.ts"
+import { canonical } from "../plain.ts"
 import type { StepPath } from "../steps/StepRun.ts"
 import type { StepTest } from "../steps/StepTest.ts"
 import { valueAt } from "../steps/valueAt.ts"

@@ -1,4 +1,4 @@
-export * from "../canonical.ts"
+export { canonical } from "../plain.ts"
 export * from "./applyChanges.ts"
 export * from "./Change.ts"
 export * from "./criteriaOf.ts"

@@ -1,4 +1,4 @@
-import { canonical } from "../canonical.ts"
+import { canonical } from "../plain.ts"
 import { expectsPresence } from "../steps/checks.ts"
 import type { Expectation, Step } from "../steps/Step.ts"
 import type { StepResult } from "../steps/StepRun.ts"

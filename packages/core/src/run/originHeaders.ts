@@ -1,6 +1,6 @@
+import type { OriginHeaders } from "../plain.ts"
 import { VeraError } from "../VeraError.ts"
 import type { Environment } from "./Environment.ts"
-import type { OriginHeaders } from "./headersFor.ts"
 
 /** An environment's `headers`, given the values of its secrets. It throws a `VeraError` that quotes no value. */
 export const originHeaders = (
