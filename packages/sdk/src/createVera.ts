@@ -1,7 +1,8 @@
 import { runToPromise, type VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { InProcessVera, Vera, type VeraOptions } from "./Vera.ts"
+import { InProcessVera } from "./InProcessVera.ts"
+import { Vera, type VeraOptions } from "./Vera.ts"
 import type { WatchOptions } from "./watch/watchSaves.ts"
 
 /** The use cases of `Vera` for callers who do not use Effect. They reject with a `VeraError`, and stop on `signal`. */
