@@ -46,7 +46,7 @@ export type FormatName = keyof typeof formats
 export const formatNames = Object.keys(formats) as ReadonlyArray<FormatName>
 
 /** Each loads when it is first asked for. */
-export const converters: Partial<Record<FormatName, () => Promise<Converter>>> = {
+export const converters: Record<FormatName, () => Promise<Converter>> = {
   side: async () => (await import("./side/convertSide.ts")).convertSide,
   postman: async () => (await import("./postman/convertPostman.ts")).convertPostman,
   playwright: async () => (await import("./playwright/convertPlaywright.ts")).convertPlaywright,

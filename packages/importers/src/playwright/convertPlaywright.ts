@@ -1,7 +1,6 @@
 import { codeConverter } from "../code/codeConverter.ts"
 import { awaited, call } from "../code/language/calls.ts"
-import { explore, returning, truth } from "../code/language/control.ts"
-import { guarded } from "../code/language/expressions.ts"
+import { truth } from "../code/language/control.ts"
 import { fieldsOf, itemsOf, member, milliseconds, option } from "../code/language/members.ts"
 import { percySnapshot } from "../code/page/actions.ts"
 import type { Dialect, Spec, Stage } from "../code/suite/Framework.ts"
@@ -15,7 +14,6 @@ import {
   isCallable,
   isPrimitive,
   isRecord,
-  lookUp,
   record,
   sink,
   Unknown,
@@ -23,10 +21,10 @@ import {
   type Value
 } from "../code/value/Value.ts"
 import { expectOf } from "./expect.ts"
-import { type Fixture, fixturesIn, type Need, needOf, wantedBy } from "./fixtures.ts"
-import { applyOptions, contextOptions, devices } from "./options.ts"
-import { Pages } from "./pages.ts"
-import { newRequestContext, requestContextOf } from "./requests.ts"
+import { type Fixture, fixturesIn, wantedBy } from "./fixtures.ts"
+import { devices } from "./options.ts"
+import { provideFixtures, type Running, urlIn } from "./provideFixtures.ts"
+import { newRequestContext } from "./requests.ts"
 
 const usePrefix = "use."
 
@@ -34,14 +32,14 @@ const open = (spec: Spec): Dialect => {
   const { run, suite, files } = spec
   const fixturesOf = new WeakMap<object, ReadonlyArray<Fixture>>()
   let configs: Array<Value> = []
-  let running: { test: Block; stage: Stage; pages?: Pages; info: Host } | undefined
+  let running: Running | undefined
   const expect = expectOf(run, () => running?.pages)
   const setting = (read: (config: Value) => Value) => configs.map(read).findLast((it) => it !== undefined)
-  const urlIn = (value: Value) => {
-    const url = run.fixed(value)
-    return typeof url === "string" && URL.canParse(url) ? url : undefined
-  }
-  const configUrl = () => urlIn(setting((it) => option(run, option(run, it, "use"), "baseURL")))
+  const configUrl = () =>
+    urlIn(
+      spec,
+      setting((it) => option(run, option(run, it, "use"), "baseURL"))
+    )
 
   /** `test.skip(condition)`, in a test or beside it. */
   const skip = (mode: string, args: Array<Value>) => {
@@ -174,7 +172,7 @@ const open = (spec: Spec): Dialect => {
     const info = api("testInfo", { ...modifiers, ...ignored("attach") })
     for (const [key, value] of Object.entries({ ...given, project, annotations: [], attachments: [], timeout: 30_000 }))
       info.define(key, value)
-    const state: NonNullable<typeof running> = { test: block, stage, info }
+    const state: Running = { stage, info }
     running = state
     const tags = lineage(block).flatMap((it) => [
       ...(it.title?.match(/@[\w:-]+/g) ?? []),
@@ -207,76 +205,7 @@ const open = (spec: Spec): Dialect => {
     // The config sets options, and gives way to a fixture of the same name.
     const isOption = ({ name }: Fixture) => !declared.some((it) => it.name === name && isCallable(it.value))
     const fixtures = [...ofConfig, ...declared, ...ofConfig.filter(isOption), ...fixturesIn(run, overrides)]
-    const contextOf = (need: Need, more: Value, use: (pages: Pages) => void) =>
-      need(contextOptions, (options) => {
-        if (state.pages) unsupported("A test has one browser context, and this opens another")
-        guarded(run, () => void applyOptions(spec, stage, { ...options, ...Object.fromEntries(fieldsOf(run, more)) }))
-        state.pages = new Pages(spec, urlIn(options.baseURL))
-        use(state.pages)
-      })
-    const builtIn = (name: string, need: Need, use: (value: Value) => void) => {
-      const another = (options: Value, pick: (pages: Pages) => Value) => {
-        let made: Value
-        contextOf(need, options, (pages) => {
-          made = pick(pages)
-        })
-        return made
-      }
-      const plain: Record<string, () => Value> = {
-        browserName: () => "chromium",
-        isMobile: () => false,
-        playwright: () => library,
-        browser: () =>
-          api("browser", {
-            newContext: (it) => another(it, (pages) => pages.context),
-            newPage: (it) => another(it, (pages) => pages.newPage()),
-            ...ignored("close")
-          })
-      }
-      if (name === "context") contextOf(need, undefined, (pages) => use(pages.context))
-      else if (name === "page") need(["context"], () => use(state.pages?.opened[0] ?? state.pages?.newPage()))
-      else if (name === "request")
-        need(["baseURL", "extraHTTPHeaders"], (it) =>
-          use(requestContextOf(run, urlIn(it.baseURL), it.extraHTTPHeaders))
-        )
-      else
-        use(
-          lookUp(plain, name)?.() ??
-            (contextOptions.includes(name)
-              ? undefined
-              : new Unknown(`The fixture "${name}" is not defined in the suite`))
-        )
-    }
-    const need = needOf(fixtures, {
-      builtIn,
-      run: ({ name, value }, values, use) => {
-        if (name === "storageState") {
-          // How the session is made is the role's affair. Only its file's name is wanted.
-          let path: Value = new Unknown("The path of a saved session is not known")
-          explore(run, () =>
-            returning(
-              call(run, value, [
-                record(values),
-                fn((it) => {
-                  path = it
-                }),
-                info
-              ])
-            )
-          )
-          return use(path)
-        }
-        let isUsed = false
-        const give = fn((it) => {
-          if (isUsed) unsupported(`The fixture "${name}" is handed over in more than one place`)
-          isUsed = true
-          run.frame = undefined
-          use(awaited(run, it))
-        })
-        stage.call(value, [record(values), give, info])
-        return isUsed ? undefined : use(run.lose(`The fixture "${name}" could not be followed to its value`))
-      }
-    })
+    const need = provideFixtures(spec, state, fixtures, library)
     const [before, after] = [hooksOf(block, "before"), hooksOf(block, "after")]
     const wanted = [
       ...fixtures.filter((it) => it.isAuto).map((it) => it.name),

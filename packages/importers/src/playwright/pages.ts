@@ -2,15 +2,15 @@ import { dirname, resolve } from "node:path"
 import { expectPage, expectTrue } from "../code/assertion/check.ts"
 import { call } from "../code/language/calls.ts"
 import { retrying } from "../code/language/control.ts"
-import { fixedNumber, fixedText, itemsOf, member, milliseconds, option, optionsOf } from "../code/language/members.ts"
+import { fixedText, itemsOf, member, option, optionsOf } from "../code/language/members.ts"
 import { pause } from "../code/library/globals.ts"
-import { callInPage, coordinate, perform, resize } from "../code/page/actions.ts"
+import { callInPage, perform, resize } from "../code/page/actions.ts"
 import { Browser } from "../code/page/Browser.ts"
 import { isIdle, listenBlindly, listenToConsole, listenToDialog } from "../code/page/listeners.ts"
 import { pageCode } from "../code/page/pageCode.ts"
 import { firstOf, readPage } from "../code/page/targets.ts"
 import type { Spec } from "../code/suite/Framework.ts"
-import { codeOf, concat, flag, js, quoted, regexIn, regexOf } from "../code/value/residual.ts"
+import { codeOf, flag, js, regexIn } from "../code/value/residual.ts"
 import {
   api,
   Closure,
@@ -27,33 +27,12 @@ import {
   type Value
 } from "../code/value/Value.ts"
 import { actions, filesOf } from "./actions.ts"
-import {
-  buttonOf,
-  finders,
-  functionCode,
-  locatorOf,
-  oneOf,
-  patientMs,
-  selectorOf,
-  type Tab,
-  turning
-} from "./locators.ts"
+import { globToRegex } from "./globToRegex.ts"
+import { inputDevices } from "./inputDevices.ts"
+import { finders, functionCode, locatorOf, oneOf, patientMs, selectorOf, type Tab, turning } from "./locators.ts"
 import { addRoute, pending, requestContextOf, urlOf, waitForExchange } from "./requests.ts"
 
 const loadStates = ["domcontentloaded", "load", "networkidle"] as const
-
-/** The regular expression for one of Playwright's globs. */
-const globToRegex = (glob: Value) => {
-  const whole = concat(glob)
-  const wildcards: Record<string, string> = { "**": ".*", "*": "[^/]*", "{": "(?:", "}": ")" }
-  const parts = (typeof whole === "string" ? [whole] : (whole.facts.parts ?? [whole])).map((part) =>
-    typeof part === "string"
-      ? part.replace(/\*\*|,(?=[^{]*\})|./gs, (it) => wildcards[it] ?? (it === "," ? "|" : `${quoted(it)}`))
-      : quoted(part)
-  )
-  const isRooted = typeof parts[0] === "string" && parts[0].startsWith("/")
-  return regexOf(concat(isRooted ? "^\\w+://[^/]+" : "^", ...parts, "$"))
-}
 
 /** The pages of one test, and the context that holds them. */
 export class Pages {
@@ -211,48 +190,6 @@ export class Pages {
         (selector, ...rest) =>
           actions(tab, firstOf(selectorOf(tab, selector)))[name]?.(...rest)
     )
-    const mouse =
-      (does: "move" | "down" | "up" | "click" | "wheel", times?: number) =>
-      (...args: Array<Value>) => {
-        const [x, y, options] = does === "down" || does === "up" ? [undefined, undefined, args[0]] : args
-        const { get } = optionsOf(run, options, "button clickCount steps delay")
-        const count = get("clickCount") ?? get("steps") ?? times
-        const at = x === undefined ? {} : { x: coordinate(run, x), y: coordinate(run, y) }
-        run.emit({
-          action: "mouse",
-          do: does,
-          ...at,
-          button: buttonOf(get("button")),
-          count: count === undefined ? undefined : fixedNumber(run, count)
-        })
-      }
-    const type = (text: Value, options: Value) =>
-      void run.emit({ action: "type", text: run.text(text), delayMs: milliseconds(run, option(run, options, "delay")) })
-    const devices = {
-      mouse: () =>
-        api(
-          "mouse",
-          turning(tab, {
-            move: mouse("move"),
-            down: mouse("down"),
-            up: mouse("up"),
-            click: mouse("click"),
-            dblclick: mouse("click", 2),
-            wheel: mouse("wheel")
-          })
-        ),
-      keyboard: () =>
-        api(
-          "keyboard",
-          turning(tab, {
-            type,
-            insertText: type,
-            press: (key) => void run.emit({ action: "press", key: run.text(key) }),
-            down: (key) => void run.emit({ action: "key", key: run.text(key), do: "down" }),
-            up: (key) => void run.emit({ action: "key", key: run.text(key), do: "up" })
-          })
-        )
-    }
     const addTag = (tag: "script" | "style") => (options: Value) => {
       const { get } = optionsOf(run, options, "content path url type")
       const text = get("path")
@@ -335,7 +272,7 @@ export class Pages {
         },
         ...ignored("pause")
       },
-      { fields: { ...devices, request: () => this.request } }
+      { fields: { ...inputDevices(tab), request: () => this.request } }
     )
     this.tabs.set(page, tab)
     this.opened[index] = page
