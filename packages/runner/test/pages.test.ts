@@ -39,6 +39,11 @@ test("script that leaves the site", async ({ page }) => {
   await page.click("button")
   await page.waitForURL(other + "/index.html")
 })
+test("script that leaves the process", async ({ page }) => {
+  await page.evaluate(() => { window.target = "/isolated" })
+  await page.click("button")
+  await page.waitForURL("/isolated")
+})
 test("popup", async ({ page }) => {
   await call(page, "a")
   const popup = await open(page, "/popup.html")
@@ -149,11 +154,12 @@ describe("what a test ran in the browser", () => {
       "data/upload.txt": "x"
     })
     const serve = serveFolder(`${project.root}/web`)
-    const { port } = await listenOn((request, response) =>
-      request.url === "/redirect"
-        ? response.writeHead(302, { location: "/index.html" }).end()
-        : serve(request, response)
-    )
+    const { port } = await listenOn((request, response) => {
+      if (request.url === "/isolated") response.setHeader("cross-origin-opener-policy", "same-origin")
+      if (request.url === "/isolated") response.setHeader("cross-origin-embedder-policy", "require-corp")
+      if (request.url === "/redirect") response.writeHead(302, { location: "/index.html" }).end()
+      else serve(request, response)
+    })
     origin = `http://localhost:${port}`
     const use = { baseURL: origin, launchOptions: { args: ["--site-per-process"] } }
     project.write({ "playwright.config.js": config({ use }) })
@@ -174,8 +180,8 @@ describe("what a test ran in the browser", () => {
   })
 
   // Its last counts race with the navigation. When they are late, all of the page's code is credited.
-  it("includes what a script ran after it sent the page to another site", () => {
-    const recording = run.recording("script that leaves the site")
+  it.each(["site", "process"])("includes what a script ran after it sent the page to another %s", (place) => {
+    const recording = run.recording(`script that leaves the ${place}`)
     expect(marks(recording)).toContain("b")
     expect(recording.browser.gaps).toEqual([])
   })

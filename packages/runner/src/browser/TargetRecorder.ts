@@ -74,8 +74,8 @@ export class TargetRecorder {
   private url: string
   /** The counts were taken as the document was about to go. */
   private isSaved = false
-  /** A script of the app began a navigation, and what it ran after that is not yet taken. */
-  private isMidScript = false
+  /** Resolves when what a script ran after it began a navigation is accounted for. */
+  private leaving: Promise<unknown> | undefined
   /** It has crashed, stopped or opened a dialog, and will not answer. */
   private isMute = false
   /** The test drives the profiler or the debugger itself. */
@@ -150,7 +150,7 @@ export class TargetRecorder {
    */
   async rest(): Promise<boolean> {
     const { scripts } = this.setting
-    const isTaken = await this.take()
+    const [isTaken] = await Promise.all([this.take(), this.leaving])
     if (!isTaken) this.assumeAllRan()
     this.loaded.clear()
     this.served?.forget()
@@ -212,6 +212,7 @@ export class TargetRecorder {
   /** Brings the context's facts up to date with this target. */
   async settle(): Promise<void> {
     this.sweep()
+    if (this.leaving) await this.leaving
     if (!this.hasScripts && !this.served) return
     if (!(await this.take()) && !this.isSaved) this.assumeAllRan()
   }
@@ -223,8 +224,8 @@ export class TargetRecorder {
   }
 
   /** The counts are lost but the scripts are known, so crediting all of their code leaves nothing out. */
-  private creditAll() {
-    for (const key of this.loaded) this.context.facts.add("ran", `${key} *`)
+  private creditAll(keys: Iterable<string> = this.loaded) {
+    for (const key of keys) this.context.facts.add("ran", `${key} *`)
   }
 
   private assumeAllRan() {
@@ -293,9 +294,6 @@ export class TargetRecorder {
         // A popup or frame keeps its window when its first, blank document is replaced, so no new observer starts.
         this.sweep(frame.id)
         if (frame.id !== this.info.targetId) break
-        // Chromium holds back a take that comes after the navigation has begun, and another site drops the counts.
-        if (this.isMidScript && isOtherOrigin(this.url, frame.url)) this.creditAll()
-        this.isMidScript = false
         if (this.served) this.served.expectCanary(frame.url)
         else this.leave()
         // Only the debugger's pause saves the counts of a page that goes to another site by itself.
@@ -360,12 +358,25 @@ export class TargetRecorder {
     // Any other pause is a `debugger` statement of the app's.
     if (!this.observerIds.has(top?.location.scriptId ?? "") || !this.hasScripts)
       return void this.send("Debugger.resume")
+    const isMidScript = callFrames.some((frame) => !this.observerIds.has(frame.location.scriptId))
+    const isolate = isMidScript ? this.isolateId() : undefined
     // On its way to another document, this target may enter a neighbour's process and wipe the counts there.
     const [isTaken] = await Promise.all([this, ...this.context.neighboursOf(this)].map((it) => it.take()))
     this.isSaved = isTaken === true
     void this.send("Debugger.resume")
     // This one is answered once the current task is over, and catches the code after `location.href = …`.
-    this.isMidScript = callFrames.some((frame) => !this.observerIds.has(frame.location.scriptId))
-    if (await this.take()) this.isMidScript = false
+    const taking = this.take()
+    if (!isolate) return
+    // Chromium holds it back if the navigation has begun. The next document's process then answers, and if that is
+    // another, as for another site or opener policy, it has none of the counts.
+    const loaded = [...this.loaded]
+    const checking = Promise.all([taking, isolate, this.isolateId()]).then(([isTaken, before, after]) => {
+      if (!isTaken || before === undefined || before !== after) this.creditAll(loaded)
+    })
+    this.leaving = Promise.all([this.leaving, checking])
+  }
+
+  private async isolateId() {
+    return (await within(pageTimeoutMs, this.send<{ id: string }>("Runtime.getIsolateId")))?.id
   }
 }
