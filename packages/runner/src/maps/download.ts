@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises"
 import type { IncomingMessage } from "node:http"
 import { text } from "node:stream/consumers"
 import { createGunzip } from "node:zlib"
+import { isLoopback } from "@vera/core/plain"
 
 export interface Download {
   readonly text: string
@@ -24,8 +25,9 @@ const get = async (
   // Browsers resolve these names themselves, and the system may not.
   const hostname = url.hostname.endsWith(".localhost") ? { hostname: "localhost" } : {}
   const response = await new Promise<IncomingMessage>((resume, fail) => {
-    // The browser has already accepted this origin's certificate and sent it the same headers.
-    const options = { ...hostname, rejectUnauthorized: false, signal: AbortSignal.timeout(timeoutMs) }
+    // Tests often accept any certificate. Over a network, the browser's cookies and tokens go only to a valid one.
+    const rejectUnauthorized = Object.keys(headers).length > 0 && !isLoopback(url.href)
+    const options = { ...hostname, rejectUnauthorized, signal: AbortSignal.timeout(timeoutMs) }
     const accept = { host: url.host, accept: "application/json, */*" }
     client.get(url, { ...options, headers: { ...headers, ...accept } }, resume).on("error", fail)
   })
@@ -45,7 +47,10 @@ const get = async (
 export const download = async (url: URL, headers: Readonly<Record<string, string>>): Promise<Download | undefined> => {
   try {
     if (url.protocol === "file:") return { text: await readFile(url, "utf8"), modifiedAtMs: (await stat(url)).mtimeMs }
-    if (url.protocol !== "data:") return await get(url, headers, maxRedirects)
+    if (url.protocol !== "data:")
+      return await get(url, headers, maxRedirects).catch((error) =>
+        /CERT|SIGNATURE/.test(error.code) ? get(url, {}, maxRedirects) : undefined
+      )
     const comma = url.href.indexOf(",")
     const data = url.href.slice(comma + 1)
     const isBase64 = url.href.slice(0, comma).endsWith(";base64")
