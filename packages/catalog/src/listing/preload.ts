@@ -1,13 +1,14 @@
 // Loaded into `playwright test --list` twice over: by `--require`, before the config, and as its only reporter.
-import { writeFileSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { Session } from "node:inspector"
-import { isAbsolute } from "node:path"
+import { isAbsolute, join } from "node:path"
 import { fileURLToPath } from "node:url"
 import type { FullConfig, FullProject, Reporter, Suite, TestCase, TestError } from "@playwright/test/reporter"
 import type { Project } from "@vera/core"
 import { enclosingSuites, identify } from "../playwright/identify.ts"
 import { isOwnPath, repositoryPath } from "../repositoryPath.ts"
 import { traceReads } from "../traceReads.ts"
+import { declaredLines } from "./declaredLines.ts"
 import type { Listing } from "./Listing.ts"
 
 const { VERA_ROOT: root = "", VERA_CONFIG: configPath = "", VERA_LISTING: output = "" } = process.env
@@ -63,6 +64,18 @@ const describeTest = (test: TestCase) => {
   }
 }
 
+const mendLines = (tests: Iterable<ReturnType<typeof describeTest>>) => {
+  const byFile = new Map<string, Array<ReturnType<typeof describeTest>>>()
+  for (const test of tests) if (test.line > 0 && !byFile.get(test.file)?.push(test)) byFile.set(test.file, [test])
+  for (const [file, own] of byFile) {
+    // A spec that was compiled beforehand is listed by a source that may not be here.
+    if (!existsSync(join(root, file))) continue
+    const listed = own.map(({ titlePath, line }) => ({ title: titlePath.at(-1) ?? "", line }))
+    const lines = declaredLines(readFileSync(join(root, file), "utf8"), listed)
+    for (const [index, test] of own.entries()) test.line = lines[index] ?? test.line
+  }
+}
+
 const describeError = ({ message, value, location }: TestError) =>
   `${location?.line ? `${repositoryPath(root, location.file)}:${location.line}: ` : ""}${message ?? value}`
 
@@ -93,6 +106,7 @@ export default class ListingReporter implements Reporter {
       entry.isSkipped &&= test.expectedStatus === "skipped"
       tests.set(id, entry)
     }
+    mendLines(tests.values())
     noteLoadedModules()
     // Newer versions take several of each, and show only the first in the public config.
     const internal = Object.getOwnPropertySymbols(config).map((symbol) => Reflect.get(config, symbol))
