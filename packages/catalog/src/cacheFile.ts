@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -10,7 +10,7 @@ export const cacheFolder = (root: string): string => join(root, ".vera", "cache"
 export const createCacheFolder = (root: string, name: string): string => {
   const [folder, ignore] = [join(cacheFolder(root), name), join(cacheFolder(root), ".gitignore")]
   mkdirSync(folder, { recursive: true })
-  if (!existsSync(ignore)) writeFileSync(ignore, "*\n")
+  if (!existsSync(ignore)) writeAtomically.sync(ignore, "*\n", { fsync: false })
   return folder
 }
 

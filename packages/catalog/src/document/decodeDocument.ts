@@ -24,7 +24,7 @@ export const decodeDocument = <A, I>(
   const version = childOf(root, "version")
   // A newer file's unknown fields are no mistakes, so they are not listed.
   if (version?.kind === "scalar" && Number(version.value) > newestVersion) {
-    const message = `It is of version ${Number(version.value)}, and this Vera reads version ${newestVersion}. Update vera-agent.`
+    const message = `It is of version ${Number(version.value)}, for a newer Vera: this one reads version ${newestVersion}. Upgrade vera-agent.`
     return { problems: [{ offset: version.offset, message }] }
   }
   const { value: partial, problems } = conform(schema, root, synonyms)

@@ -90,7 +90,7 @@ steps:
 const bomb = Array.from({ length: 12 }, (_, at) => `a${at + 1}: &a${at + 1} [${Array(9).fill(`*a${at}`)}]`).join("\n")
 
 it.each([
-  ["a newer version", '{ "version": 2, "novel": true }', "a.json", /^a.json:1:14: .*version 2.*Update vera-agent\.$/],
+  ["a newer version", '{ "version": 2, "novel": true }', "a.json", /^a.json:1:14: .*version 2.*Upgrade vera-agent\.$/],
   ["an empty file", " \n", "a.json", /empty/],
   ["comments alone", "# later", "a.yaml", /nothing but comments/],
   ["UTF-16", Buffer.from("\uFEFF[]", "utf16le"), "a.json", /Save it as UTF-8/],

@@ -27,7 +27,7 @@ it.each([
     { environments: { a: { variables: { PIN: 123456 } } } },
     '"environments.a.variables.PIN" must be text, not a number.'
   ],
-  [{ version: 2 }, "Update vera-agent"],
+  [{ version: 2 }, "Upgrade vera-agent"],
   [[], "must be an object"],
   ["\n", "is empty"],
   [Buffer.from("\uFEFF{}", "utf16le"), "Save it as UTF-8"]

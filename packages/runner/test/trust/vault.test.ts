@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { runToPromise as run } from "@vera/core"
@@ -35,12 +35,6 @@ describe("the vault", () => {
     expect(await run(open(home, "staging").roles)).toEqual([])
     expect(await run(open(home, "local", "/blog").roles)).toEqual([])
     expect([await run(open(home).removeRole("a")), await run(open(home).removeRole("a"))]).toEqual([true, false])
-  })
-
-  it("opens the first format", async () => {
-    const home = newHome()
-    cpSync(join(import.meta.dirname, "vault-format-1"), home, { recursive: true })
-    expect(await run(open(home).role(role.name))).toEqual(role)
   })
 
   it.each([

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto"
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { createCacheFolder } from "@vera/catalog"
 import { VeraError } from "@vera/core"
@@ -59,7 +59,7 @@ export class FileBaseline {
   stage(page: ScannedPage): Entry {
     const text = JSON.stringify(page)
     const file = `${hash("sha1", text)}.json`
-    if (!existsSync(join(this.pagesDir, file))) writeFileSync(join(this.pagesDir, file), text)
+    if (!existsSync(join(this.pagesDir, file))) writeAtomically.sync(join(this.pagesDir, file), text, { fsync: false })
     return { ...toKnownPage(page), file, picture: page.picture?.name }
   }
 

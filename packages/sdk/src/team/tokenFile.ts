@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { userFolder } from "@vera/catalog"
 import { VeraError } from "@vera/core"
@@ -32,7 +32,7 @@ export const readTokens: Effect.Effect<Readonly<Record<string, Tokens>>, VeraErr
   const content = Schema.decodeUnknownOption(Schema.parseJson(Schema.Union(TokenFile, Newer)))(text)
   if (content._tag === "Some" && "servers" in content.value) return content.value.servers
   return yield* new VeraError({
-    code: "config_invalid",
+    code: content._tag === "Some" ? "store_too_new" : "config_invalid",
     message:
       content._tag === "Some"
         ? `${path} was written by a newer Vera. Upgrade vera-agent.`
@@ -47,7 +47,7 @@ export const saveTokens = (url: string, tokens: Tokens): Effect.Effect<void, Ver
     const lock = async () => {
       mkdirSync(userFolder(), { recursive: true, mode: 0o700 })
       // A home folder may itself be a repository.
-      if (!existsSync(ignore)) writeFileSync(ignore, "/.gitignore\n/cli.json*\n/key\n/roles/*/*.role\n")
+      if (!existsSync(ignore)) writeAtomically.sync(ignore, "/.gitignore\n/cli.json*\n/key\n/roles/*/*.role\n")
       const retries = { retries: 150, factor: 1, minTimeout: 100 }
       return lockfile.lock(path, { realpath: false, retries, onCompromised: () => {} })
     }

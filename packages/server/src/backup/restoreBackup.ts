@@ -5,7 +5,7 @@ import { usageError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { atomically, reasonOf, Sql } from "../database/Database.ts"
-import { migrate, refuseNewer } from "../database/migrate.ts"
+import { migrate, refuseNewer, tooNew } from "../database/migrate.ts"
 import { cipherMatching } from "../vault/loadCipher.ts"
 import { Batch, backupVersion, End, Header, type TableLayout, tableLayouts } from "./backupFile.ts"
 
@@ -45,8 +45,10 @@ export const restoreBackup = (file: string) =>
     })
 
     const header = yield* next
+    if (Schema.is(Header.pick("format", "version"))(header) && header.version > backupVersion)
+      return yield* tooNew(file, `format ${header.version}`)
     if (!Schema.is(Header)(header)) return yield* damaged("it has no header")
-    yield* refuseNewer(file, header.version > backupVersion ? [`format ${header.version}`] : header.migrations)
+    yield* refuseNewer(file, header.migrations)
     yield* cipherMatching(file, header.vaultKeyFingerprint)
     yield* migrate(header.migrations)
     const inUse = yield* sql`

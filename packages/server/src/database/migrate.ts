@@ -6,11 +6,16 @@ import { migrations } from "./migrations/index.ts"
 
 const migrationNames = Object.keys(migrations)
 
+export const tooNew = (what: string, sign: string) =>
+  new VeraError({
+    code: "store_too_new",
+    message: `${what} was written by a newer Vera (${sign}), and was left as it is. Upgrade vera-server.`
+  })
+
 /** Fails if a database or a backup has been through a migration that this version lacks. */
 export const refuseNewer = (what: string, applied: ReadonlyArray<string>) => {
-  const unknown = applied.filter((name) => !migrationNames.includes(name))
-  const message = `${what} was written by a newer Vera (it has the migration "${unknown[0]}"), and was left as it is. Upgrade vera-server.`
-  return unknown.length > 0 ? Effect.fail(new VeraError({ code: "store_too_new", message })) : Effect.void
+  const unknown = applied.find((name) => !migrationNames.includes(name))
+  return unknown === undefined ? Effect.void : Effect.fail(tooNew(what, `it has the migration "${unknown}"`))
 }
 
 /** Applies those of `names` that are due, all or none. Processes that start together take turns. */
