@@ -41,7 +41,6 @@ export type Channel = ReadonlyMap<string, Iterable<string>>
  * | `styles` | The digest of a tag, class, id or attribute that was on a page | |
  * | `locales`, `messages` | A language, or a translation key, that was shown | |
  * | `symptoms` | The digest of a page error, a failed request, or the way that the test failed. Absent if there was none | |
- * | `elements` | The test and its variant | What it did with locators when it last passed, packed into one |
  * | `gaps` | An incomplete channel | Why |
  */
 export interface Footprint extends FootprintHead {

@@ -1,4 +1,3 @@
-export { touchedBySpecs } from "../footprint/elementsChannel.ts"
 export { matchesRoute } from "../routes/matchesRoute.ts"
 export { Evidence } from "./Evidence.ts"
 export * from "./mapFile.ts"

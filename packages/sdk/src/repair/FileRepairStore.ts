@@ -2,8 +2,8 @@ import { hash } from "node:crypto"
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { cacheFile, cacheFolder, createCacheFolder } from "@vera/catalog"
-import { VeraError } from "@vera/core"
-import { Proposal, RepairStore, Touches } from "@vera/core/repair"
+import { type PlannedTest, plannedKey, VeraError } from "@vera/core"
+import { Proposal, RepairStore, SpecPass, Touches, toTouches } from "@vera/core/repair"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
@@ -17,6 +17,7 @@ const unavailable = (what: string) => (cause: unknown) =>
 /** Under `.vera/cache`. Touches are derived and may be lost; a proposal holds decisions, so its loss is an error. */
 export const fileRepairStore = (root: string): RepairStore["Type"] => {
   const touchesOf = (testId: string) => cacheFile(root, `touches/${hash("sha1", testId)}.json`)
+  const passOf = (test: PlannedTest) => cacheFile(root, `passes/${hash("sha1", plannedKey(test))}.json`)
   const folder = join(cacheFolder(root), "repairs")
   const read = (name: string) =>
     Effect.try({
@@ -31,6 +32,12 @@ export const fileRepairStore = (root: string): RepairStore["Type"] => {
   return {
     touches: (testId) => Effect.sync(() => touchesOf(testId).read(Touches)),
     saveTouches: (testId, touches) => Effect.sync(() => touchesOf(testId).write(touches)),
+    specPass: (test) => Effect.sync(() => passOf(test).read(SpecPass)),
+    saveSpecPass: (test, pass) =>
+      Effect.sync(() => {
+        passOf(test).write(pass)
+        touchesOf(test.id).write(toTouches(pass))
+      }),
     proposals: Effect.suspend(() => {
       const names = (existsSync(folder) ? readdirSync(folder) : []).filter((name) => name.endsWith(".json"))
       return Effect.map(Effect.forEach(names, read), (all) =>

@@ -9,18 +9,8 @@ import {
   type Symptoms,
   type TestResult
 } from "@vera/core"
-import { symptomKeys } from "@vera/core/repair"
 import type { StepRun } from "@vera/core/steps"
-import {
-  elementsChannel,
-  type Freshness,
-  keptElements,
-  listTests,
-  mapBuilder,
-  mergeMaps,
-  recordingReader,
-  type Workspace
-} from "@vera/impact"
+import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
 import { marksOf } from "../triage/marks.ts"
 import { foundNoApp } from "./judgeResults.ts"
 
@@ -71,6 +61,10 @@ export class RunLog {
     )
   }
 
+  hasPassed(test: PlannedTest): boolean {
+    return this.outcomes.get(plannedKey(test))?.outcome?.status === "passed"
+  }
+
   /** By test, the outcome of each variant that was planned. */
   variants(whyNotRun: string): Map<string, TestResult["variants"]> {
     const byTest = new Map<string, TestResult["variants"]>()
@@ -117,9 +111,7 @@ export class RunLog {
       ...channels,
       // A single-page app goes to most of its pages without a request.
       pages: new Map((elements ?? run?.touches?.elements ?? []).flatMap(({ url }) => (url ? [[url, []]] : []))),
-      ...(marks.length > 0 && { symptoms: new Map(marks.map((it) => [it, []])) }),
-      ...(status === "passed" &&
-        elements && { elements: elementsChannel(test, { uses: elements, usualSymptoms: symptomKeys(symptoms) }) })
+      ...(marks.length > 0 && { symptoms: new Map(marks.map((it) => [it, []])) })
     })
   }
 
@@ -129,8 +121,6 @@ export class RunLog {
     const file = this.tests.get(test.id)?.test.file
     if (!outcome || !file) return
     const { status, durationMs } = outcome
-    // A repair needs the elements of the last pass, and this footprint replaces the one that holds them.
-    const elements = channels.elements ?? keptElements(this.workspace.evidence, test, this.workspace.layer)
     this.recorded.add(plannedKey(test))
     this.footprints.add({
       test: test.id,
@@ -140,7 +130,7 @@ export class RunLog {
       durationMs,
       recordedAtMs: Date.now(),
       tree,
-      channels: elements ? { ...channels, elements } : channels
+      channels
     })
   }
 }

@@ -12,6 +12,7 @@ import {
   type Verdict,
   type Verification
 } from "@vera/core"
+import { symptomKeys } from "@vera/core/repair"
 import { focusVerdicts, type Home, headOf, prepareChecks, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -142,6 +143,10 @@ export const runTests = (
           onEvent?.(event)
           if (event._tag === "Finished" && event.touches && isRecorded)
             yield* repairs.saveTouches(event.id, event.touches)
+          if (event._tag === "Recorded" && event.recording.elements && isRecorded && log.hasPassed(event)) {
+            const { elements: uses, symptoms } = event.recording
+            yield* repairs.saveSpecPass(event, { version: 1, uses, usualSymptoms: symptomKeys(symptoms) })
+          }
           if (event._tag === "Finished" && event.run)
             details.set(event.id, { run: event.run, failedAt: failedAt(event.run, prepared?.loaded.get(event.id)) })
           if (event._tag === "Finished" && event.artifacts)

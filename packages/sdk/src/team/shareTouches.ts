@@ -7,14 +7,14 @@ import { fileRepairStore } from "../repair/FileRepairStore.ts"
 import { ask } from "./ask.ts"
 import type { Team } from "./Team.ts"
 
-/** Tells the radar what the default branch's step tests touched here. What specs touch travels in the map. */
+/** Tells the radar what the default branch's tests touched here. */
 export const shareTouches = (team: Team, { root, layer }: Workspace, uploaded: ReadonlyArray<TestResult>) =>
   Effect.gen(function* () {
     if (layer !== null) return
     const store = fileRepairStore(root)
     const passes = []
-    for (const { id, status, url, run } of uploaded) {
-      const [runId, touches] = [url?.split("/").at(-1), status === "passed" && run && (yield* store.touches(id))]
+    for (const { id, status, url } of uploaded) {
+      const [runId, touches] = [url?.split("/").at(-1), status === "passed" && (yield* store.touches(id))]
       if (runId && touches && touches.elements.length > 0) passes.push({ runId, touches })
     }
     for (const some of Arr.chunksOf(passes, mostPassesAtOnce))

@@ -1,6 +1,6 @@
 import { partsOfTestId } from "@vera/core"
 import type { PageChange } from "@vera/core/radar"
-import { matchesRoute, touchedBySpecs } from "@vera/impact/maps"
+import { matchesRoute } from "@vera/impact/maps"
 import { patternOf, type TestUse, testsAtRisk } from "@vera/radar"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -43,7 +43,6 @@ export const readRisks = Effect.fnUntraced(function* (
     if (pass.environmentId === environmentId || !uses.get(pass.testKey)?.touched.length)
       add(pass.testKey, { touched: pass.touches.elements })
   const evidence = yield* readEvidence(scope, projectId, null)
-  for (const [id, touched] of touchedBySpecs(evidence)) add(id, { touched })
   const changed = new Set(changes.map(({ pattern }) => pathOf(pattern)))
   for (const path of evidence.subjects("requests").filter((it) => changed.has(patternOf(it))))
     for (const id of testsReaching(evidence, { rows: evidence.used("requests", path, "GET"), keys: [] }))

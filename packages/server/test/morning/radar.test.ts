@@ -1,6 +1,5 @@
 import { readdirSync, utimesSync } from "node:fs"
 import { join } from "node:path"
-import { elementsChannel, encodeMap, packMap } from "@vera/impact"
 import { describe, expect, it } from "vitest"
 import { sweepArtifacts } from "../../src/artifacts/sweepArtifacts.ts"
 import { fireScans } from "../../src/radar/fireScans.ts"
@@ -109,16 +108,13 @@ describe("the radar", () => {
 
   it("knows what a repository's tests touch on another machine, and does not try to run them", async () => {
     const { api, projectId, scan, changes, repairs } = await withBaseline()
-    const results = [{ testKey: "steps:pay.json › Steps", file: "pay.json", name: "Steps", result: resultOf("passed") }]
-    const [runId] = (await api.suiteRuns.upload({ projectId, results, branch: "main" })).runIds
-    await api.repairs.keepTouches({ projectId, passes: [{ runId, touches }] })
-    const [id, variant] = ["playwright:pay.spec.ts › A spec", { suite: "playwright.config.ts", project: "" }]
-    const links = [{ selector: "#pay", element: touches.elements[0].fingerprint }]
-    const uses = [{ kind: "action", call: "click", url: "/cart", links }]
-    const channels = { elements: elementsChannel({ id, variant }, { uses, usualSymptoms: [] }) }
-    const head = { test: id, ...variant, revision: "r", status: "passed", durationMs: 1, recordedAtMs: 1 }
-    const map = packMap([{ ...head, tree: { commit: "0".repeat(40), dirty: {} }, channels }])
-    await api.maps.merge({ projectId, content: new Blob([encodeMap(map)]) })
+    const result = resultOf("passed")
+    const results = [
+      { testKey: "steps:pay.json › Steps", file: "pay.json", name: "Steps", result },
+      { testKey: "playwright:pay.spec.ts › A spec", file: "pay.spec.ts", name: "A spec", result }
+    ]
+    const { runIds } = await api.suiteRuns.upload({ projectId, results, branch: "main" })
+    await api.repairs.keepTouches({ projectId, passes: runIds.map((runId) => ({ runId, touches })) })
     await scan([newCart])
     const risks = (await changes())[0].testsAtRisk.map((it) => `${it.name} ${it.through}`)
     expect([risks, await repairs()]).toEqual([["A spec element", "Steps element"], []])

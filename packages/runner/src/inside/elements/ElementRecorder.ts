@@ -45,6 +45,7 @@ interface Pending {
   readonly use: SeenUse
   readonly frame: ServerFrame
   readonly isNot: boolean
+  readonly isRepeat?: boolean
   isRead?: boolean
 }
 
@@ -153,13 +154,12 @@ export class ElementRecorder {
     const client = selectors.length > 0 ? _objects.get(guid) : undefined
     // Assertions on a page's URL and title go through the root element.
     if (client?._type !== "Frame" || !toImpl || selectors[0] === ":root") return
-    const chains = selectors.map(
-      (selector) => this.tracker.take(selector) ?? { selector, parent: undefined, place: () => metadata?.location }
-    )
+    const chains = selectors.map((selector) => this.tracker.take(selector, metadata?.location))
     const frame = toImpl(client)
     this.watchActions(frame)
-    const configured = /\[(.+?)=/.exec(client.getByTestId("")._selector)?.[1]?.replaceAll('"', "") ?? ""
-    this.tracker.take("")
+    const probe = client.getByTestId("")._selector
+    this.tracker.take(probe, undefined)
+    const configured = /\[(.+?)=/.exec(probe)?.[1]?.replaceAll('"', "") ?? ""
     const calls = chains.map((chain): Pending => {
       const use = {
         kind: kindOfCall(method, params),
@@ -168,6 +168,16 @@ export class ElementRecorder {
         testIdAttribute: { read: namedTestId.exec(chain.selector)?.[1] ?? configured, configured },
         typed: params.value ?? params.text
       }
+      const last = this.uses.at(-1)
+      // An action that a loop repeats is one use, and its element is read once.
+      if (
+        !this.isTrial &&
+        use.kind === "action" &&
+        last?.reading &&
+        last.typed === use.typed &&
+        keyOf(last) === keyOf(use)
+      )
+        return { use: last, frame, isNot: false, isRead: true, isRepeat: true }
       this.add(use)
       return { use, frame, isNot: params.isNot ?? false }
     })
@@ -185,7 +195,7 @@ export class ElementRecorder {
         .flat()
         .find((it) => it.frame === self && it.use.chain.at(-1)?.selector === selector)
       const act = args.at(-1)
-      if (!call || typeof act !== "function") return retry(...args)
+      if (!call || call.isRepeat || typeof act !== "function") return retry(...args)
       return retry(...args.slice(0, -1), (...given: Array<unknown>) => {
         const read = this.read(call, false)
         return isInFrame(call) ? read.then(() => act(...given)) : act(...given)

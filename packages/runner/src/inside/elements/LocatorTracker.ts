@@ -19,13 +19,15 @@ interface ClientLocator {
   _selector?: string | undefined
 }
 
-const stackDepth = 10
+const locatorDepth = 10
+const callDepth = 30
 const recentReads = 3
 const isPlaywright = /node_modules[\\/](playwright(-core)?|@playwright[\\/]test)[\\/]lib[\\/]/
 
-/** The first frame outside Playwright, whose own stack formatter has mapped it to the original source. */
+/** The frame that called into Playwright, whose own stack formatter has mapped it to the original source. */
 const callerIn = (stack: unknown): Place | undefined => {
-  for (const frame of `${stack}`.split("\n")) {
+  const frames = `${stack}`.split("\n")
+  for (const frame of frames.slice(frames.findIndex((it) => isPlaywright.test(it)) + 1)) {
     const [, named, bare] = /^\s+at (?:.*? \((.+)\)|(?:async )?(.+))$/.exec(frame) ?? []
     const [, path, line, column] = /^(.+):(\d+):(\d+)$/.exec(named ?? bare ?? "") ?? []
     if (!path || path.startsWith("node:") || isPlaywright.test(path)) continue
@@ -82,12 +84,17 @@ export class LocatorTracker {
     })
   }
 
-  /** The locator that has just given this selector to a call. A call such as `page.click("a")` has none. */
-  take(selector: string): Chain | undefined {
+  /**
+   * The locator that has just given this selector to a call. A call such as `page.click("a")` has none, and stands for one.
+   *
+   * @param location Where Playwright says that the call is.
+   */
+  take(selector: string, location: Place | undefined): Chain {
     const chain = this.unsent.get(selector)
     this.unsent.delete(selector)
     this.reads = []
-    return chain
+    const place = !chain && this.isMappedByNode ? this.placeOfCaller(callDepth, this.take) : () => location
+    return chain ?? { selector, parent: undefined, place }
   }
 
   forget(): void {
@@ -105,13 +112,17 @@ export class LocatorTracker {
     for (const it of this.reads) this.unsent.delete(it.selector)
     this.reads = []
     if (parent?.selector === selector) return parent
+    return { selector, parent, place: this.placeOfCaller(locatorDepth, below) }
+  }
+
+  private placeOfCaller(depth: number, below: (...args: never) => unknown): Chain["place"] {
     const holder: { stack?: unknown } = {}
     const { stackTraceLimit, prepareStackTrace } = Error
     if (this.isMappedByNode) Error.prepareStackTrace = mappedByNode
-    Error.stackTraceLimit = stackDepth
+    Error.stackTraceLimit = depth
     Error.captureStackTrace(holder, below)
     const { stack } = holder
     Object.assign(Error, { stackTraceLimit, prepareStackTrace })
-    return { selector, parent, place: () => callerIn(stack) }
+    return () => callerIn(stack)
   }
 }

@@ -44,15 +44,28 @@ interface InPage {
 const chainReader = (injected: InPage, read: typeof readFingerprints, touch: typeof readTouch) => {
   const holds = (outer: Element, inner: Node | null | undefined): boolean =>
     Boolean(inner) && (inner === outer || holds(outer, inner?.parentNode ?? (inner as ShadowRoot).host))
+  // A reading serves until the page changes. The observer stops at the first change, so a busy page pays for one.
+  const known = new Map<Element, { readonly key: string; readonly touch: SeenTouch | undefined }>()
+  const observer = new MutationObserver(() => {
+    known.clear()
+    observer.disconnect()
+  })
+  const touchOf = (element: Element, testIdAttribute: string) => {
+    const key = JSON.stringify([testIdAttribute, element.getBoundingClientRect()])
+    const earlier = known.get(element)
+    if (earlier?.key === key) return earlier.touch
+    const seen: SeenTouch | undefined = JSON.parse(touch([element], { testIdAttribute }, read) ?? "null")
+    // Changes inside a shadow root do not reach the observer.
+    if (element.getRootNode() === document && !element.shadowRoot) known.set(element, { key, touch: seen })
+    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true })
+    return seen
+  }
   return ({ selectors, testIdAttribute, withPage }: Request): string => {
     const matches = selectors.map((selector) => (selector ? injected.querySelectorAll(selector, document) : null))
     const last = matches.at(-1)?.[0]
-    const touches = new Map<Element | undefined, SeenTouch | undefined>()
     const describe = (all: ReadonlyArray<Element>): LinkReading => {
       const element = all.findLast((it) => holds(it, last)) ?? all[0]
-      if (element && !touches.has(element))
-        touches.set(element, JSON.parse(touch([element], { testIdAttribute }, read) ?? "null"))
-      return { ...touches.get(element), count: all.length }
+      return { ...(element && touchOf(element, testIdAttribute)), count: all.length }
     }
     return JSON.stringify({
       url: location.href,

@@ -6,10 +6,11 @@ import {
   newSymptoms,
   type Refusal,
   refusal,
-  type Splice
+  type SpecPass,
+  type Splice,
+  touchOf
 } from "@vera/core/repair"
 import type { Target } from "@vera/core/steps"
-import { type LastPass, touchOf } from "@vera/impact"
 import { type EditOptions, editLocator, type Scripts } from "@vera/impact/source"
 import { counterpartOf, filtersOf, isNegative, selectorOf, siteKey, type Touch, touchesIn, useOf } from "./Touch.ts"
 import type { Trial } from "./Trial.ts"
@@ -36,7 +37,7 @@ export interface MendSetting extends Pick<EditOptions, "isOfApp"> {
 const isSameSplice = (a: Splice, b: Splice): boolean => a.file === b.file && a.start === b.start && a.after === b.after
 
 /** Those that the last pass did not have, with the app's own URLs as paths. */
-export const newSymptomsOf = ({ symptoms, origins }: Trial, pass: LastPass | undefined): Symptoms => {
+export const newSymptomsOf = ({ symptoms, origins }: Trial, pass: SpecPass | undefined): Symptoms => {
   const { pageErrors, failedRequests } = newSymptoms(symptoms, pass?.usualSymptoms)
   const pathOf = (url: string) => url.slice(origins.find((it) => url.startsWith(`${it}/`))?.length)
   return { pageErrors, failedRequests: failedRequests.map((it) => ({ ...it, url: pathOf(it.url) })) }
@@ -60,7 +61,7 @@ const mendAt = (site: Site, target: Target, options: EditOptions, scripts: Scrip
 export const proposeMends = async (
   lost: Touch,
   trial: Trial,
-  pass: LastPass | undefined,
+  pass: SpecPass | undefined,
   { scripts, allUses, isOfApp }: MendSetting
 ): Promise<ReadonlyArray<Mend> | Refusal> => {
   const { link, use } = lost

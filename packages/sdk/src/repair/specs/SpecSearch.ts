@@ -1,6 +1,5 @@
 import type { PlannedTest, TestCase } from "@vera/core"
-import { type Flag, judgeProof, judgeSymptoms, overlap, type Refusal, refusal } from "@vera/core/repair"
-import type { LastPass } from "@vera/impact"
+import { type Flag, judgeProof, judgeSymptoms, overlap, type Refusal, refusal, type SpecPass } from "@vera/core/repair"
 import type { Finding } from "../Repairer.ts"
 import { findLost, gistOf } from "./findLost.ts"
 import { isChecked, judgeUses, touchesOf } from "./judgeMends.ts"
@@ -11,7 +10,7 @@ import type { Trial } from "./Trial.ts"
 /** One variant of a test that failed, or that only uses an edited locator. */
 export interface Subject extends PlannedTest {
   readonly test: TestCase
-  readonly pass: LastPass | undefined
+  readonly pass: SpecPass | undefined
   /** Its run without any edit, and its latest. */
   control?: Trial | undefined
   latest?: Trial | undefined

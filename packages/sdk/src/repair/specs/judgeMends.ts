@@ -1,5 +1,4 @@
-import { criteriaOf, type Flag, flagsOf, objectionTo, type Refusal, refusal } from "@vera/core/repair"
-import type { LastPass } from "@vera/impact"
+import { criteriaOf, type Flag, flagsOf, objectionTo, type Refusal, refusal, type SpecPass } from "@vera/core/repair"
 import type { Mend } from "./Mend.ts"
 import { counterpartOf, filtersOf, isNegative, selectorOf, type Touch, touchesIn, useOf } from "./Touch.ts"
 import type { Trial } from "./Trial.ts"
@@ -26,7 +25,7 @@ export const isChecked = (mend: Mend, trial: Trial): boolean => {
  * A repair was judged where its locator first failed. This compares what it found at every use with what the old
  * locator found there, since a pass alone would not show that it now finds the wrong element.
  */
-export const judgeUses = (mend: Mend, trial: Trial, pass: LastPass | undefined): Refusal | ReadonlyArray<Flag> => {
+export const judgeUses = (mend: Mend, trial: Trial, pass: SpecPass | undefined): Refusal | ReadonlyArray<Flag> => {
   const flags: Array<Flag> = []
   for (const touch of touchesOf(mend, trial)) {
     const before = pass && counterpartOf(touch, trial.uses, pass.uses, mend.selector)

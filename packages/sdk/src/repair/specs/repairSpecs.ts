@@ -1,8 +1,9 @@
 import { folderOfSuite } from "@vera/catalog"
 import { refusal } from "@vera/core/repair"
-import { lastPassOf, listTests } from "@vera/impact"
+import { listTests } from "@vera/impact"
 import { Overlay, repositoryScripts } from "@vera/impact/source"
 import * as Effect from "effect/Effect"
+import { fileRepairStore } from "../FileRepairStore.ts"
 import type { Repairer } from "../Repairer.ts"
 import { SpecSearch, type Subject } from "./SpecSearch.ts"
 import { keyOf, runTrials, withNeeded } from "./Trial.ts"
@@ -22,15 +23,16 @@ const count = (subjects: ReadonlyArray<Subject>) => {
 export const repairSpecs: Repairer = (failed, setting) =>
   Effect.gen(function* () {
     const { workspace, mayMutate, onProgress } = setting
-    const { evidence, layer, environment } = workspace
+    const { evidence, environment } = workspace
     const suites = workspace.suites.filter((suite) => folderOfSuite(suite) === undefined)
     const listed = listTests(suites)
     const scripts = repositoryScripts(workspace.snapshot)
-    const all = [...listed.values()].flatMap(({ test, variants }) =>
-      variants.map(({ suite, project }): Subject => {
-        const planned = { id: test.id, variant: { suite, project } }
-        return { ...planned, test, pass: lastPassOf(evidence, planned, layer) }
-      })
+    const store = fileRepairStore(workspace.root)
+    const planned = [...listed.values()].flatMap(({ test, variants }) =>
+      variants.map(({ suite, project }) => ({ id: test.id, variant: { suite, project }, test }))
+    )
+    const all = yield* Effect.forEach(planned, (it) =>
+      Effect.map(store.specPass(it), (pass): Subject => ({ ...it, pass }))
     )
     const search = new SpecSearch({
       scripts,
