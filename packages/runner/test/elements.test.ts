@@ -32,6 +32,7 @@ test("buys", async ({ page }) => {
   await expect(page).toHaveURL(/done/)
 })
 test("signs in", async ({ page }) => {
+  await expect(page.getByTestId("echo")).toBeEmpty()
   await page.getByLabel("Password").fill("open sesame")
   await expect(page.getByTestId("echo")).toBeVisible()
   await expect(page.getByTestId("key")).toBeVisible()
@@ -41,8 +42,10 @@ test("loses", async ({ page }) => {
 })
 test("waits", async ({ page }) => {
   await page.getByRole("link").waitFor()
-  setTimeout(() => test.setTimeout(1), 300)
-  await page.getByTestId("gone").click()
+  const click = page.getByTestId("gone").click()
+  await page.title()
+  test.setTimeout(1)
+  await click
 })`
 
 describe("the elements of a Playwright test", () => {
@@ -96,6 +99,10 @@ describe("the elements of a Playwright test", () => {
     const recorded = JSON.stringify(usesOf("signs in"))
     expect(recorded).toContain("Your key is ***")
     expect(recorded).not.toMatch(new RegExp(`sesame|${key}`))
+  })
+
+  it("are read anew once the page has changed", () => {
+    expect([0, 2].map((at) => usesOf("signs in")[at]?.links[0]?.element?.text)).toEqual([undefined, "***"])
   })
 
   it("in a trial, come with the page where a locator failed, and from files that stay as they are", async () => {
