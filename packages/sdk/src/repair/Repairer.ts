@@ -1,6 +1,7 @@
 import type { TestCase, TestResult, VeraError } from "@vera/core"
 import type { Change, Refusal, RepairStore, Splice } from "@vera/core/repair"
 import type { Workspace } from "@vera/impact"
+import type { Chooser } from "@vera/radar/repair"
 import type * as Effect from "effect/Effect"
 import type { Ports } from "../Vera.ts"
 
@@ -14,6 +15,8 @@ export interface RepairSetting {
   readonly workspace: Workspace
   /** Whether a test tagged `mutating` may run again at this base URL. */
   readonly mayMutate: (baseUrl: string | undefined) => boolean
+  /** Asked about a step test's lost element where Vera cannot tell which one it is. */
+  readonly choose?: Chooser | undefined
   readonly workers?: number | undefined
   readonly onProgress: (message: string) => void
 }

@@ -12,6 +12,7 @@ import { currentProposals, decide, withStatus } from "./decide.ts"
 import { FileRepairStore } from "./FileRepairStore.ts"
 import { type FixOptions, type FixReport, toReport } from "./FixReport.ts"
 import { lastFailures } from "./lastFailures.ts"
+import { modelChooser } from "./modelChooser.ts"
 import { type Draft, planProposals } from "./planProposals.ts"
 import type { Repairer } from "./Repairer.ts"
 import { stageDraft } from "./stageDraft.ts"
@@ -45,7 +46,7 @@ export const fixTests = (
     const approved = (yield* askServer).filter(({ test }) => last.isNamed(test))
     const failed = last.failed.filter(({ test }) => !approved.some((it) => it.test.id === test.id))
     const mayMutate = (baseUrl = "") => options.mutating === true || isLoopback(baseUrl)
-    const setting = { workspace, mayMutate, workers: options.workers, onProgress }
+    const setting = { workspace, mayMutate, choose: team && modelChooser(team), workers: options.workers, onProgress }
     const findings = yield* Effect.forEach(Object.values(Arr.groupBy(failed, ({ test }) => test.kind)), (some) =>
       Effect.flatMap(Effect.promise(repairers[some[0].test.kind]), (repair) => repair(some, setting))
     )

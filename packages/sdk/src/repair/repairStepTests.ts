@@ -52,7 +52,7 @@ const repairHome = (
         if (!job) return cannotRun(refused.get(test.id)?.message)
         onProgress(`Running ${testName(test)}`)
         const request = { job, touches: yield* store.touches(test.id), mayMutate }
-        return (yield* repairTest(request, { runner, vault, folder })).repair ?? cannotRun()
+        return (yield* repairTest(request, { runner, vault, folder, choose: setting.choose })).repair ?? cannotRun()
       })
     )
     const sharedIn = ({ id }: TestCase, changes: ReadonlyArray<StepChange>) =>
