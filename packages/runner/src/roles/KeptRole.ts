@@ -59,10 +59,11 @@ export class KeptRole {
     // The repository's steps take their secrets from this environment, so they hold nothing of the other one.
     if (role?.isCommitted) return { version: 1, name, login: role.login, isCommitted: true, capturedAtMs: 0 }
     const names = (await runToPromise(vault.roles)).map((it) => it.name)
-    const known = names.length > 0 ? `Choose from: ${names.join(", ")}.` : "This environment has no roles."
+    // A worker's vault holds its job's role alone, so an empty one says nothing of the environment.
+    const known = names.length > 0 ? ` Choose from: ${names.join(", ")}.` : ""
     const message = role
       ? `The role "${name}" was captured for ${role.origin}, so it is not sent to ${origin ?? "an environment without a base URL"}. Capture it again with "vera-agent role capture ${name}".`
-      : `There is no role "${name}". ${known} To add it, run "vera-agent role capture ${name}".`
+      : `There is no role "${name}".${known} To add it, run "vera-agent role capture ${name}".`
     throw new VeraError({ code: "role_not_found", message })
   }
 

@@ -23,6 +23,7 @@ export const errorStatuses = {
   scenario_runs_disabled: 403,
   not_found: 404,
   environment_not_found: 404,
+  role_not_found: 404,
   route_not_found: 404,
   method_not_allowed: 405,
   conflict: 409,

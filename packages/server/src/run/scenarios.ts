@@ -1,4 +1,5 @@
-import { checkTest, describePath, type StepJob } from "@vera/core/steps"
+import { suggestNames } from "@vera/core"
+import { checkTest, describePath, roleOf, type StepJob } from "@vera/core/steps"
 import { ApiError, api, type RunOptions, refuse, ScenarioLimits } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { implement } from "../access/implement.ts"
@@ -60,7 +61,13 @@ export const queueUnsaved = Effect.fnUntraced(function* (
   runId: string
 ) {
   // Steps that cannot run are told so at once, and use up none of the hour's scenarios.
-  yield* refuseUnrunnable(jobOf(planned, options, true))
+  const job = jobOf(planned, options, true)
+  yield* refuseUnrunnable(job)
+  const [role, { name, roles }] = [roleOf(job), planned.environment]
+  if (role !== undefined && !roles.includes(role)) {
+    const advice = suggestNames(role, roles, 'Add it with "vera-agent role push".')
+    return yield* refuse("role_not_found", `There is no role "${role}" in "${name}". ${advice}`)
+  }
   if (planned.source === "scenario") yield* checkScenarioBounds(principal)
   yield* queueRuns(principal, [planned], options, { runId })
 })

@@ -258,6 +258,8 @@ describe.each(databases)("on %s", (database) => {
 
     it("become one test, with the role that they ran as", async () => {
       const { api, projectId } = await newProject(server)
+      const [{ id: environmentId }] = (await api.environments.list({ projectId })).items
+      await api.roles.put({ environmentId, name: "admin", login: definition })
       const { id: runId } = await api.scenarios.run({ projectId, definition, role: "admin" })
       const [saved, again] = await Promise.all([1, 2].map(() => api.scenarios.promote({ runId, tags: ["smoke"] })))
       expect(saved.definition).toEqual({ ...definition, role: "admin", tags: ["smoke"] })
