@@ -44,6 +44,8 @@ const limitMs = 3_000
 /** For a second question to a page that may be hung. */
 const briefMs = 500
 const framePauseMs = { thorough: 250, cheap: 1_000 }
+/** A step's own picture waits for a frame that is being taken, so a step that is merely unhurried gets none. */
+const firstFrameMs = 600
 const maxDownloadBytes = 5_000_000
 
 const holdsSteps = (step: Step) => step.action === "use" || "steps" in step
@@ -108,7 +110,7 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
       turnTo(event)
       steps.set(index, { index, step, title: event.title, parent: open.at(-1), startedAtMs: Date.now() })
       open.push(index)
-      if (page && isThorough && showsChange(step)) film.roll(page, framePauseMs.thorough, framePauseMs.thorough)
+      if (page && isThorough && showsChange(step)) film.roll(page, firstFrameMs, framePauseMs.thorough)
     },
     onStall: ({ step }) => page && !isThorough && !isSlowByNature(step) && film.roll(page, 0, framePauseMs.cheap),
     afterStep: async (event) => {
