@@ -49,6 +49,14 @@ describe("inspecting a page", () => {
     expect(await runner.inspect(steps, { within: { testId: "old" } })).toMatchObject({ status: "error", code: "usage" })
   })
 
+  it("waits for a page that draws itself after it has loaded, and not for ever for one that never rests", async () => {
+    const label = site.serve((response) => setTimeout(() => response.end("Pay"), 250))
+    const late = `<p>Loading</p><script>fetch("${label}").then((it) => it.text()).then((it) => (document.body.innerHTML = \`<button>\${it}</button>\`))</script>`
+    expect(targetsOf(await runner.inspect([open(late)]))).toEqual([button("Pay")])
+    const polling = `<button>Pay</button><script>fetch("${site.serve(() => {})}")</script>`
+    expect(targetsOf(await runner.inspect([open(polling)]))).toEqual([button("Pay")])
+  })
+
   it("shows the page on which a step failed", async () => {
     const run = await runner.inspect([
       open("<button>Pay</button>"),
