@@ -5,6 +5,7 @@ import { once } from "node:events"
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 import { fileURLToPath } from "node:url"
 import { Client } from "@modelcontextprotocol/client"
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio"
@@ -70,9 +71,12 @@ const connect = async (args, cwd, variables) => {
     meter.tokens += countTokens(text)
     return text
   }
-  const call = async (name, input) => {
+  const call = async (name, input, giveUpAtMs = performance.now() + 10_000) => {
     const { content, isError } = await client.callTool({ name, arguments: input })
     const text = content.map((it) => it.text ?? "").join("\n")
+    // The peer does not wait for a target to appear. Trying again costs it the time, and no tokens.
+    if (isError && text.includes("does not match any elements") && performance.now() < giveUpAtMs)
+      return sleep(20).then(() => call(name, input, giveUpAtMs))
     if (isError) throw new Error(`${name}: ${text}`)
     meter.calls++
     read(JSON.stringify({ name, input }))
@@ -155,6 +159,11 @@ const sides = {
     "none"
   )
 }
+
+// Vera logs in here, untimed, as the peer was handed its session. It still checks the session in every run.
+const first = await vera(false).open()
+await first.call("inspect_page", {})
+await first.close()
 
 const taken = Object.fromEntries(Object.keys(sides).map((name) => [name, []]))
 for (let round = 0; round < rounds; round++)
