@@ -29,10 +29,10 @@ const begin = async (transport) => {
   const mcp = await (transport === "http"
     ? overHttp(server, token, modern)
     : overStdio(shop.root, { VERA_MCP_URL: `${server.url}/api/mcp`, VERA_TOKEN: token, SHOP_PASSWORD: password }))
-  onTestFinished(() => void [git("checkout", "--quiet", "."), git("clean", "-fd"), git("clean", "-fdx", ".vera")])
+  onTestFinished(() => void [git("reset", "--hard"), git("clean", "-fd"), git("clean", "-fdx", ".vera")])
   // Every write of a use case has an entry in the audit log.
   const traces = async () => [
-    git("add", "--all") + git("write-tree") + git("reset", "--quiet"),
+    transport === "stdio" && git("add", "--all") + git("write-tree"),
     await server.query("select action from audit_entries where workspace_id = $1 order by id", workspaceId)
   ]
   const write = async (name, args) => {
@@ -167,12 +167,14 @@ const bugLoop = async ({ call, raw, write, api, projectId }) => {
 }
 
 /** On a page that can change, which the shop's build cannot. */
-const morningLoop = async ({ call, raw, write, api, projectId }) => {
-  const page = { testId: "pay" }
+const morningLoop = async ({ call, write, api, projectId }) => {
+  const page = { testId: "pay", more: "" }
   const { url: baseUrl } = await site(({ url }, response) =>
     response
       .writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" })
-      .end(`<main><h1>Till</h1><button data-testid="${page.testId}" onclick="this.after('Paid')">Pay</button></main>`)
+      .end(
+        `<main><h1>Till</h1><button data-testid="${page.testId}" onclick="this.after('Paid')">Pay</button>${page.more}</main>`
+      )
   )
   const environment = "till"
   await api.environments.create({ projectId, name: environment, settings: { baseUrl } })
@@ -191,14 +193,14 @@ const morningLoop = async ({ call, raw, write, api, projectId }) => {
   expect(await write("apply_repair", { repairId })).toMatchObject({ status: "applied" })
   expect((await call("get_test", { testId })).test.steps[1].target).not.toEqual({ testId: "pay" })
 
-  const scan = await call("scan_app", { environment })
-  expect((await api.radar.scans({ projectId })).items).toMatchObject([{ id: scan.runId, environment }])
-  expect(await call("get_app_changes")).toMatchObject({
-    lastScan: { at: expect.any(String) },
-    untrusted: { changes: [] }
-  })
-  const review = { changeIds: [crypto.randomUUID()], disposition: "expected" }
-  expect(await raw("review_app_changes", review)).toMatchObject({ code: "not_found" })
+  expect(await call("scan_app", { environment })).toMatchObject({ status: "scanned", changes: 0 })
+  page.more = "<button>Refund</button>"
+  expect(await call("scan_app", { environment })).toMatchObject({ status: "scanned", changes: 1 })
+  const { changes } = (await call("get_app_changes")).untrusted
+  expect(changes).toMatchObject([{ elements: [expect.stringContaining("Refund")], pages: [{ page: "/" }] }])
+  const review = { changeIds: [changes[0].pages[0].changeId], disposition: "expected" }
+  expect(await write("review_app_changes", review)).toMatchObject({ counts: { unreviewed: 0 } })
+  expect((await call("get_app_changes")).untrusted.changes).toEqual([])
 }
 
 it.each(["http", "stdio"])(

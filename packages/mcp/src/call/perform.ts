@@ -64,14 +64,17 @@ export const perform = (
       return Effect.succeed({ status: "preview", preview: outcome.preview, next })
     })
   if (isWrite(tool) && input.confirm === true) return writeOnce(digest, answer(digest))
-  if (tool.kind !== "run" || input.idempotencyKey !== undefined) return answer(digest)
+  if (tool.kind !== "run") return answer(digest)
+  // A model that kept its key after an edit would take the old verdict for a new one.
+  const keyed = "This idempotencyKey always gives this run. After a change, use another key or none."
+  if (input.idempotencyKey !== undefined) return Effect.map(answer(digest), (reply) => ({ ...reply, note: keyed }))
   return Effect.gen(function* () {
     const { key, isResent } = yield* caller.unanswered.enter(digest)
     const reply = yield* Effect.onExit(answer(key), (exit) =>
       Exit.isInterrupted(exit) ? Effect.void : caller.unanswered.leave(digest, key)
     )
     const resent = "This is the run of an identical call that got no answer. Call again for a new run."
-    return isResent && reply.runId ? { ...reply, resent } : reply
+    return isResent ? { ...reply, resent } : reply
   })
 }
 

@@ -1,18 +1,28 @@
 import { secretsOf } from "@vera/catalog"
 import { type Environment, isLoopback } from "@vera/core"
-import { type Config, readSnapshot } from "@vera/impact"
+import { readSnapshot } from "@vera/impact"
 import { InProcessVera, settingsOf, Vera, type VeraOptions } from "@vera/sdk"
 import * as Effect from "effect/Effect"
 import { ToolError } from "../call/ToolError.ts"
 import type { LocalRuns } from "./LocalRuns.ts"
 
-const environmentsOf = (config: Config): Array<Environment> => Object.values(config.environments ?? {})
+/** Those of this process, of every environment and of the env files that git ignores. */
+export const checkoutSecrets = Effect.fnUntraced(function* (cwd: string) {
+  const { root, config } = yield* settingsOf(cwd)
+  const secrets = Object.values(config.environments ?? {}).flatMap((it) => it.secrets ?? [])
+  const envFiles = yield* Effect.orElseSucceed(
+    Effect.map(readSnapshot(root), (it) => [...it.ignored]),
+    () => []
+  )
+  return secretsOf({ root, environment: { secrets }, envFiles })
+})
 
-/** What a tool in a developer's checkout works with. Settings and tests are read afresh for each call. */
+/** What one call of a tool in a developer's checkout works with. */
 export class Checkout {
   constructor(
     readonly cwd: string,
-    readonly runs: LocalRuns
+    readonly runs: LocalRuns,
+    readonly secrets: ReturnType<typeof checkoutSecrets>
   ) {}
 
   readonly settings = Effect.suspend(() => settingsOf(this.cwd))
@@ -20,17 +30,6 @@ export class Checkout {
   vera(options: VeraOptions = {}): Vera["Type"] {
     return Effect.runSync(Effect.provide(Vera, InProcessVera({ ...options, cwd: this.cwd })))
   }
-
-  /** Those of this process, of every environment and of the env files that git ignores. */
-  readonly secrets = Effect.gen(this, function* () {
-    const { root, config } = yield* this.settings
-    const secrets = environmentsOf(config).flatMap((it) => it.secrets ?? [])
-    const envFiles = yield* Effect.orElseSucceed(
-      Effect.map(readSnapshot(root), (it) => [...it.ignored]),
-      () => []
-    )
-    return secretsOf({ root, environment: { secrets }, envFiles })
-  })
 
   /**
    * Secrets and logins follow the base URL, and a page can talk a model into naming any. So where there are some, it

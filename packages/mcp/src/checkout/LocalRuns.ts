@@ -88,7 +88,7 @@ export class LocalRuns {
     return isLocalId(id) ? cacheFile(this.root, `mcp/${id}.json`).read(LocalRun) : undefined
   }
 
-  /** Gives the run's id at once. A key that has a run starts no other. */
+  /** Gives the run's id at once. A key that has a run starts no other, unless that one could not start. */
   start(key: string, work: Effect.Effect<Outcome, Failure>): Effect.Effect<string> {
     const id = idOf(key)
     const run = Effect.gen(this, function* () {
@@ -109,7 +109,9 @@ export class LocalRuns {
 
   private fork(id: string, run: Effect.Effect<LocalRun | Aside, Failure>) {
     return Effect.gen(this, function* () {
-      if (this.live.has(id) || this.stored(id)) return id
+      const exit = this.live.get(id)?.unsafePoll()
+      const isVoid = exit && Exit.isFailure(exit) && !Exit.isInterrupted(exit)
+      if ((this.live.has(id) && !isVoid) || this.stored(id)) return id
       for (const [old, fiber] of [...this.live].slice(0, -kept.files)) if (fiber.unsafePoll()) this.live.delete(old)
       this.live.set(id, yield* Effect.forkIn(Effect.interruptible(run), this.scope))
       return id

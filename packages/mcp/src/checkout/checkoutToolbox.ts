@@ -2,27 +2,22 @@ import type { Config } from "@vera/impact"
 import { findConnection, hasServer, settingsOf } from "@vera/sdk"
 import { makeApiClient } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
-import * as Record from "effect/Record"
 import * as Scope from "effect/Scope"
 import { decodeArguments, orInternal, perform, toAnswer } from "../call/perform.ts"
 import type { Answer, Toolbox } from "../call/Toolbox.ts"
 import { type Failure, invalid } from "../call/ToolError.ts"
 import { memoryUnanswered } from "../call/Unanswered.ts"
+import { maskReply } from "../reply/maskReply.ts"
 import type { Tool } from "../Tool.ts"
 import { allTools } from "../tools/allTools.ts"
 import { askServer } from "./askServer.ts"
-import { Checkout } from "./Checkout.ts"
+import { Checkout, checkoutSecrets } from "./Checkout.ts"
 import { isLocalId, LocalRuns } from "./LocalRuns.ts"
 
 type Arguments = Readonly<Record<string, unknown>>
-
-const masked = (value: unknown, mask: (text: string) => string): unknown => {
-  if (Array.isArray(value)) return value.map((it) => masked(it, mask))
-  if (Predicate.isRecord(value)) return Record.map(value, (it) => masked(it, mask))
-  return Predicate.isString(value) ? mask(value) : value
-}
 
 const settled = (work: Effect.Effect<Answer, Failure>) => Effect.catchAll(work, (error) => toAnswer(Effect.fail(error)))
 
@@ -37,12 +32,12 @@ export const checkoutToolbox = (folder?: string) =>
     const { KeptBrowser } = yield* Effect.promise(() => import("@vera/runner"))
     const browser = yield* Layer.build(KeptBrowser)
     // Made last, so that its runs end before the browser does.
-    const checkout = new Checkout(cwd, new LocalRuns(root, yield* Effect.acquireRelease(Scope.make(), Scope.close)))
+    const runs = new LocalRuns(root, yield* Effect.acquireRelease(Scope.make(), Scope.close))
     const caller = { id: cwd, unanswered: memoryUnanswered() }
 
     /** A run of this checkout has another id in the server's history. */
     const uploadedId = (runId: string) =>
-      Effect.flatMap(checkout.runs.get(runId), (run) => {
+      Effect.flatMap(runs.get(runId), (run) => {
         const { url } = run?.results.find(({ status }) => status !== "passed") ?? run?.results[0] ?? {}
         const id = url?.split("/").at(-1)
         return id ? Effect.succeed(id) : invalid(`The server does not have the run ${runId}. Leave runId out.`)
@@ -66,7 +61,7 @@ export const checkoutToolbox = (folder?: string) =>
         Effect.forkIn(scope)
       )
 
-    const answer = (tool: Tool, args: Arguments, isByPerson: boolean) =>
+    const answer = (checkout: Checkout, tool: Tool, args: Arguments, isByPerson: boolean) =>
       Effect.gen(function* () {
         const [input, { config }] = [yield* decodeArguments(tool, args), yield* checkout.settings]
         const { inCheckout } = tool
@@ -85,15 +80,10 @@ export const checkoutToolbox = (folder?: string) =>
 
     const call = (tool: Tool, args: Arguments, isByPerson: boolean) =>
       Effect.gen(function* () {
-        const [{ reply, isError }, secrets] = yield* Effect.all(
-          [settled(answer(tool, args, isByPerson)), checkout.secrets],
-          {
-            concurrency: 2
-          }
-        )
-        // Runs mask what they see. This is for all else, such as a test file into which somebody typed a password.
-        const { image, ...rest } = reply
-        return { reply: { ...Record.map(rest, (it) => masked(it, (text) => secrets.mask(text))), image }, isError }
+        // Read once for the call and its run, which may outlive it.
+        const secrets = Fiber.join(yield* Effect.forkIn(checkoutSecrets(cwd), scope))
+        const { reply, isError } = yield* settled(answer(new Checkout(cwd, runs, secrets), tool, args, isByPerson))
+        return { reply: maskReply(reply, yield* secrets), isError }
       })
 
     return {

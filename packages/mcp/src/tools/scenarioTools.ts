@@ -46,14 +46,11 @@ export const runScenario = tool(
       yield* checkout.checkBaseUrl(baseUrl, env)
       const work = Effect.gen(function* () {
         const steps = { value: test, name: "test" }
-        const [report, secrets] = yield* Effect.all(
-          [checkout.vera({ env }).verify({ steps, baseUrl, project, label: test.name }), checkout.secrets],
-          { concurrency: 2 }
-        )
+        const report = yield* checkout.vera({ env }).verify({ steps, baseUrl, project, label: test.name })
         const { app, warnings, environment, role, exitReason: reason, exitCode } = report
         const status = statusOf({ exitCode: exitCode === 1 ? 3 : exitCode, results: [report] })
         // The cache is a file like any other, so a secret's value that was typed into a step stays out of it.
-        const scenario = secrets.isIn(JSON.stringify(test)) ? null : test
+        const scenario = (yield* checkout.secrets).isIn(JSON.stringify(test)) ? null : test
         return { status, reason, results: [report], app, warnings, environment, role, scenario }
       })
       return yield* followLocalRun(checkout, yield* checkout.runs.start(key, work), input.timeoutMs)

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util"
+import { placeholder } from "@vera/catalog/inside"
 import { StepLibrary } from "@vera/catalog/steps"
 import { testName } from "@vera/core"
 import { findTest } from "@vera/sdk"
@@ -98,6 +99,13 @@ export const testTools = [
       const { definition: before, revision: now } = yield* team.api.tests.get({ testId })
       const definition = yield* readTest({ steps: input.steps, options: { ...before, ...input.options } })
       if (isDeepStrictEqual(before, definition)) return unchanged({ testId, revision: now })
+      // The steps may be those of get_test, where the mask stands in place of what somebody had typed.
+      const masksIn = (test: object) => JSON.stringify(test).split(placeholder).length
+      if (masksIn(definition) > masksIn(before))
+        return yield* new ToolError({
+          code: "steps_invalid",
+          message: `${placeholder} stands for a secret's value. Write {{secret.NAME}} in its place.`
+        })
       if (revision !== now)
         return yield* new ToolError({
           code: "revision_conflict",

@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import { authenticateToken } from "../access/authenticate.ts"
 import { asRefusals } from "../access/implement.ts"
 import { denial } from "../access/Principal.ts"
+import { projectRedactor } from "../ai/projectRedactor.ts"
 import { implemented } from "../http/apiRouter.ts"
 import { Listener } from "../http/Listener.ts"
 import { RequestNotes } from "../http/observe.ts"
@@ -40,6 +41,7 @@ const handler = Effect.gen(function* () {
     id: `${principal.tokenId}`,
     unanswered: yield* sqlUnanswered(principal, resendSeconds),
     count: (tool) => counters.count(principal, "mcp", tool),
+    secretsOf: (projectId) => Effect.provide(asRefusals(projectRedactor(principal, projectId)), services),
     denial: (route) => denial(route, principal),
     call: (route, input) =>
       Effect.provide(
