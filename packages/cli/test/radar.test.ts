@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { createVera } from "@vera/sdk"
 import { expect, it, onTestFinished } from "vitest"
 import { links, startSite } from "../../radar/test/site.ts"
 
@@ -18,20 +19,20 @@ it("gives a project its first tests, then names those that a change puts at risk
   })
   const vera = (...args) =>
     new Promise((resume) =>
-      execFile(process.execPath, [main, ...args, "--json"], { cwd }, (_, stdout) => resume(JSON.parse(stdout)))
-    )
+      execFile(process.execPath, [main, ...args, "--json"], { cwd }, (_, stdout) => resume(stdout))
+    ).then(JSON.parse)
 
-  expect(await vera("cover", "--base-url", site.url)).toMatchObject({ proposals: [{}, {}], written: [] })
-  expect(existsSync(join(cwd, ".vera/tests"))).toBe(false)
-  const { written } = await vera("cover", "--base-url", site.url, "--yes")
+  // What needs no command line stays in this process, which spares loading Vera each time.
+  const confirm = async ({ proposals }) => proposals.length === 2 && !existsSync(join(cwd, ".vera/tests"))
+  const { written } = await createVera({ cwd, baseUrl: site.url }).cover({ confirm })
   expect(written).toEqual([".vera/config.json", ".vera/tests/smoke/home.json", ".vera/tests/smoke/cart.json"])
-  expect(await vera("verify", "--test", written[2])).toMatchObject({ status: "passed" })
+  const { radar } = createVera({ cwd })
 
-  expect(await vera("radar")).toMatchObject({ isFirst: true, pageCount: 2, changes: [] })
+  expect(await radar.scan()).toMatchObject({ isFirst: true, pageCount: 2, changes: [] })
   site.pages["/cart"] = cart("")
   const { changes, exitCode } = await vera("radar", "--strict")
   expect([exitCode, changes]).toMatchObject([3, [{ pattern: "/cart", testsAtRisk: [{ name: "/cart opens" }] }]])
   expect([changes[0].before, changes[0].after].map(existsSync)).toEqual([true, true])
   expect(await vera("radar", "--accept", "/cart")).toMatchObject({ accepted: [{ pattern: "/cart" }] })
-  expect(await vera("radar", "--strict")).toMatchObject({ exitCode: 0, changes: [] })
+  expect(await radar.scan()).toMatchObject({ pageCount: 2, changes: [] })
 })

@@ -19,7 +19,7 @@ export interface ScanOptions extends Pick<CrawlOptions<ScannedPage>, "onPage" | 
 const tallestPx = 8000
 
 const withPicture = async (page: ScannedPage, { tab, height, secrets, browsing }: Shown, folder: string) => {
-  const view = tab.viewportSize()
+  const view = tab.page.viewportSize()
   const still = view && (await browsing.picture(tab, secrets, height > view.height && height <= tallestPx))
   if (!still) return page
   const name = `${digestOf([page.url, page.digest])}.png`

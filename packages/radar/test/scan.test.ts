@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { gunzipSync } from "node:zlib"
 import { groupByCause, toKnownPage } from "@vera/core/radar"
 import { diffScan, performScan, scanApp, testsAtRisk } from "@vera/radar"
 import { callerSetting, makeStepRunner } from "@vera/runner"
@@ -40,7 +41,8 @@ it("finds pages by links, sitemaps and tests' URLs, changes nothing, and says wh
   const post = (path, body) => `fetch("${path}", { method: "POST", body: ${JSON.stringify(JSON.stringify(body))} })`
   const site = await open({
     "/": `${links("/orders/1", "/orders/2", "/day/1", "/logout", "/orders/1/delete", "/private/a", "/away", "/posts")}
-      <a href="/bye">Sign out</a><a href="/x" data-method="delete">Old</a><a href="/claim?token=a8Kd02mZq7Lx91Bv">Mine</a>`,
+      <a href="/bye"><i></i></a><a href="/bye">Sign out</a><a href="/bye-a"><img alt="Log out"></a>
+      <a href="/bye-b"><i class="fa fa-sign-out"></i></a><a href="/x" data-method="delete">Old</a><a href="/claim?token=a8Kd02mZq7Lx91Bv">Mine</a>`,
     "/orders/*": "<h1>Order</h1>",
     "/day/*": ({ url }) => links(`/day/${Number(url.slice(5)) + 1}`),
     "/away": (_, response) => void response.writeHead(302, { location: "/logout" }).end(),
@@ -59,7 +61,7 @@ it("finds pages by links, sitemaps and tests' URLs, changes nothing, and says wh
   expect(site.requests.filter((it) => /logout|delete|bye|\/x|claim|private|api/.test(it))).toEqual([])
   expect(blocked).toEqual(expect.arrayContaining(["POST /graphql", "POST /visits"]))
   expect(Object.fromEntries(leftOut.map((it) => [it.reason, it.examples.toSorted()]))).toMatchObject({
-    destructive: ["/bye", "/logout", "/orders/1/delete", "/x"],
+    destructive: ["/bye", "/bye-a", "/bye-b", "/logout", "/orders/1/delete"],
     secret: ["/claim?token=*"],
     robots: ["/private/a"],
     sampled: ["/day/:id"]
@@ -126,10 +128,23 @@ it("reads hash routes, and gives a changed navigation bar one cause", async () =
 it("fails on an outage, and never takes a page that it left out for removed", async () => {
   const site = await open({ "/": links("/a", "/b"), "/a": "<h1>A</h1>", "/b": "<h2>B</h2>" })
   const { absorbed: baseline } = await site.scan()
+  const up = { ...site.pages }
+  const away = (_, response) => void response.writeHead(302, { location: "/back-soon" }).end()
+  Object.assign(site.pages, { "/": away, "/a": away, "/b": away, "/back-soon": "<h1>Back soon</h1>" })
+  await expect(site.scan(baseline)).rejects.toThrow("3 of 3 pages lead to /back-soon")
+  Object.assign(site.pages, up)
   Object.assign(site.pages, { "/a": 503, "/b": 503 })
   await expect(site.scan(baseline)).rejects.toMatchObject({ code: "scan_failed" })
   site.pages["/robots.txt"] = "User-agent: vera-radar\nDisallow: /a\nDisallow: /b"
   expect(await site.scan(baseline)).toMatchObject({ changes: [], unreached: ["/a", "/b"] })
+})
+
+it("takes a page of records for gone only while the app links to them", async () => {
+  const site = await open({ "/": links("/orders/1", "/users/1"), "/orders/*": "<h1>A</h1>", "/users/*": "<h2>B</h2>" })
+  const { absorbed: baseline } = await site.scan()
+  Object.assign(site.pages, { "/": links("/users/2", "/users/3"), "/orders/*": 404, "/users/*": 404 })
+  const scan = await site.scan(baseline, ["/orders/7"])
+  expect([patterns(scan.lost), scan.unreached]).toEqual([["/users/:id"], ["/orders/:id"]])
 })
 
 it("scans as a role, covers its secrets, and fails once its login is lost", async () => {
@@ -153,8 +168,8 @@ it("scans as a role, covers its secrets, and fails once its login is lost", asyn
   const vault = { ...callerSetting({}).vault, role: () => Effect.succeed(role) }
   const site = await open(
     {
-      "/": guarded(`<h1>${token}</h1>${links("/last")}`),
-      "/last": guarded("<h2>Last</h2>"),
+      "/": guarded(`<h1>${token}</h1>${links("/last")}<p style="height: 2000px">`),
+      "/last": guarded('<h2>Last</h2><p style="height: 2000px">'),
       "/login": "<input type=password>"
     },
     { vault, environment: { role: "member" } }
@@ -165,16 +180,19 @@ it("scans as a role, covers its secrets, and fails once its login is lost", asyn
     { vault, artifactsDir }
   )
   const run = await Effect.runPromise(Scope.extend(performing, scope))
-  expect(patterns(run.scan.pages)).toEqual(["/", "/last"])
-  expect(JSON.stringify(run)).not.toContain(token)
-  const { x, y, height } = run.scan.pages[0].elements[0].box
+  const [listing, picture, whole] = run.attempts[0].artifacts.map((it) => readFileSync(it.path))
+  const pages = `${gunzipSync(listing)}`.match(/.+/g).map((it) => JSON.parse(it))
+  expect(patterns(pages)).toEqual(["/", "/last"])
+  expect((await sharp(whole).metadata()).height).toBeGreaterThan(2000)
+  expect(JSON.stringify([run, pages])).not.toContain(token)
+  const { x, y, height } = pages[0].elements[0].box
   const area = { left: x, top: y, width: 150, height }
-  const pixels = await sharp(readFileSync(run.attempts[0].artifacts[0].path)).extract(area).raw().toBuffer()
+  const pixels = await sharp(picture).extract(area).raw().toBuffer()
   expect(new Set(pixels)).toEqual(new Set([0x55]))
 
   site.pages["/last"] = () => {
     isValid = false
     return "<h2>Last</h2>"
   }
-  await expect(site.scan(run.scan.pages)).rejects.toMatchObject({ code: "role_expired" })
+  await expect(site.scan(pages)).rejects.toMatchObject({ code: "role_expired" })
 })

@@ -73,13 +73,16 @@ export const Scan = Schema.Struct({
 }).annotations({ identifier: "Scan" })
 export type Scan = typeof Scan.Type
 
-/** What came of a scan job. Only one that `passed` has a `scan`. Its one attempt holds the pictures. */
+/** The artifact that holds a scan's `pages`, which are too many for a result: gzipped, and one to a line. */
+export const pagesArtifact = "pages.jsonl.gz"
+
+/** What came of a scan job. Only one that `passed` has a `scan`. Its one attempt holds the pages and their pictures. */
 export const ScanRun = Schema.Struct({
   name: Schema.String,
   ...Outcome.fields,
   code: Schema.optional(ErrorCode),
   attempts: Schema.Array(Attempt),
   values: Schema.Record({ key: Schema.String, value: Schema.Unknown }),
-  scan: Schema.optional(Scan)
+  scan: Schema.optional(Scan.omit("pages"))
 })
 export type ScanRun = typeof ScanRun.Type

@@ -22,7 +22,7 @@ const mostTries = 6
 const prove = async (page: ScannedPage, { tab, browsing }: Shown) => {
   const held: Array<Step> = []
   for (const step of smokeAssertions(page).slice(0, mostTries))
-    if (held.length < mostAssertions && (await browsing.holds(tab, step))) held.push(step)
+    if (held.length < mostAssertions && (await browsing.holds(tab.page, step))) held.push(step)
   return suggestSmokeTest(page, held)
 }
 

@@ -33,6 +33,8 @@ const turnsPerRound = 25
 
 /** What is still to be opened. Its decisions follow only from what it was told, and in which order. */
 export class Frontier {
+  /** The patterns of the baseline that a link has led to. */
+  readonly linked = new Set<string>()
   private readonly bounds: Bounds
   private readonly omissions: Omissions
   private readonly known: ReadonlyMap<string, KnownPage>
@@ -117,14 +119,19 @@ export class Frontier {
   /** Takes the links of a page. A pattern whose URLs keep leading to new pages, as a list's pages do, gets more turns. */
   follow({ pattern }: Stop, links: ReadonlyArray<Link>, records: ReadonlySet<string>): void {
     let hasLedOn = false
-    for (const { href, label, acts } of links.toSorted((a, b) => +a.href.includes("?") - +b.href.includes("?"))) {
-      const url = URL.parse(href)
+    const harmless: Array<Link & { readonly url: URL }> = []
+    // Those that act are noted first, or the icon before "Log out" would lead there.
+    for (const link of links) {
+      const url = URL.parse(link.href)
       if (url?.origin !== this.bounds.origin || this.seen.has(addressOf(url))) continue
-      const isHarmless = this.bounds.isAllowed(url) || !(acts || isDestructiveText(label))
-      if (!isHarmless && this.suspects.size < mostSeen) this.suspects.add(addressOf(url))
+      if (this.bounds.isAllowed(url) || !(link.acts || isDestructiveText(link.label))) harmless.push({ ...link, url })
+      else if (this.suspects.size < mostSeen) this.suspects.add(addressOf(url))
+    }
+    for (const { href, label, url } of harmless.sort((a, b) => +a.href.includes("?") - +b.href.includes("?"))) {
       // "Cancel" may lead to an ordinary page, which another link then names.
-      if (isHarmless && label !== "") this.suspects.delete(addressOf(url))
-      if (isHarmless && this.offer(href, records.has(href))) hasLedOn = true
+      if (label !== "") this.suspects.delete(addressOf(url))
+      if (this.offer(href, records.has(href))) hasLedOn = true
+      if (this.known.has(patternOf(url))) this.linked.add(patternOf(url))
     }
     const samples = hasLedOn ? this.samples.get(pattern) : undefined
     const waiting = samples?.waiting.shift()

@@ -16,6 +16,8 @@ interface Entry<A> {
   /** Another URL that is a page. */
   spare?: string | undefined
   hasTwin?: boolean
+  /** Some URL other than its example was a page. */
+  hasOther?: boolean
   visits: number
 }
 
@@ -74,6 +76,7 @@ export class Ledger<A> {
       if (known && isOfRecords(pattern) && known.url === addressOf(url)) entry.held = visit.kept
       else if (visit.kept) this.onPage(visit.kept.value)
     } else {
+      entry.hasOther = true
       entry.hasTwin ||= visit.digest === known?.digest
       if (entry.spare === undefined || visit.digest === known?.digest) entry.spare = addressOf(url)
     }
@@ -102,6 +105,14 @@ export class Ledger<A> {
       if (first && failed.length >= Math.max(2, share * opened.length))
         throw outage(`${failed.length} of ${opened.length} pages fail, and ${first.page.pattern} ${first.miss?.detail}`)
     }
+    const ledAway = opened.flatMap(({ miss }) => (miss?.to === undefined ? [] : [miss.to]))
+    const commonest = ledAway.toSorted()[Math.floor(ledAway.length / 2)]
+    const led = ledAway.filter((it) => it === commonest).length
+    if (led > opened.length / 2 && (led > 2 || (led === 2 && opened.length === 2)))
+      throw new VeraError({
+        code: "scan_failed",
+        message: `${led} of ${opened.length} pages lead to ${commonest}, as in an outage or after a lost login. If they have moved for good, reset the baseline.`
+      })
     const changed = opened.filter(({ page, digest }) => digest !== undefined && digest !== page.digest)
     const count = (digests: ReadonlyArray<unknown>) => new Set(digests).size
     const isWall = count(changed.map((it) => it.digest)) === 1 && count(changed.map((it) => it.page.digest)) > 2
@@ -109,18 +120,19 @@ export class Ledger<A> {
       throw outage(`${changed.length} different pages all look the same, as behind a maintenance or login page`)
   }
 
-  /** Throws if the app was down. */
-  close(): { lost: Array<LostPage>; unreached: Array<string> } {
+  /** Throws if the app was down. `linked` has the patterns that the app still links to. */
+  close(linked: ReadonlySet<string>): { lost: Array<LostPage>; unreached: Array<string> } {
     this.refuseOutage()
     const [lost, unreached]: [Array<LostPage>, Array<string>] = [[], []]
     for (const { pattern } of this.known) {
-      const { digest, miss, held, hasTwin, visits = 0 } = this.entries.get(pattern) ?? {}
+      const { digest, miss, held, hasTwin, hasOther, visits = 0 } = this.entries.get(pattern) ?? {}
       // One record that is now in another state is data.
       if (held && !hasTwin) this.onPage(held.value)
       if (digest !== undefined) continue
       const isGone = miss?.kind === "gone" || miss?.kind === "not-a-page"
-      // That one record is gone says nothing of its page.
-      if (!miss || (isGone && isOfRecords(pattern) && visits === 1)) unreached.push(pattern)
+      // That a record is gone says nothing of its page, and tests ask for records that are long gone.
+      const isOnlyData = hasOther || (isOfRecords(pattern) && (visits === 1 || !linked.has(pattern)))
+      if (!miss || (isGone && isOnlyData)) unreached.push(pattern)
       else lost.push({ pattern, kind: isGone ? "removed" : "broken", detail: `it ${miss.detail}` })
     }
     return { lost, unreached }

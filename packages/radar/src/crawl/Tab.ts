@@ -32,13 +32,13 @@ const [mostHurries, quietAfterHurriesMs] = [4, 100]
 /** Shows one page after another, and reads each as soon as it has come to rest. */
 export class Tab {
   readonly page: Page
+  readonly session: CDPSession
   /** How many URLs it has shown. */
   uses = 0
   /** It may be hung, and must be replaced. */
   isSpent = false
   /** The digest of the page that it shows. */
   shown: string | undefined
-  private readonly session: CDPSession
   private readonly traffic: Traffic
   private readonly setting: TabSetting
 

@@ -1,7 +1,6 @@
 import { setTimeout as pause } from "node:timers/promises"
 import type { KnownPage, ScannedPage } from "@vera/core/radar"
 import { type Browsing, learnText } from "@vera/runner"
-import type { Page } from "playwright-core"
 import { mapHandles, structureDigest } from "../page/elementKey.ts"
 import { mergeLoads } from "../page/mergeLoads.ts"
 import { addressOf } from "../page/patternOf.ts"
@@ -11,7 +10,7 @@ import type { Tabs } from "./Tabs.ts"
 
 /** A tab, while it still shows a page that was read. */
 export interface Shown {
-  readonly tab: Page
+  readonly tab: Pick<Tab, "page" | "session">
   readonly height: number
   readonly secrets: Browsing["redactor"]
   readonly browsing: Browsing
@@ -30,6 +29,13 @@ const notFound =
 
 const isPassing = (seen: Sight | Miss) =>
   seen.kind === "failed" || (seen.kind === "status" && (seen.status >= 500 || seen.status === 429))
+
+/** An app may put a cookie that it has just set in the query of its links. */
+const withoutSecrets = ({ href }: URL, secrets: Shown["secrets"]) => {
+  const url = new URL(href)
+  for (const [name, value] of [...url.searchParams]) if (secrets.isIn(value)) url.searchParams.delete(name)
+  return secrets.mask(addressOf(url))
+}
 
 /** Opens URLs, and takes no difference from the baseline for real before it has seen it twice. */
 export class Visitor<A> {
@@ -70,12 +76,18 @@ export class Visitor<A> {
 
   private async toKept(tab: Tab, { url, pattern, isRecord }: Stop, sight: Sight) {
     const { browsing } = this
-    const secrets = await browsing.secretsOf(tab.page)
+    const secrets = await browsing.secretsOf(tab)
     learnText(secrets, [sight.title, ...sight.elements.flatMap((it) => it.text ?? [])].join("\n"))
     const mask = (text: string | undefined) => text && secrets.mask(text)
     const cut = (text = "") => (text.length > longestText ? `${text.slice(0, longestText - 1)}…` : text)
     const page: ScannedPage = {
-      ...{ version: 1, pattern, url: addressOf(url), digest: sight.digest, title: cut(mask(sight.title)) },
+      ...{
+        version: 1,
+        pattern,
+        url: withoutSecrets(url, secrets),
+        digest: sight.digest,
+        title: cut(mask(sight.title))
+      },
       ...(sight.faults.size > 0 && { faults: [...sight.faults.keys()].map((it) => secrets.mask(it)) }),
       ...(isRecord && { isRecord }),
       elements: sight.elements.map((it) => ({
@@ -85,7 +97,7 @@ export class Visitor<A> {
       })),
       emptyLists: sight.emptyLists
     }
-    return { value: await this.keep(page, { tab: tab.page, height: sight.height, secrets, browsing }) }
+    return { value: await this.keep(page, { tab, height: sight.height, secrets, browsing }) }
   }
 
   private async open(tab: Tab, stop: Stop): Promise<Visit<A>> {

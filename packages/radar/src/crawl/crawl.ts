@@ -109,7 +109,7 @@ export const crawl = async <A>(job: ScanJob, browsing: Browsing, options: CrawlO
     await drain([])
     await checkApp()
     frontier.close()
-    const { lost, unreached } = ledger.close()
+    const { lost, unreached } = ledger.close(frontier.linked)
     return {
       ...{ pageCount: ledger.pageCount, visitCount, unreached, leftOut: omissions.list() },
       lost: lost.map((it) => ({ ...it, detail: bounds.mask(it.detail) })),

@@ -7,6 +7,8 @@ export interface Explanation {
   readonly kind: "gone" | "broken" | "unavailable" | "denied" | "forbidden" | "not-a-page"
   /** What follows the page's name, such as `answers 404`. */
   readonly detail: string
+  /** The page or the site that it redirects to. */
+  readonly to?: string
 }
 
 /** What it means that a URL gave no page. */
@@ -20,7 +22,8 @@ export const explainMiss = (miss: Miss, url: URL): Explanation => {
       const to = new URL(miss.to)
       const isOwn = to.origin === url.origin
       const isDenied = isLoginUrl(miss.to) && !isLoginUrl(url.href)
-      return { kind: isDenied ? "denied" : "gone", detail: `leads to ${isOwn ? patternOf(to) : to.origin}` }
+      const place = isOwn ? patternOf(to) : to.origin
+      return { kind: isDenied ? "denied" : "gone", detail: `leads to ${place}`, to: place }
     }
     case "status": {
       const { status } = miss

@@ -70,10 +70,18 @@ export const readPage = (testIdAttributes: ReadonlyArray<string>): PageReading =
     return [label, own, ...fallbacks].map(short).find(Boolean)
   }
 
+  /** An icon may have no words but those of its class. */
+  const isNamedToAct = (element: Element | null) =>
+    ["id", "class", "data-icon", ...testIdAttributes].some((it) =>
+      /(?<![a-z])((log|sign)[-_]?(out|off)|delete|trash)(?![a-z])/i.test(element?.getAttribute(it) ?? "")
+    )
+
   const noteLinks = (root: Document | ShadowRoot) => {
     for (const link of root.querySelectorAll<HTMLAnchorElement>("a[href], area[href]")) {
       if (typeof link.href !== "string" || links.size >= mostLinks) continue
-      const [label, acts] = [textOf(link) ?? "", link.matches(acting)]
+      const icon = link.querySelector("[alt], [aria-label], [title]")
+      const label = textOf(link) ?? (icon && textOf(icon)) ?? ""
+      const acts = link.matches(acting) || (label === "" && [link, link.firstElementChild].some(isNamedToAct))
       links.set(`${acts} ${label} ${link.href}`, { href: link.href, label, acts })
     }
   }

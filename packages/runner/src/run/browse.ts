@@ -4,7 +4,7 @@ import { roleOf, type Session, type Step, type StepJob, type StepTest } from "@v
 import * as Either from "effect/Either"
 import type { Page } from "playwright-core"
 import { learnKept } from "../evidence/learnKept.ts"
-import { type Still, takeStill } from "../evidence/picture/takeStill.ts"
+import { type Attached, type Still, takeStill } from "../evidence/picture/takeStill.ts"
 import { RoleKeeper } from "../roles/RoleKeeper.ts"
 import { restoreSession } from "../roles/restoreSession.ts"
 import { hasRefreshToken } from "../roles/rotation.ts"
@@ -30,9 +30,9 @@ export interface Browsing {
   readonly signal: AbortSignal
   readonly openTab: () => Promise<Page>
   /** Those of `redactor`, with the cookies and stored values that the page holds now. */
-  readonly secretsOf: (page: Page) => Promise<Secrets>
+  readonly secretsOf: (tab: Attached) => Promise<Secrets>
   /** Undefined if its secrets cannot be covered with certainty. */
-  readonly picture: (page: Page, secrets: Secrets, fullPage: boolean) => Promise<Still | undefined>
+  readonly picture: (tab: Attached, secrets: Secrets, fullPage: boolean) => Promise<Still | undefined>
   /** One request as the role, by the same proxy as the browser's. It follows no redirect. */
   readonly get: (url: URL) => Promise<Exchange["response"]>
   /** Whether a step passes on the page as it is. */
@@ -68,9 +68,9 @@ const browseAsRole = async <A>(given: BrowseJob, shared: TestSetting, use: (brow
       await restoreSession(page, { cookies: [], origins })
       return page
     },
-    secretsOf: async (page) => {
+    secretsOf: async (tab) => {
       const scope = redactor.scope()
-      await learnKept(page, scope, limitMs)
+      await learnKept(tab.page, scope, limitMs, tab.session)
       return scope
     },
     get: async (url) => {

@@ -1,4 +1,4 @@
-import type { ScannedPage } from "@vera/core/radar"
+import { pagesArtifact, type ScannedPage } from "@vera/core/radar"
 import { Id, RunDetail } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -12,6 +12,7 @@ import { artifactKey } from "../run/artifacts.ts"
 import { runStates } from "../run/runRows.ts"
 import { failScan } from "./failScan.ts"
 import { type Sighting, scanRows } from "./radarRows.ts"
+import { readScannedPages } from "./readScannedPages.ts"
 import { recordScan } from "./recordScan.ts"
 
 const OpenScan = Schema.Struct({
@@ -44,20 +45,19 @@ const settle = Effect.fnUntraced(function* (scope: InWorkspace, { id, runId, ...
     return yield* failScan(scope, id, result?.message ?? "Its executor sent no scan.")
 
   const types = new Map(result.attempts[0]?.artifacts.map((it) => [it.name, it.contentType]))
+  const keyOf = (name: string) => artifactKey(run, { runId, attempt: 0, name })
   const sight = (page: ScannedPage): Sighting => {
     const { name = "", width = 0, height = 0 } = page.picture ?? {}
     const type = /^image\/(png|jpeg|webp)$/.exec(types.get(name) ?? "")?.[0]
-    return { page, picture: type ? { key: artifactKey(run, { runId, attempt: 0, name }), type, width, height } : null }
+    return { page, picture: type ? { key: keyOf(name), type, width, height } : null }
   }
   const view = { ...open, environmentId }
-  const { pages, lost, ...summary } = result.scan
-  const { endangered, ...counts } = yield* recordScan(scope, view, { id, scan: result.scan, sight })
+  const { lost, ...summary } = result.scan
+  const scan = { ...result.scan, pages: yield* readScannedPages(keyOf(pagesArtifact)) }
+  const { endangered, ...counts } = yield* recordScan(scope, view, { id, scan, sight })
   yield* scanRows(scope).update(id, { ...counts, summary, outcome: "passed", finishedAt: new Date() })
-  // The pages are in the baseline and its changes now, and each night would otherwise keep one more copy.
-  yield* runStates(scope).update(runId, {
-    work: { ...work, job: { ...work.job, known: [], seeds: [] } },
-    result: { ...result, scan: { ...result.scan, pages: [] } }
-  })
+  // Each night would otherwise keep one more list of the baseline.
+  yield* runStates(scope).update(runId, { work: { ...work, job: { ...work.job, known: [], seeds: [] } } })
   yield* tryTestsAtRisk(systemPrincipal(scope.workspaceId, "The radar"), view, endangered)
 })
 

@@ -1,3 +1,5 @@
+import { gzipSync } from "node:zlib"
+import { pagesArtifact } from "@vera/core/radar"
 import { newProject, resultOf } from "../queue/project.ts"
 
 const box = { x: 0, y: 0, width: 80, height: 20 }
@@ -54,7 +56,7 @@ export const newGarden = async (server) => {
   const project = await newProject(server)
   const { api, agent, leases, projectId, save, execute } = project
   /** Ends the next run as a scan that found `pages`, each with a picture of its digest. */
-  const crawl = async (pages, more = {}) => {
+  const crawl = async (pages, { losesPages, ...more } = {}) => {
     const lease = await leases.take(0)
     const artifacts = pages.map(({ picture: { name } }) => ({
       kind: "screenshot",
@@ -62,11 +64,11 @@ export const newGarden = async (server) => {
       contentType: "image/png",
       path: ""
     }))
-    for (const { picture, digest } of pages) {
-      const { runId, token } = lease
-      await agent.leases.upload({ runId, token, attempt: 0, name: picture.name, content: new Blob([digest]) })
-    }
-    const scan = { pageCount: 1, visitCount: 1, unreached: [], leftOut: [], blocked: [], lost: [], pages, ...more }
+    const upload = (name, bytes) =>
+      agent.leases.upload({ runId: lease.runId, token: lease.token, attempt: 0, name, content: new Blob([bytes]) })
+    for (const { picture, digest } of pages) await upload(picture.name, digest)
+    if (!losesPages) await upload(pagesArtifact, gzipSync(pages.map((it) => JSON.stringify(it)).join("\n")))
+    const scan = { pageCount: 1, visitCount: 1, unreached: [], leftOut: [], blocked: [], lost: [], ...more }
     await leases.finish(
       lease,
       resultOf("passed", { kind: "scan", scan, attempts: [{ durationMs: 1, steps: [], artifacts }] })

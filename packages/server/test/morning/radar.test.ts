@@ -64,6 +64,10 @@ describe("the radar", () => {
     expect((await api.radar.scan({ projectId })).id).toBe(scanId)
     await execute("failed", { kind: "scan", message: "The login was lost." })
     expect(await api.radar.wait({ scanId })).toMatchObject({ status: "failed", problem: "The login was lost." })
+    expect(await scan([], { losesPages: true })).toMatchObject({
+      status: "failed",
+      problem: expect.stringContaining("did not reach")
+    })
     expect(await api.radar.get({ projectId })).toMatchObject({ baselinePages: 2, changes: { unreviewed: 1 } })
     expect((await api.runs.list({ projectId })).items).toEqual([])
     expect(await refusalOf(api.runs.again({ runId }))).toBe("conflict")

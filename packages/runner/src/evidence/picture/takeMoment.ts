@@ -1,4 +1,4 @@
-import type { ElementHandle, Frame, Page } from "playwright-core"
+import type { CDPSession, ElementHandle, Frame, Page } from "playwright-core"
 import { atBest } from "../atBest.ts"
 import { type Look, openSurvey, type Tree } from "./openSurvey.ts"
 
@@ -32,12 +32,15 @@ const frameLimitMs = 1_000
 const pictureLimitMs = 10_000
 
 /** Without Playwright's clip, Chromium leaves the emulated viewport alone, so a click under way is not disturbed. */
+export const capture = async (session: CDPSession): Promise<Buffer> =>
+  Buffer.from((await session.send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64")
+
 const viewportPng = async (page: Page): Promise<Buffer> => {
   if (page.context().browser()?.browserType().name() !== "chromium")
     return page.screenshot({ caret: "initial", timeout: pictureLimitMs })
   const session = await page.context().newCDPSession(page)
   try {
-    return Buffer.from((await session.send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64")
+    return await capture(session)
   } finally {
     session.detach().catch(() => {})
   }

@@ -33,8 +33,7 @@ export const leases = {
   finish: route("POST /leases/:runId/finish", "Give a run its result", {
     ...traits,
     input: { ...held, result: WorkResult },
-    // A first scan holds every page.
-    maxBodyBytes: 64 * 2 ** 20
+    maxBodyBytes
   }),
   release: route("POST /leases/:runId/release", "Give a run back unfinished", { ...traits, input: held }),
   upload: route("PUT /leases/:runId/artifacts/:attempt/:name", "Send a file of a run", {
