@@ -18,8 +18,9 @@ export interface Edge {
   readonly kind: Import["kind"]
 }
 
-/** `require(name)`, which could load anything. */
-const isOpaque = ({ kind, specifier }: Pick<Edge, "kind" | "specifier">) => kind === "glob" && specifier === "./**"
+/** `require(name)`, or a computed path that only climbs, which could load anything. */
+const isOpaque = ({ kind, specifier }: Pick<Edge, "kind" | "specifier">) =>
+  kind === "glob" && /^(\.\.?\/)+\*\*$/.test(specifier)
 
 /** Plugins import components for the tags that use them. Nuxt puts a component's folders before its name. */
 const tagsOf = (path: string): Array<string> => {

@@ -1,6 +1,7 @@
 import { posix } from "node:path"
 import { type Suite, testId } from "@vera/core"
 import { closure } from "@vera/core/plain"
+import { pathMatcher } from "../config/readSettings.ts"
 import type { Settings } from "../config/Settings.ts"
 import {
   isBuildTimeMarkup,
@@ -46,6 +47,8 @@ const next = /^next$/
 export class Project {
   readonly specs: ReadonlySet<string>
   readonly stepInputs: StepInputs
+  /** Whether `impact.inert` names a file. */
+  readonly isInert: (path: string) => boolean
   private readonly suiteFiles: ReadonlySet<string>
   private readonly roles = new Map<string, Role>()
   private readonly dependents = new Map<RegExp, Array<string>>()
@@ -60,6 +63,7 @@ export class Project {
     readonly manifests: ReadonlyMap<string, ManifestOutline>
   ) {
     this.specs = new Set(suites.flatMap((suite) => suite.tests.map((test) => test.file)))
+    this.isInert = pathMatcher(settings, settings.config.impact?.inert)
     this.stepInputs = new StepInputs(suites)
     this.suiteFiles = new Set(suites.flatMap((suite) => [suite.config, ...suite.globalFiles]))
   }

@@ -255,6 +255,7 @@ export class Spread {
     const { project, impact } = this
     if (!this.within && project.evidence.all) return false
     const role = project.roleOf(file)
+    if (role === "stray" && project.isInert(file)) return false
     if (role === "build") impact.selectAll("global", `the build uses it through ${file}`)
     if (role === "stray" && project.isPrerendered(file)) impact.selectAll("blind", `${file} may use it at build time`)
     if (project.evidence.knows("server", file) || (role === "stray" && isScript(file) && !isView(file)))

@@ -47,7 +47,6 @@ const inertKind = (project: Project, path: string): string | undefined => {
 /** Works out what changes reach. Each distinct change is followed once. */
 export const impactFinder = (project: Project): ((change: Change) => Promise<Impact>) => {
   const { settings } = project
-  const isInert = pathMatcher(settings, settings.config.impact?.inert)
   const isGlobal = pathMatcher(settings, settings.config.impact?.global)
 
   const follow = async (change: Change, impact: Impact): Promise<void> => {
@@ -60,7 +59,8 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
       if (impact.specs.size === 0) impact.inert = "no test that runs here uses it"
       return
     }
-    impact.inert = isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
+    impact.inert =
+      project.isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
     if (impact.inert) return
     const dangling = change.after ? undefined : findDanglingImport(project, path)
     if (dangling) return impact.selectAll("global", `${dangling}, which can break the build`)

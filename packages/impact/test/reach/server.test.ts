@@ -13,6 +13,24 @@ it("a server function selects the tests that it ran for, and those whose server 
   expect(await repo.after(["server/app.ts", "=> 1", "=> 3"])).toBe("mapped: a remote")
 })
 
+it("a script that builds paths from the root accounts for no file, and an inert one is taken for no server", async () => {
+  const repo = await recorded(
+    {
+      "src/cart.ts": "export const total = () => 1\n",
+      "bench/time.mjs": `const here = (path) => new URL(\`../\${path}\`, import.meta.url)\nconsole.log(here("a"))\n`,
+      "prices.xyz": "1",
+      "README.md": "Shop"
+    },
+    { cart: { browser: ["src/cart.ts#total"] }, remote: { gaps: ["server#unrecorded-server"] } }
+  )
+  expect(await repo.after({ "prices.xyz": "2" })).toBe("blind: all")
+  expect(await repo.after({ "README.md": "Store" })).toBe("inert: none")
+  repo.write({ ".vera/config.json": { impact: { inert: ["bench/**"] } } })
+  repo.commit()
+  await repo.record()
+  expect(await repo.after(["src/cart.ts", "1", "2"])).toBe("mapped: cart")
+})
+
 it("a result that the server keeps does not hide its function from later tests", async () => {
   const repo = await recorded(
     {

@@ -61,6 +61,18 @@ const project = async (more = {}) => {
   return { ...repo, report, after }
 }
 
+it("steps.folders names the folders whose step tests count, and a wrong one is an error", async () => {
+  const { report, write } = await project({ "apps/blog/.vera/tests/reads.json": [{ action: "back" }] })
+  const withFolders = (folders) => {
+    write({ ".vera/config.json": { ...files[".vera/config.json"], steps: { folders } } })
+    return report()
+  }
+  expect(await report()).toMatchObject({ totalTests: 4 })
+  expect(await withFolders(["apps/blog/"])).toMatchObject({ totalTests: 1 })
+  expect(await withFolders(["."])).toMatchObject({ totalTests: 3 })
+  await expect(withFolders(["apps/shop"])).rejects.toThrow("names apps/shop, which has no .vera/tests")
+})
+
 it("selects a step test when its file, a group, a role's login, an upload or its environment changes", async () => {
   const { after, report } = await project()
   expect(await report()).toMatchObject({ totalTests: 3, tests: [] })
