@@ -71,6 +71,9 @@ const kept = new LRUCache<string, { stamp: string; coverage: Effect.Effect.Succe
   max: 4
 })
 
+/** A page asks for its picture and its table at once, and both wait for one build. */
+const building = Effect.unsafeMakeSemaphore(1)
+
 /** A project's coverage map. It is worked out again only when something that it is made from has changed. */
 export const readCoverage = Effect.fnUntraced(function* (scope: InWorkspace, projectId: string) {
   const sql = yield* Sql
@@ -85,9 +88,11 @@ export const readCoverage = Effect.fnUntraced(function* (scope: InWorkspace, pro
     stampOf("last_passes", "hashtext(pages::text || is_mainline || current_date)")
   ]
   const [{ stamp } = { stamp: "" }] = yield* sql<{ stamp: string }>`select concat_ws(',', ${sql.csv(stamps)}) as stamp`
-  const known = kept.get(projectId)
-  if (known?.stamp === stamp) return known.coverage
-  const coverage = yield* build(scope, projectId)
-  kept.set(projectId, { stamp, coverage })
-  return coverage
+  const known = () => (kept.get(projectId)?.stamp === stamp ? kept.get(projectId)?.coverage : undefined)
+  const renew = Effect.gen(function* () {
+    const coverage = known() ?? (yield* build(scope, projectId))
+    kept.set(projectId, { stamp, coverage })
+    return coverage
+  })
+  return known() ?? (yield* building.withPermits(1)(renew))
 })
