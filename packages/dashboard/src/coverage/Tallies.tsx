@@ -16,7 +16,7 @@ export const Tallies = (props: {
       return (
         <Link
           key={kind}
-          className="card stat tally"
+          className="card stat kind-tally"
           href={props.hrefOf(kind)}
           aria-current={kind === props.current || undefined}
         >
@@ -24,7 +24,7 @@ export const Tallies = (props: {
           <strong>
             {count(total - tally.covered)} <small>of {count(total)} with gaps</small>
           </strong>
-          <span className="tally-bar">
+          <span className="kind-tally-bar">
             {CoverageStatus.literals.map(
               (it) => tally[it] > 0 && <span key={it} className={`tone-${tones[it]}`} style={{ flexGrow: tally[it] }} />
             )}

@@ -25,6 +25,7 @@ export const IssueDialog = ({ draft = {}, onClose }: { draft?: Draft; onClose: (
   }
   return (
     <FormDialog
+      lead={!draft.id && draft.runId && "It links to this run and its evidence."}
       title={draft.id ? "Edit the issue" : "File an issue"}
       submit={draft.id ? "Save" : "File issue"}
       isWide

@@ -25,7 +25,10 @@ export const ConnectSteps = () => {
       <ol className="guide">
         <li>
           <h2>Install Vera in your repository</h2>
-          <Copyable text="npm install --save-dev vera-agent" />
+          <Copyable text="npm install -D path/to/release/vera-agent-0.0.0.tgz" />
+          <small>
+            Vera is not on npm yet. In a clone of Vera, <code>npm run pack</code> writes this file.
+          </small>
         </li>
         <li>
           <h2>Connect it to this project</h2>

@@ -103,7 +103,7 @@ export const Evidence = (props: {
       </div>
       {view === "screenshot" &&
         (pictures.length === 0
-          ? none("No screenshot of this step")
+          ? none("No screenshot")
           : pictures.map((it) => (
               <Media
                 key={it.name}

@@ -65,7 +65,7 @@ export const RunStory = ({ run, triage }: { run: RunDetail; triage?: ReactNode }
           />
         </div>
       )}
-      <div className="verdict">
+      <div className="diagnosis">
         {attempt?.failure ? (
           <FailureCard failure={attempt.failure} title={steps[attempt.failure.step]?.title} />
         ) : (

@@ -5,10 +5,12 @@ import { Empty } from "../ui/Empty.tsx"
 import { byId, PagedTable } from "../ui/Table.tsx"
 import { Time } from "../ui/Time.tsx"
 
+const rankOf = (key: string) => (key === "name" ? 0 : /id$|^fields$/i.test(key) ? 2 : 1)
+
 const describe = ({ details }: AuditEntry) =>
   Object.entries(details)
-    // Names say more than ids, and the line is cut short.
-    .sort(([a], [b]) => +/id$/i.test(a) - +/id$/i.test(b))
+    // The line is cut short, so what says least goes last.
+    .sort(([a], [b]) => rankOf(a) - rankOf(b))
     .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
     .join(", ")
 
@@ -29,11 +31,12 @@ export const AuditTable = ({ pages }: { pages: Pages<AuditEntry> }) => (
         cell: (it) => (
           <>
             <code>{it.action}</code>
+            <small className="phone-only">{it.actorName}</small>
             <small title={describe(it)}>{describe(it)}</small>
           </>
         )
       },
-      { header: "By", cell: (it) => it.actorName },
+      { header: "By", kind: "detail", cell: (it) => it.actorName },
       { header: "Through", kind: "detail", cell: (it) => it.surface },
       { header: "When", cell: (it) => <Time at={it.createdAt} /> }
     ]}
