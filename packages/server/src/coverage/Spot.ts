@@ -14,7 +14,8 @@ export interface Part {
 
 /** A cell of the coverage map, before its tests are counted. */
 export interface Spot extends Omit<CoverageCell, "tests"> {
-  readonly reachers: () => Reachers
+  /** It may leave out the footprints that are `known` already. */
+  readonly reachers: (known?: bigint) => Reachers
   readonly parts: () => ReadonlyArray<Part>
 }
 

@@ -35,9 +35,12 @@ const fileSpot = (evidence: Evidence, path: string, listed: Inventory["files"][n
     detail,
     size: functions.length,
     reached,
-    // Nearly every test loads a bundled file, so loading counts only where there is no function to run.
-    reachers: () =>
-      functions.length > 0 && !evidence.knows("opaque", path) ? together([...ran].map(usersOf)) : usersOf(""),
+    reachers(known = 0n) {
+      const loaders = usersOf("")
+      // Nearly every test loads a bundled file, so loading counts only where there is no function to run.
+      if (functions.length === 0 || evidence.knows("opaque", path)) return loaders
+      return together((loaders.rows & ~known) === 0n ? [] : [...ran].map(usersOf))
+    },
     parts: () => functions.map((it) => ({ ...it, reachers: usersOf(it.name) }))
   } satisfies Spot
 }
@@ -58,10 +61,10 @@ const folderSpot = (key: string, files: ReadonlyArray<Spot>): Spot => {
     name: key,
     isFolder: true,
     status: status ?? "partial",
-    detail: `${ofFunctions(sum("reached"), sum("size"))}; gaps in ${gaps} of ${files.length} files`,
+    detail: `${ofFunctions(sum("reached"), sum("size"))}; ${gaps > 0 ? `gaps in ${gaps} of ${files.length} files` : "no gaps"}`,
     size: sum("size"),
     reached: sum("reached"),
-    reachers: () => together(files.map((it) => it.reachers())),
+    reachers: () => ({ rows: files.reduce((rows, it) => rows | it.reachers(rows).rows, 0n), keys: [] }),
     parts: () => []
   }
 }

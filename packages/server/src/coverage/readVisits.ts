@@ -25,6 +25,8 @@ export const readVisits = Effect.fnUntraced(function* (scope: InWorkspace, proje
     rows: usersOf("requests", path, "GET") | usersOf("pages", path),
     keys: saved.get(path) ?? []
   })
+  // Journeys share their pages.
+  const visitors = new Map<string, Reachers>()
   return {
     /** A request does not say whether it was for a page, so files and an API's paths are told by their looks. */
     pages: paths.filter(
@@ -32,7 +34,11 @@ export const readVisits = Effect.fnUntraced(function* (scope: InWorkspace, proje
     ),
     visitorsAt,
     /** Of every path that fits a pattern. */
-    visitorsOf: (page: string) => together(paths.filter(isVisitOf(page)).map(visitorsAt))
+    visitorsOf(page: string) {
+      const found = visitors.get(page) ?? together(paths.filter(isVisitOf(page)).map(visitorsAt))
+      visitors.set(page, found)
+      return found
+    }
   }
 })
 
