@@ -50,7 +50,7 @@ export const MarkedShot = (props: { caption: string; shot: Shot | undefined; mar
           />
           {[...shown.entries()].map(([at, { box, tone, label }]) => (
             <span key={at} className={`shot-mark tone-${tone}`} style={place(box, shot.view)} aria-hidden>
-              <span>{label}</span>
+              <span data-is-after={box.x - shot.view.x < shot.view.width / 10 || undefined}>{label}</span>
             </span>
           ))}
         </a>
