@@ -7,7 +7,11 @@ import { describe, expect, it } from "vitest"
 const edit = (marked, target, others = {}, options = {}) => {
   const lines = marked.slice(0, marked.indexOf("^")).split(/\r?\n/)
   const files = { "a.ts": marked.replace("^", ""), ...others }
-  const scripts = new Scripts({ read: (file) => files[file], resolve: (_, name) => `${posix.basename(name)}.ts` })
+  const scripts = new Scripts({
+    list: () => Object.keys(files),
+    read: (file) => files[file],
+    resolve: (_, name) => `${posix.basename(name)}.ts`
+  })
   const site = { file: "a.ts", line: lines.length, column: lines.at(-1).length + 1 }
   const result = editLocator(scripts, site, target, { testIdAttribute: "data-qa", ...options })
   return result._tag === "Refused" ? result.message : Object.fromEntries(new Overlay(scripts, [result.splice]).texts)
@@ -67,6 +71,30 @@ describe("editing a locator", () => {
     expect(edit(spec, { testId: "b" }, others)).toEqual({ "ids.ts": "export enum Ids { pay = 'b' }" })
     expect(edit(spec, { testId: "b" }, others, { isOfApp: () => true })).toEqual({
       "a.ts": 'import * as all from "./index"\np.getByTestId("b")'
+    })
+  })
+
+  it("leaves a constant that is also typed or expected, in any file", () => {
+    const uses = [
+      "expect(h).toHaveText(name)",
+      "box.fill(name)",
+      "p.goto(`/${name}`)",
+      "rows.filter({ hasText: name })"
+    ]
+    for (const use of uses)
+      expect(edit(`const name = 'Buy'\np.^getByRole('button', { name })\n${use}`, pay)).toEqual({
+        "a.ts": `const name = 'Buy'\np.getByRole('button', { name: 'Pay' })\n${use}`
+      })
+    const spec = "import { ids } from './ids'\np.^getByTestId(ids.tab)"
+    const withOther = (use) => ({
+      "ids.ts": "export const ids = { tab: 'a' }",
+      "b.ts": `import { ids } from './ids'\n${use}`
+    })
+    expect(edit(spec, { testId: "b" }, withOther("expect(p).toHaveURL(ids.tab)"))).toEqual({
+      "a.ts": spec.replace("^", "").replace("ids.tab", "'b'")
+    })
+    expect(edit(spec, { testId: "b" }, withOther("p.getByTestId(ids.tab).click()"))).toEqual({
+      "ids.ts": "export const ids = { tab: 'b' }"
     })
   })
 

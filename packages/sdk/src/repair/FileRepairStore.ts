@@ -14,7 +14,7 @@ const decodeProposal = Schema.decodeUnknownSync(Proposal)
 const unavailable = (what: string) => (cause: unknown) =>
   cause instanceof VeraError ? cause : new VeraError({ code: "store_unavailable", message: what, cause })
 
-/** Under `.vera/cache`. Touches are derived and may be lost; a proposal holds decisions, so its loss is an error. */
+/** Under `.vera/cache`. Touches and passes are derived and may be lost; a proposal holds decisions, so its loss is an error. */
 export const fileRepairStore = (root: string): RepairStore["Type"] => {
   const touchesOf = (testId: string) => cacheFile(root, `touches/${hash("sha1", testId)}.json`)
   const passOf = (test: PlannedTest) => cacheFile(root, `passes/${hash("sha1", plannedKey(test))}.json`)

@@ -7,6 +7,8 @@ import { dottedName, keyName, stringValue } from "../syntax.ts"
 export interface Files {
   /** Undefined for a file that is missing or is not UTF-8. */
   readonly read: (file: string) => string | undefined
+  /** Every script. */
+  readonly list: () => ReadonlyArray<string>
   /** The repository file that an import names. */
   readonly resolve: (from: string, specifier: string) => string | undefined
 }
@@ -54,6 +56,10 @@ export class Scripts {
       return this.exported(this.importedBy(owner), keyOf(node), imports) ?? here
     const member = keyOf(node) === undefined ? undefined : propertyOf(owner.node, keyOf(node))
     return member ? this.follow({ script: owner.script, node: member }, imports + 1) : here
+  }
+
+  mentioning(word: string): Array<Script> {
+    return this.files.list().flatMap((file) => (this.files.read(file)?.includes(word) && this.get(file)) || [])
   }
 
   /** Whether a file is the other, or imports it, directly or not. */

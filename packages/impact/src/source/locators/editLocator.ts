@@ -7,7 +7,17 @@ import { propertyOf } from "../constantFinder.ts"
 import { stringValue, unwrap } from "../syntax.ts"
 import { offsetOf } from "./offsetOf.ts"
 import type { Script, Scripts, Written } from "./Scripts.ts"
-import { type Call, callFor, isGetBy, quoted, selectorFor, spell } from "./spelling.ts"
+import { servesOnlyLocators } from "./servesOnlyLocators.ts"
+import {
+  type Call,
+  callFor,
+  isGetBy,
+  quoted,
+  selectorFor,
+  spell,
+  takesSelector,
+  takesSelectorAndValue
+} from "./spelling.ts"
 
 export type LocatorEdit =
   | {
@@ -23,12 +33,9 @@ export type LocatorEdit =
 
 export interface EditOptions {
   readonly testIdAttribute: string
-  /** A constant in such a file stays as it is, and the call gets a value of its own. */
+  /** A constant in such a file stays as it is, as does one that more than locators read, and the call gets a value of its own. */
   readonly isOfApp?: ((file: string) => boolean) | undefined
 }
-
-const takesSelector =
-  /^(locator|waitForSelector|\$\$?(eval)?|(dbl)?click|tap|hover|focus|(un)?check|is[A-Z]\w+|textContent|inner(Text|HTML)|inputValue|fill|type|press|selectOption|setInputFiles|setChecked|getAttribute|dispatchEvent)$/
 
 const isLiteral = (node: Node) => node.type === "Literal" || stringValue(node) !== undefined
 
@@ -40,7 +47,8 @@ const callAt = ({ text, nodes }: Script, site: Site) => {
     if (call.type !== "CallExpression" || callee?.type !== "MemberExpression" || callee.computed) continue
     const [at, method] = [callee.property.start, keyOf(callee) ?? ""]
     // A byte order mark may or may not be counted.
-    if (Math.abs(at - offset) <= 1 && (isGetBy(method) || takesSelector.test(method))) return { call, method, at }
+    if (Math.abs(at - offset) > 1) continue
+    if (isGetBy(method) || takesSelector.test(method) || takesSelectorAndValue.test(method)) return { call, method, at }
   }
   return undefined
 }
@@ -116,15 +124,16 @@ export const editLocator = (scripts: Scripts, site: Site, target: Target, option
   })
   const setString = (used: Node, written: Written, text: string) => {
     const isOwn = written.script === script && written.node.start > at && written.node.end < call.end
-    const isInline = !isOwn && (options.isOfApp?.(written.script.file) ?? false)
+    const isInline = !isOwn && (options.isOfApp?.(written.script.file) || !servesOnlyLocators(scripts, written))
     const { script: home, node } = isInline ? { script, node: used } : written
     const quote = /["'`]/.exec(home.text.charAt(node.start))?.[0] ?? style.quote
+    const isShorthand = isInline && entries?.some((it) => it.type === "Property" && it.shorthand && it.value === used)
     const after = before.replace(shown(written), () => quoted(text, '"'))
     return edited(
       home,
       node.start,
       node.end,
-      quoted(text, quote),
+      `${isShorthand ? "name: " : ""}${quoted(text, quote)}`,
       after,
       isOwn || isInline ? undefined : (stringValue(node) ?? "")
     )

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer"
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
+import { isScript } from "../../fileKinds.ts"
 import type { Snapshot } from "../../git/Snapshot.ts"
 import { createResolver } from "../../graph/createResolver.ts"
 import { Scripts } from "./Scripts.ts"
@@ -9,6 +10,7 @@ import { Scripts } from "./Scripts.ts"
 export const repositoryScripts = (snapshot: Snapshot): Scripts => {
   const resolve = createResolver(snapshot, new Map())
   return new Scripts({
+    list: () => [...snapshot.files.keys()].filter(isScript),
     read: (file) => {
       const path = join(snapshot.root, file)
       const bytes = snapshot.files.has(file) && existsSync(path) ? readFileSync(path) : undefined

@@ -31,6 +31,13 @@ const methods = {
 export const isGetBy = (method: string): boolean =>
   method !== "locator" && Object.values<string>(methods).includes(method)
 
+export const takesSelector =
+  /^(locator|waitForSelector|\$\$?(eval)?|(dbl)?click|tap|hover|focus|(un)?check|is[A-Z]\w+|textContent|inner(Text|HTML)|inputValue)$/
+
+/** A locator has these methods too, which then take only the value. */
+export const takesSelectorAndValue =
+  /^(fill|type|press|selectOption|setInputFiles|setChecked|getAttribute|dispatchEvent)$/
+
 /** The call for a target's own way of finding elements. */
 export const callFor = (target: Target): Call | undefined => {
   const [way, method] = Object.entries(methods).find(([way]) => Reflect.get(target, way) !== undefined) ?? []

@@ -12,6 +12,7 @@ import {
 } from "@vera/core/repair"
 import type { Target } from "@vera/core/steps"
 import { type EditOptions, editLocator, type Scripts } from "@vera/impact/source"
+import { isLoginUrl } from "@vera/runner"
 import { counterpartOf, filtersOf, isNegative, selectorOf, siteKey, type Touch, touchesIn, useOf } from "./Touch.ts"
 import type { Trial } from "./Trial.ts"
 import { scopeOf, targetFor } from "./targetFor.ts"
@@ -88,7 +89,7 @@ export const proposeMends = async (
     isSharedWithNegative: touchesIn(allUses()).some(isShared),
     touched,
     url,
-    isAtLogin: /log-?in|sign-?in/i.test(url),
+    isAtLogin: isLoginUrl(url),
     newSymptoms: newSymptomsOf(trial, pass),
     candidates: survey.candidates
   })
