@@ -1,10 +1,12 @@
-import { readFileSync, symlinkSync } from "node:fs"
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
+import { request as forward } from "node:http"
 import { join } from "node:path"
 import { expect, it } from "vitest"
+import { repository } from "../../../impact/test/repository.ts"
 import { workspace } from "../../../runner/test/project.ts"
 import { useServer } from "../../../server/test/testServer.ts"
 import { statuses } from "../app.ts"
-import { app, calls, connected, scratch, site } from "./team.ts"
+import { app, calls, connected, machine, scratch, site } from "./team.ts"
 
 const server = useServer("embedded", { allowPrivate: "127.0.0.1" })
 
@@ -138,6 +140,38 @@ it("keeps its verdict when the server is silent or gone", async () => {
     warnings: [expect.stringContaining("did not answer")]
   })
   expect((await vera("release-check --base HEAD", gone)).code).toBe(2)
+})
+
+it("keeps its verdict when the server goes in the middle of an upload, and the server keeps no half", async () => {
+  const { vera, api, projectId } = await connected(
+    server,
+    withTests({ baseUrl: (await app()).url }, [calls("a", "/no")])
+  )
+  const cutting = await site((request, response) => {
+    const { method, headers } = request
+    const onward = forward(server.url + request.url, { method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers))
+    ).on("error", () => response.destroy())
+    if (method === "GET") onward.end()
+    else request.once("data", (bytes) => onward.write(bytes.subarray(0, bytes.length / 2), () => onward.destroy()))
+  })
+  expect((await vera("test --json", { VERA_API_URL: cutting.url })).report).toMatchObject({
+    exitCode: 3,
+    warnings: expect.arrayContaining([expect.stringContaining("history was not uploaded")])
+  })
+  expect((await api.runs.list({ projectId })).items).toEqual([])
+})
+
+it("tells of a failure although the footprints cannot be written", async () => {
+  const { url } = await site((_, response) => {
+    const maps = join(repo.root, ".vera/cache/maps")
+    rmSync(maps, { recursive: true, force: true })
+    writeFileSync(maps, "")
+    response.writeHead(500).end()
+  })
+  const repo = repository(withTests({ baseUrl: url }, [calls("a", "/no")]))
+  const { report } = await machine().vera(repo.root, "test --json")
+  expect([report.exitCode, statuses(report)]).toEqual([3, { a: "failed" }])
 })
 
 it("verifies a server's test here in a server's environment, and uploads the evidence", async () => {

@@ -187,7 +187,12 @@ export const runTests = (
         const isWhole = plan.tests === undefined && workspace.hasEverySuite
         const existing = new Set([...log.tests.keys(), ...workspace.copies.map((test) => test.id)])
         if (map.rows.length > 0 && isRecorded)
-          yield* footprints.merge(workspace.layer, map, isWhole ? existing : undefined)
+          yield* Effect.catchIf(
+            footprints.merge(workspace.layer, map, isWhole ? existing : undefined),
+            // A full disk must not hide which tests failed.
+            ({ code }) => code === "store_unavailable",
+            ({ message }) => Effect.sync(() => log.problems.push(message))
+          )
         trimCache(root, "touches", { files: 20_000, bytes: 200 * 2 ** 20 })
         trimCache(root, "outlines", { files: 20_000, bytes: 200 * 2 ** 20 })
         return {
