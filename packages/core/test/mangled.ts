@@ -1,6 +1,14 @@
 import { FastCheck as fc } from "effect"
 
-const marks = [..."\"'`\\/{}[]()<>:,;#&*!|%@$=-?. \t\n\r\0é😀\ud800\uFEFF", "{{", "}}", "/*", "<<: ", "null", "__proto__"]
+const marks = [
+  ..."\"'`\\/{}[]()<>:,;#&*!|%@$=-?. \t\n\r\0é😀\ud800\uFEFF",
+  "{{",
+  "}}",
+  "/*",
+  "<<: ",
+  "null",
+  "__proto__"
+]
 
 /** A sample with a few parts cut, doubled or replaced by punctuation, which gets further into a parser than noise. */
 export const mangledText = (sample: string) =>
@@ -16,7 +24,23 @@ export const mangledText = (sample: string) =>
       )
     )
 
-const oddValues = [undefined, null, true, -1, 1e21, "", "{{", "%", "constructor", "\ud800", [], [null], [[]], {}, { a: null }]
+const oddValues = [
+  undefined,
+  null,
+  true,
+  -1,
+  1e21,
+  "",
+  "{{",
+  "%",
+  "constructor",
+  "\ud800",
+  [],
+  [null],
+  [[]],
+  {},
+  { a: null }
+]
 
 const pathsIn = (value, path = []) => [
   path,

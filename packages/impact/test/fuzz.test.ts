@@ -13,11 +13,27 @@ const component = `<script setup lang="ts">const total = (n: number) => n * 2</s
 // An analyser may refuse a file, which then counts as changed throughout. It may not trip over its own assumptions.
 it.each([
   ["a.vue", modules, component],
-  ["a.svelte", modules, "<script>let n = 0</script>{#if n > 1}<b on:click={() => n++}>{n}</b>{/if}<style>b{top:0}</style>"],
-  ["a.scss", styleSheets, '$a: 1px; @mixin m { top: $a } .a, b[c="d"] { &-e:not(.f) > & { @include m } } @media print { #g { top: 0 } }'],
+  [
+    "a.svelte",
+    modules,
+    "<script>let n = 0</script>{#if n > 1}<b on:click={() => n++}>{n}</b>{/if}<style>b{top:0}</style>"
+  ],
+  [
+    "a.scss",
+    styleSheets,
+    '$a: 1px; @mixin m { top: $a } .a, b[c="d"] { &-e:not(.f) > & { @include m } } @media print { #g { top: 0 } }'
+  ],
   ["en.yaml", dataFiles, "cart: &c\n  pay: Pay {n}\n  list: [a, { b: c }]\nagain: *c\n"],
-  ["a.py", routeFiles, 'from flask import Flask\napp = Flask(__name__)\n@app.route("/a/<int:id>", methods=["POST"])\ndef a(id):\n    return f"{id}"\n'],
-  ["yarn.lock", lockfiles, '# yarn lockfile v1\n\n"@a/b@^1", c@2:\n  version "1.0.0"\n  dependencies:\n    d "^3"\n\nd@^3:\n  version "3.0.0"\n']
+  [
+    "a.py",
+    routeFiles,
+    'from flask import Flask\napp = Flask(__name__)\n@app.route("/a/<int:id>", methods=["POST"])\ndef a(id):\n    return f"{id}"\n'
+  ],
+  [
+    "yarn.lock",
+    lockfiles,
+    '# yarn lockfile v1\n\n"@a/b@^1", c@2:\n  version "1.0.0"\n  dependencies:\n    d "^3"\n\nd@^3:\n  version "3.0.0"\n'
+  ]
 ])("outlines a damaged %s, or refuses it", async (path, analyser, sample) => {
   const outline = await analyser.load()
   expect(outline(path, sample)).toBeDefined()

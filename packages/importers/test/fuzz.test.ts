@@ -15,10 +15,13 @@ const request = {
   ...{ method: "POST", url: { raw: "{{host}}/a/:id", variable: [{ key: "id", value: "1" }] } },
   ...{ header: [{ key: "a", value: "b" }], body: { mode: "urlencoded", urlencoded: [{ key: "a", value: "b" }] } }
 }
-const requests = collection([{ name: "A", item: [{ name: "B", request, event: [{ listen: "test", script: { exec: [script] } }] }] }], {
-  auth: { type: "bearer", bearer: [{ key: "token", value: "{{token}}" }] },
-  variable: [{ key: "host", value: "http://localhost:3000" }]
-})
+const requests = collection(
+  [{ name: "A", item: [{ name: "B", request, event: [{ listen: "test", script: { exec: [script] } }] }] }],
+  {
+    auth: { type: "bearer", bearer: [{ key: "token", value: "{{token}}" }] },
+    variable: [{ key: "host", value: "http://localhost:3000" }]
+  }
+)
 
 const content = { "application/json": { schema: { $ref: "#/components/schemas/A" } } }
 const parameters = [{ name: "id", in: "path", required: true, schema: { type: "integer", minimum: 1 } }]
@@ -59,7 +62,9 @@ it.each([
       ({ losses }) => losses.map(({ reason }) => reason).join("\n"),
       (error) => (error.code === "import_invalid" ? error.message : Promise.reject(error))
     )
-    expect(told).not.toMatch(/(^|: )It cannot be read \((?!ENOENT)|Cannot (read|convert) |is not (a function|iterable)|URI malformed/)
+    expect(told).not.toMatch(
+      /(^|: )It cannot be read \((?!ENOENT)|Cannot (read|convert) |is not (a function|iterable)|URI malformed/
+    )
   })
   await fc.assert(ends, fuzzing(40))
 })

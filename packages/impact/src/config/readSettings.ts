@@ -61,11 +61,19 @@ export const pathMatcher = (
   { folder }: Pick<Settings, "folder">,
   globs: ReadonlyArray<string> = []
 ): ((path: string) => boolean) => {
-  const whole = globs.map((glob) => posix.join(folder, glob.replaceAll("\\", "/")).replace(/^\/|\/$/g, ""))
+  const whole = globs.map((glob) =>
+    posix
+      .join(folder, (glob.trim() || glob).replaceAll("\\", "/"))
+      .replace(/^\/|\/$/g, "")
+      .normalize()
+  )
   const matches = picomatch(
     whole.flatMap((glob) => [glob, `${glob}/**`]),
     { dot: true }
   )
   // Brackets and parentheses are glob syntax, and also what file routes are named with.
-  return (path) => matches(path) || whole.some((glob) => `${path}/`.startsWith(`${glob.replace(/\/\*\*$/, "")}/`))
+  const isNamed = (path: string) =>
+    matches(path) || whole.some((glob) => `${path}/`.startsWith(`${glob.replace(/\/\*\*$/, "")}/`))
+  // An accented letter has two encodings, and a name copied on macOS may have the other.
+  return (path) => isNamed(path.normalize())
 }

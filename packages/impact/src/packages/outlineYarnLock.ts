@@ -44,6 +44,7 @@ export const outlineYarnLock = (text: string): LockOutline => {
   const required = new Set<string>()
   const edgesOf = (entry: Entry): LockEdge[] =>
     Object.entries({ ...entry.dependencies, ...entry.optionalDependencies }).flatMap(([name, range]) => {
+      if (typeof range !== "string") throw new Error("A yarn.lock dependency has no range.")
       required.add(plainKey(name, range))
       const exact = byDescriptor.get(plainKey(name, range))
       // `resolutions` in package.json can send a range to any entry of that name.

@@ -16,7 +16,7 @@ export interface JudgedChange {
   readonly impact: Impact
 }
 
-const withoutMethod = (route: string) => route.replace(/^[A-Z]+\s+/, "")
+const withoutMethod = (route: string) => route.trim().replace(/^[a-z]+\s+/i, "")
 
 /** The routes whose handlers a change edits; if it is not inside handlers, all those of its file. */
 const routesTouched = async (project: Project, { change, impact }: JudgedChange) => {

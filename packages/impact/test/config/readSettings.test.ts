@@ -1,6 +1,7 @@
 import { join } from "node:path"
 import { runToPromise } from "@vera/core"
 import { expect, it } from "vitest"
+import { pathMatcher } from "../../src/config/readSettings.ts"
 import { openCheckout } from "../../src/index.ts"
 import { repository } from "../repository.ts"
 
@@ -63,4 +64,9 @@ it("uses every config, unless settings or --config pick some", async () => {
   ])
   expect(await configs({}, { cwd: "b", playwrightArgs: ["-c", "smoke.config.ts"] })).toEqual(["b/smoke.config.ts"])
   expect(await configs({}, { playwrightArgs: ["--config=b"] })).toEqual(["b/playwright.config.mjs"])
+})
+
+it.each([" src/café ", "src/cafe\u0301/**", "src\\café\\*.ts"])("matches a path that is typed as %j", (glob) => {
+  const paths = ["src/café/a.ts", "src/cafe\u0301/a.ts", "src/cafe/a.ts"]
+  expect(paths.map(pathMatcher({ folder: "" }, [glob]))).toEqual([true, true, false])
 })

@@ -50,7 +50,9 @@ export const convertOperation = (operation: Operation): { readonly test: StepTes
       inPath.set(name, `{{${variableName(name)}}}`)
     } else if (place === "path") inPath.set(name, asText(name, value, parameter, encodeURIComponent))
     else if (place === "header") pairs.header?.push([name, escapeTemplate(asText(name, value, parameter))])
-    else pairs[place]?.push(...escapeJson(asPairs(name, value, parameter, isVersion2)))
+    else if (place === "query" || place === "cookie")
+      pairs[place]?.push(...escapeJson(asPairs(name, value, parameter, isVersion2)))
+    else throw new Error(`the parameter "${name}" is not in the path, query, header or cookie`)
   }
 
   let auth: HttpStep["auth"]

@@ -137,7 +137,7 @@ const authOf = (setting: RequestSetting): Pick<HttpStep, "auth" | "headers" | "q
 /** A request of a collection as a step. What it cannot hold is added to the variables' `problems`. */
 export const requestStep = (request: Fields, setting: RequestSetting): HttpStep => {
   const { variables, behaviour } = setting
-  const method = text(request.method).toUpperCase() || "GET"
+  const method = text(request.method).trim().toUpperCase() || "GET"
   const url = variables.url(urlOf(request.url))
   const listed =
     typeof request.header === "string"
