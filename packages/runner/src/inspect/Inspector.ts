@@ -13,8 +13,10 @@ import type { StepObserver } from "../steps/StepObserver.ts"
 import { readPage } from "./readPage.ts"
 
 const quietMs = 80
+/** React keeps a fallback up for 300 ms, although what it waited for has come. */
+const afterAnswerMs = 400
 /** A page that polls or ticks is never quiet. */
-const maxSettleMs = 2000
+const maxSettleMs = 3000
 const maxReadMs = 30_000
 
 /** Reads the page of one run after its last step, or after the step that failed, and so before any clean-up. */
@@ -22,6 +24,7 @@ export class Inspector {
   private seen: Inspection | VeraError | undefined
   private redactor: Secrets | undefined
   private readonly loading = new Set<Request>()
+  private answeredAtMs = 0
   private context: BrowserContext | undefined
 
   constructor(
@@ -33,7 +36,9 @@ export class Inspector {
     if (/^(document|script|stylesheet|fetch|xhr)$/.test(request.resourceType())) this.loading.add(request)
   }
 
-  private readonly onAnswer = (request: Request) => void this.loading.delete(request)
+  private readonly onAnswer = (request: Request) => {
+    if (this.loading.delete(request)) this.answeredAtMs = performance.now()
+  }
 
   private listen(context: BrowserContext | undefined) {
     if (context === this.context) return
@@ -56,7 +61,8 @@ export class Inspector {
     let before: string | undefined
     while (performance.now() < endsAtMs) {
       const now = await atBest(maxSettleMs, page.evaluate(measure))
-      const state = now?.[1] && this.loading.size === 0 ? `${now}` : undefined
+      const isAnswered = this.loading.size === 0 && performance.now() - this.answeredAtMs >= afterAnswerMs - quietMs
+      const state = now?.[1] && isAnswered ? `${now}` : undefined
       if (state !== undefined && state === before) return
       before = state
       await sleep(quietMs)
