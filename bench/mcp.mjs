@@ -91,8 +91,8 @@ const vera = (isLooking) => ({
   async verify({ call }) {
     const steps = []
     for (const { url, sees, role, name, type, isFirst } of flow) {
-      if (isLooking && isFirst && !(await call("inspect_page", { steps })).includes(name))
-        throw new Error(`No ${name}.`)
+      const page = isLooking && isFirst && (await call("inspect_page", { steps }))
+      if (page && !page.includes(name)) throw new Error(`There is no "${name}" in:\n${page}`)
       if (url) steps.push({ action: "goto", url })
       else if (sees) steps.push({ action: "expect", target: { text: sees, nth: 0 }, visible: true })
       else steps.push({ action: type ? "fill" : "click", target: { role, name }, value: type })
@@ -140,7 +140,13 @@ const peer = (isLooking, ...flags) => ({
       else if (sees) reply = await call("browser_wait_for", { text: sees })
       else {
         const target = isLooking ? await refOf(role, name, isFirst) : `getByRole('${role}', { name: '${name}' })`
-        reply = await call(text ? "browser_type" : "browser_click", { target, text })
+        const act = (target) => call(text ? "browser_type" : "browser_click", { target, text })
+        // A ref ends when the page draws its element anew.
+        reply = await act(target).catch(async (error) => {
+          if (!error.message.includes("not found in the current page snapshot")) throw error
+          reply = ""
+          return act(await refOf(role, name, true))
+        })
       }
     }
   }
@@ -177,6 +183,7 @@ for (let round = 0; round < rounds; round++)
     await verify(session)
     taken[name].push({ coldMs, warmMs: performance.now() - againMs, tokens, calls, listed: session.listed })
     await session.close()
+    console.error(`Round ${round + 1}, ${name}: ${JSON.stringify(taken[name].at(-1), (_, it) => Math.round(it) || it)}`)
   }
 
 for (const [name, all] of Object.entries(taken)) {
