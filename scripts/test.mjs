@@ -2,6 +2,8 @@
 import { spawnSync } from "node:child_process"
 
 const args = process.argv.slice(2)
+// setup.mjs has just built it.
+process.env.LAB_DASHBOARD_IS_BUILT = "1"
 const passes = (...command) => spawnSync(process.execPath, command, { stdio: "inherit" }).status === 0
 
 const outcomes = [

@@ -5,10 +5,10 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   // Nothing waits for these on an idle machine. They are for a loaded one.
-  timeout: 180_000,
-  expect: { timeout: 45_000 },
+  timeout: 300_000,
+  expect: { timeout: 90_000 },
   reporter: "list",
-  use: { viewport: { width: 1280, height: 800 }, actionTimeout: 45_000, reducedMotion: "reduce" },
+  use: { viewport: { width: 1280, height: 800 }, actionTimeout: 90_000, reducedMotion: "reduce" },
   projects: [
     { name: "setup", testMatch: "*.setup.ts" },
     { name: "dashboard", dependencies: ["setup"] }

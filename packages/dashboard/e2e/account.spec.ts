@@ -37,7 +37,8 @@ test("a link survives signing in, also when a session ends", async ({ page, cont
   expect(await context.cookies()).toMatchObject([{ httpOnly: true, sameSite: "Lax" }])
 
   await context.clearCookies()
-  await page.getByRole("link", { name: "Runs" }).click()
+  // No link is clicked, since the page may already have found that the session is gone.
+  await page.evaluate((path) => history.pushState(null, "", path), `${project.path}/runs`)
   await signIn(me.password)
   await expect(page.getByRole("heading", { name: "Runs" })).toBeVisible()
   await page.getByRole("button", { name: /^Account/ }).click()

@@ -1,8 +1,9 @@
 import { createApiClient } from "@vera/sdk/api"
 import { expect, expectAccessible, test } from "./fixtures.ts"
 import { lab } from "./lab/lab.ts"
+import { Person } from "./lab/Person.ts"
 
-test("a platform admin sees what tokens did, nothing of the dashboard, and what cannot be measured", async ({
+test("a platform admin sees what tokens did, nothing of the dashboard, and what cannot be measured, and disables a user", async ({
   page,
   context,
   team,
@@ -23,4 +24,13 @@ test("a platform admin sees what tokens did, nothing of the dashboard, and what 
   await expect(omissions.getByRole("term")).toHaveText([/PRs/, /first green/, /triage/, /per active developer/])
   await expect(omissions.getByRole("definition")).toHaveCount(4)
   await expectAccessible(page)
+
+  const lee = await new Person(lab.url, "Lee Leaver").join(admin, team.workspaceId, "viewer")
+  await page.getByRole("link", { name: "Users" }).click()
+  await page.getByRole("searchbox").fill(lee.email)
+  await expect(page.getByRole("row")).toHaveText([/^Name/, /Lee Leaver/])
+  await page.getByRole("button", { name: `More for ${lee.email}` }).click()
+  await page.getByRole("menuitem", { name: "Disable" }).click()
+  await expect(page.getByRole("row", { name: /Lee Leaver/ })).toContainText("Disabled")
+  await expect(lee.api().account.get()).rejects.toMatchObject({ code: "unauthenticated" })
 })

@@ -12,13 +12,14 @@ test("the radar's changes are reviewed by keyboard alone, one at a time and in b
   await page.goto(`${path}/radar`)
   await page.getByRole("button", { name: "Schedule" }).click()
   await page.getByLabel("When", { exact: true }).fill("0 6 1 1 *")
-  await page.getByLabel("Never open").fill("/products/*")
+  await page.getByLabel("Never open").fill("/products/*\n/login")
   await page.getByRole("button", { name: "Save" }).click()
   await expect(page.getByText(/next scan/)).toBeVisible()
   await page.getByRole("button", { name: "Scan now" }).click()
-  await expect(page.getByText("The first scan made a baseline of 3 pages")).toBeVisible()
+  await expect(page.getByText("The first scan made a baseline of 2 pages")).toBeVisible()
 
   app.deploy(deploys.renamedLogo)
+  await api.radar.configure({ projectId, bounds: { exclude: ["/products/*"] } })
   await scan(api, projectId)
   // The address that the server gives out, as in the digest.
   await page.goto((await api.radar.changes({ projectId })).items.find((it) => it.pattern === "/")?.url ?? "")
@@ -43,6 +44,10 @@ test("the radar's changes are reviewed by keyboard alone, one at a time and in b
   await expect(rows.last().getByRole("link")).toHaveAttribute("aria-current")
   await page.getByRole("link", { name: "Scans" }).press("Enter")
   await expect(page.getByRole("table", { name: "Left out" })).toContainText("are excluded by the settings")
+
+  await page.getByRole("link", { name: "Suggested tests" }).press("Enter")
+  await page.getByRole("button", { name: "Save as a test" }).press("Enter")
+  await expect(page.getByRole("region", { name: "A smoke test for /login" })).toContainText("It is saved as a test")
 
   await team.become("viewer")
   await page.goto(`${path}/radar?tab=suspect`)

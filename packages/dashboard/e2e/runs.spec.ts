@@ -57,12 +57,12 @@ test("a red run shows why, with its evidence, and can be filed and run again", a
   await expect(viewer.frameLocator(".snapshot-visible").getByRole("link", { name: "Cart" })).toBeVisible()
   await viewer.close()
 
+  const runAddress = page.url()
   await page.getByRole("button", { name: "File an issue" }).click()
   await page.getByRole("button", { name: "File issue" }).click()
-  await expect(page.getByText("Filed issue #1")).toBeVisible()
-  const [issue] = (await api.issues.list({ projectId })).items
-  expect(issue).toMatchObject({ title: "A visitor fills the cart fails" })
-  expect(page.url()).toContain(issue?.runId)
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("#1 A visitor fills the cart fails")
+  expect(runAddress).toContain((await api.issues.list({ projectId })).items[0]?.runId)
+  await page.goBack()
 
   await api.environments.update({ environmentId: app.environmentId, runTarget: "agent" })
   await page.getByRole("button", { name: "Run again" }).click()

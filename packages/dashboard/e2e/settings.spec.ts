@@ -115,19 +115,22 @@ test("an environment takes variables, a secret and a role, and a viewer can chan
   }
 })
 
-test("a webhook gets a test message and the digest's rule, and the log shows the delivery", async ({ page, team }) => {
+test("a webhook gets a test message and the digest's rule, and Slack and email channels are saved", async ({
+  page,
+  team
+}) => {
   const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1")
   await once(receiver, "listening")
+  const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`
   await page.goto(`${team.path}/settings/notifications`)
   await press(page, "New channel")
   await page.getByLabel("Name").fill("Ops")
   await page.getByLabel("Kind").selectOption("webhook")
-  await page.getByLabel("URL").fill(`http://127.0.0.1:${(receiver.address() as AddressInfo).port}`)
+  await page.getByLabel("URL").fill(url)
   await press(page, "Save channel")
   expect(await shownOnce(page)).toMatch(/^whsec_/)
   await press(page, "Test Ops")
   await expect(page.getByText("Ops took the message")).toBeVisible()
-  receiver.close()
 
   await press(page, "New rule")
   await page.getByLabel("Time of day").fill("07:30")
@@ -138,6 +141,27 @@ test("a webhook gets a test message and the digest's rule, and the log shows the
   await expect(page.getByText("Nothing awaits review")).toBeVisible()
   await page.getByRole("link", { name: "Delivery log" }).click()
   await expect(page.getByRole("table", { name: "Delivery log" })).toContainText("Delivered")
+
+  await page.getByRole("link", { name: "Channels and rules" }).click()
+  const channels = {
+    Slack: { URL: `${url}/services/not-to-be-shown` },
+    Email: { To: "qa@example.com", From: "vera@example.com", "SMTP host": "127.0.0.1", Port: new URL(url).port }
+  }
+  for (const [kind, fields] of Object.entries(channels)) {
+    await press(page, "New channel")
+    await page.getByLabel("Kind").selectOption(kind)
+    for (const [label, value] of Object.entries({ Name: `By ${kind}`, ...fields }))
+      await page.getByLabel(label, { exact: true }).fill(value)
+    await press(page, "Save channel")
+    await expect(
+      page
+        .getByRole("row", { name: `By ${kind}` })
+        .getByRole("cell")
+        .nth(1)
+    ).toHaveText(kind)
+  }
+  expect(await page.content()).not.toContain("not-to-be-shown")
+  receiver.close()
 })
 
 test("the AI key, scenario limits and a project's name are saved, and a project is deleted by its name", async ({

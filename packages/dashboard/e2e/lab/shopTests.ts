@@ -1,21 +1,24 @@
 import type { StepTest } from "@vera/core/steps"
 import type { PromiseApiClient } from "@vera/sdk/api"
 
+/** It waits for the page, so the step that a deploy breaks can give up soon without failing on a slow machine. */
+const openProduct = [
+  { action: "goto", url: "/products/house-blend" },
+  { action: "expect", target: { role: "heading", name: "House Blend" }, visible: true, timeoutMs: 25_000 }
+] as const
+
 /** Step tests that pass on the shop, and deploys for `serveApp` that each break one. */
 export const shopTests = {
   price: {
     name: "A product shows its price",
     tags: ["smoke"],
-    steps: [
-      { action: "goto", url: "/products/house-blend" },
-      { action: "expect", target: { testId: "price" }, text: { contains: "$" }, timeoutMs: 3000 }
-    ]
+    steps: [...openProduct, { action: "expect", target: { testId: "price" }, text: { contains: "$" }, timeoutMs: 1500 }]
   },
   add: {
     name: "Adding a product fills the cart",
     tags: ["smoke", "cart"],
     steps: [
-      { action: "goto", url: "/products/house-blend" },
+      ...openProduct,
       { action: "click", target: { role: "button", name: "Add to cart" }, timeoutMs: 3000 },
       { action: "expect", target: { testId: "cart-count" }, text: "1" }
     ]

@@ -53,7 +53,7 @@ try {
       VERA_WORKERS: "3"
     }),
     serve(/http\S+/, ["examples/shop/server/main.ts"], { PORT: `${await freePort()}` }),
-    build("packages/dashboard"),
+    process.env.LAB_DASHBOARD_IS_BUILT || build("packages/dashboard"),
     build("examples/shop")
   ])
   console.log(`Set up at ${link} with the shop at ${shop}`)
