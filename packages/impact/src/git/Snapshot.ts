@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import { lstatSync, readFileSync, readlinkSync } from "node:fs"
+import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs"
 import { join } from "node:path"
 import type { Tree, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
@@ -58,15 +58,25 @@ const hashOnDisk = (root: string, commit: string, path: string): Effect.Effect<s
 /** How many fields stand before the path in each kind of `--porcelain=v2` record. */
 const fieldsBeforePath: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1, "!": 1 }
 
+/**
+ * `git status` does not look at a file that is marked assume-unchanged (a lower-case tag) or skip-worktree (`S`), though
+ * the app does. One of the second kind that is absent was left out by a sparse checkout.
+ */
+const unwatched = (root: string, index: string) =>
+  Array.from(index.matchAll(/(?:^|\0)([a-zS]) ([^\0]+)/g)).flatMap(([, tag, path = ""]) =>
+    tag === "h" || existsSync(join(root, path)) ? [[path, "1"] as const] : []
+  )
+
 export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =>
   Effect.gen(function* () {
     const flags = ["--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", "--ignored=matching"]
-    const [status, listing] = yield* Effect.all(
+    const [status, listing, index] = yield* Effect.all(
       [
         git(root, ["status", "--porcelain=v2", "-z", "--ignore-submodules=none", ...flags]),
-        git(root, ["ls-tree", "-r", "-z", "HEAD"])
+        git(root, ["ls-tree", "-r", "-z", "HEAD"]),
+        git(root, ["ls-files", "-v", "-z"])
       ],
-      { concurrency: 2 }
+      { concurrency: "unbounded" }
     )
     const committed = new Map<string, string>()
     for (const record of records(listing)) {
@@ -78,9 +88,11 @@ export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =
     const files = new Map(committed)
     const ignored = new Set<string>()
     const dirty: Array<[string, string | null]> = []
-    for (const record of records(status)) {
+    const reported = records(status).map((record) => {
       const kind = record.charAt(0)
-      const path = record.split(" ").slice(fieldsBeforePath[kind]).join(" ")
+      return [record.split(" ").slice(fieldsBeforePath[kind]).join(" "), kind] as const
+    })
+    for (const [path, kind] of [...reported, ...unwatched(root, index)]) {
       if (
         kind === "#" ||
         (kind === "?" && isLeftover(path)) ||

@@ -80,3 +80,11 @@ it("needs a repository, a commit and tests", async () => {
   repo.write({ ".git/HEAD": null })
   await expect(check({ cwd: repo.root })).rejects.toMatchObject({ code: "not_a_repository", exitCode: 1 })
 })
+
+it("sees edits that git was told to overlook, and no deletion in a sparse checkout", async () => {
+  const repo = await recorded({ "a.md": "a", "b.md": "b", "c.md": "c", "d.md": "d", "e.md": "e" }, { one: {} })
+  repo.git("update-index", "--assume-unchanged", "a.md", "b.md")
+  repo.git("update-index", "--skip-worktree", "c.md", "d.md", "e.md")
+  repo.write({ "a.md": "edited", "b.md": null, "c.md": "edited too", "d.md": null })
+  expect(await changesOf(repo)).toEqual(["modified a.md", "deleted b.md", "modified c.md"])
+})
