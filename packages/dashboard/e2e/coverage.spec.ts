@@ -1,3 +1,6 @@
+import { once } from "node:events"
+import { createServer } from "node:http"
+import type { AddressInfo } from "node:net"
 import { encodeMap, packMap } from "@vera/impact"
 import { expect, expectAccessible, test } from "./fixtures.ts"
 
@@ -53,4 +56,34 @@ test("the coverage map drills down to the function that no test ran, and follows
   await expect(page.getByRole("row", { name: /Buy a mug/ })).toContainText("Partial")
   await page.getByRole("link", { name: /^Pages/ }).click()
   await expect(page.getByRole("table", { name: "Pages" }).getByRole("link")).toHaveText([/\/checkout/, /\/cart/])
+})
+
+test("a model drafts a test, and nothing is saved when it is rejected", async ({ page, project, app: _ }) => {
+  const { api, projectId, path } = project
+  const steps = [
+    { action: "goto", url: "/" },
+    { action: "expect", target: { label: "Search" }, visible: true }
+  ]
+  const draft = { explanation: "It opens the catalogue.", name: "The shop can be searched", failsAt: -1, symptom: "" }
+  const text = JSON.stringify({ ...draft, steps: steps.map((it) => JSON.stringify(it)) })
+  const model = createServer((_, response) =>
+    response
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ type: "message", content: [{ type: "text", text }], stop_reason: "end_turn" }))
+  )
+  await once(model.listen(0, "127.0.0.1").unref(), "listening")
+  const baseUrl = `http://127.0.0.1:${(model.address() as AddressInfo).port}`
+  await api.ai.set({ provider: "anthropic", model: "a-model", key: "a-key-for-tests", baseUrl })
+
+  await page.goto(`${path}/coverage`)
+  await page.getByRole("button", { name: "Draft a test" }).click()
+  await page.getByLabel("What it should check").fill("Search")
+  await page.getByLabel("Pages to show the model").fill("/")
+  await page.getByRole("button", { name: "Draft", exact: true }).click()
+  const proposal = page.getByRole("article", { name: draft.name })
+  await expect(proposal).toContainText("Written by a model")
+  await proposal.getByRole("button", { name: "Reject" }).click()
+  await expect(proposal.getByRole("heading")).toContainText("Rejected")
+  expect((await api.tests.list({ projectId })).items).toEqual([])
+  model.close()
 })
