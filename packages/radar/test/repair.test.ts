@@ -105,6 +105,37 @@ describe.concurrent("a repair", () => {
       [[button("Delete {{what}}"), "name"]]
     ],
     [
+      "names no count in a badge",
+      `<a href="/cart" ${does.replace("'done'", "'done'; return false")}>Cart 1</a>`,
+      ["</a>", "</a> <a href=/faq>Cart help</a>"],
+      [click({ role: "link", name: "Cart" }), done],
+      [[css('a[href="/cart"]'), "context"]]
+    ],
+    [
+      "finds a row far down a long list",
+      rows(
+        Array.from({ length: 150 }, (_, at) => `Tea ${at}`).with(90, "Mug"),
+        (name) => `<button data-testid="drop-${name}" ${does}>Remove</button>`
+      ),
+      ["drop-", "x-"],
+      [{ ...click({ testId: "drop-Mug" }), timeoutMs: 3000 }, done],
+      [[{ testId: "x-Mug" }]]
+    ],
+    [
+      "follows where a drag ends",
+      `<p draggable=true id=card>Card</p><p data-testid=bin ondragover="return false" ${does.replace("click", "drop")}>Bin</p>`,
+      ["=bin", "=trash"],
+      [{ action: "drag", target: css("#card"), to: { testId: "bin" }, timeoutMs: 3000 }, done],
+      [[{ testId: "trash" }]]
+    ],
+    [
+      "looks inside a frame",
+      `<iframe srcdoc="<button data-testid=pay onclick=&quot;parent.document.querySelector('output').textContent = 'done'&quot;>Pay</button>"></iframe>`,
+      ["=pay", "=buy"],
+      [{ ...click({ testId: "pay", frame: css("iframe") }), timeoutMs: 3000 }, done],
+      [[{ testId: "buy", frame: css("iframe") }]]
+    ],
+    [
       "never finds an element by the text that is checked",
       totals,
       [" data-testid=total", ""],
@@ -113,6 +144,36 @@ describe.concurrent("a repair", () => {
     ]
   ])("%s", async (_, body, edit, steps, changes) => {
     expect(outline(await repairAfter(body, edit, steps))).toEqual(changes)
+  })
+
+  const shows = (target) => [sees(target, { visible: true })]
+  const mugOnly = rows(["Mug"], (name) => `<button data-testid=drop-${name} ${does}>Remove</button>`)
+  const noMug = [/<tr data-testid=line><td>Mug.*button>/g, ""]
+  const milk = (id) => `<li><b data-testid=${id}>Milk</b> <i>2 l</i>`
+  const icon = `<button data-testid=delete ${does} style="padding:9px"></button>`
+  const dialog = `<dialog open aria-label="Leave team"><button ${does}>OK</button></dialog>`
+  const confirm = click({ ...button("OK"), within: { role: "dialog", name: "Leave team" } })
+  const sums = "<p><b data-testid=cart-sum>$5</b><span data-testid=cart-net>$5</span></p>"
+  it.each([
+    ["a state in a test id", "<p data-testid=is-paid>Order</p>", ["paid", "failed"], shows({ testId: "is-paid" })],
+    ["a step that is not reached", "<p data-testid=step-2>Fill in</p>", ["-2", "-1"], shows({ testId: "step-2" })],
+    ["a first message", "<p data-testid=a>Thanks Ada</p>", ["a>Thanks", "b>Sorry"], shows({ testId: "a", nth: 0 })],
+    ["an attribute's value", "<p data-rank=high>Milk</p>", ["high", "low"], shows(css("[data-rank=high]"))],
+    ["a bare password", "<input title=PIN type=password>", ["password", "text"], shows(css("[type=password]"))],
+    ["a tag that is a state", "<p><del>$9</del></p>", ["del", "span"], shows(css("del"))],
+    ["a title", "<button title=Synced>Notes</button>", ["Synced", "Offline"], shows({ title: "Synced" })],
+    ["a count behind a label", "<a href=/c aria-label=Cart>3 items</a>", ["3", "2"], shows({ text: "3 items" })],
+    ["a count in an XPath", "<b data-testid=n>3 left</b>", ["3", "2"], shows({ xpath: "//b[contains(., '3')]" })],
+    ["a button that readers skip", pay, ["<form", "<form aria-hidden=true"], [click(button("Pay")), done]],
+    ["a row that is drawn twice", `<ul>${milk("a")}</ul>`, ["</ul>", `${milk("b")}</ul>`], shows({ text: "Milk" })],
+    ["a lost row that a selector picks", removable, noMug, [click(css('tr:has-text("Mug") button')), done]],
+    ["another product in the first row", mugOnly, ["Mug", "Tea"], [click({ testId: "drop-Mug", nth: 0 }), done]],
+    ["another icon", icon, ["delete", "archive"], [click({ testId: "delete" }), done]],
+    ["another dialog", dialog, ["Leave", "Delete"], [confirm, done]],
+    ["a lost amount that shows twice", sums, [/<b .*b>/g, ""], [sees({ testId: "cart-sum" }, { text: "$5" })]]
+  ])("never hides %s from a person", async (_, body, edit, steps) => {
+    const { reason, changes } = await repairAfter(body, edit, steps)
+    expect(reason ?? changes.flatMap((it) => it.flags)[0]?.kind ?? "passes").not.toMatch(/passes|cannot-run/)
   })
 
   const renamed = ["=pay", "=buy"]
@@ -214,6 +275,22 @@ describe.concurrent("a repair", () => {
       pay,
       ["<button type=button data-testid=pay", `<img src=${failing(500)}><button type=button data-testid=buy`],
       pays
+    ],
+    [
+      "an element that nothing names",
+      "no-target",
+      "test id",
+      "<p>7 <b data-testid=n>$5</b></p>",
+      [" data-testid=n", ""],
+      [sees({ testId: "n" }, { text: "$5" })]
+    ],
+    [
+      "an assertion on an element elsewhere",
+      "other-element",
+      "elsewhere",
+      "<p>Sum <b class=big data-testid=sum>$5 for all of the tea</b></p>",
+      [/<p>Sum.*b>/g, "<br><br><br><div>Net <b class=big>$5 for all of the tea</b></div>"],
+      [sees({ testId: "sum" }, { text: "$5 for all of the tea" })]
     ],
     ["a lost session", "role-expired", "401", pay, [/<form.*/g, `<img src=${failing(401)}>`], pays],
     ["a login page", "role-expired", "/login", pay, redirect("/login"), pays],

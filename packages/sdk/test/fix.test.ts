@@ -61,6 +61,33 @@ it("makes one proposal of one cause, applies only what needs no person, and keep
   expect((await vera.fix()).refusals.map((it) => it.reason)).toEqual(["rejected", "rejected"])
 })
 
+it("refuses a target that a YAML alias shares, and flags one that another test expects to be absent", async () => {
+  const path = site.serve(page("add", "Pay"))
+  const { vera, run, root } = await project({
+    aliased: [
+      open(path),
+      "{ action: click, target: &add { testId: add } }",
+      "{ action: set, variables: { a: *add } }",
+      shows("added")
+    ],
+    one: [open(path), add, shows("added")],
+    blank: [
+      open(site.serve("<p id=out>none</p>")),
+      shows("none"),
+      "{ action: expect, target: { testId: add }, count: 0 }"
+    ]
+  })
+  site.serve(page("put", "Pay"), path)
+  await run()
+  const { proposals, refusals } = await vera.fix({ yes: true })
+  expect(refusals).toMatchObject([{ test: { name: "aliased" }, reason: "not-editable" }])
+  expect(proposals).toMatchObject([
+    { status: "staged", changes: [{ flags: [{ message: expect.stringContaining('"blank"') }] }] }
+  ])
+  await veraIn(root, ["fix", "--reject", proposals[0].id])
+  expect((await veraIn(root, ["fix", "--log"])).stdout).toMatch(/staged by vera-agent fix\n.* rejected by /)
+})
+
 it("does not edit a shared group in a way that fails another test", async () => {
   const [path, other] = [site.serve(page("add", "Pay")), site.serve(page("add", "Pay"))]
   const { vera, run } = await project({

@@ -33,7 +33,7 @@ export const Fingerprint = Schema.Struct({
       text: Schema.String,
       /** The first text of the item that none of its peers shows. Absent if they show all of it too. */
       key: Text,
-      /** Its place among its peers, from 0, and how many they are with it. */
+      /** Its place among its peers, from 0, and how many they are with it. A touch counts only near ones. */
       index: Schema.Int,
       count: Schema.Int
     })

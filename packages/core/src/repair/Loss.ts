@@ -13,6 +13,10 @@ export type Use = "action" | "check" | "presence"
 export interface Loss<Candidate extends Fingerprint = Fingerprint> {
   /** For a spec, `{ selector }` with the locator in Playwright's own syntax. */
   readonly target: Target
+  /** The target is a spec's. */
+  readonly isChain?: boolean | undefined
+  /** Why it fails: it finds several elements or none, or what it looks inside is not there. */
+  readonly fault: "several" | "none" | "container"
   /** How messages name it. */
   readonly locator: string
   readonly use: Use

@@ -2,11 +2,13 @@ import type { Fingerprint } from "../relocate/Fingerprint.ts"
 import { type Ranked, relocate } from "../relocate/relocate.ts"
 import type { Symptoms } from "../run/Symptoms.ts"
 import type { Flag } from "./Change.ts"
-import { criteriaOf } from "./criteriaOf.ts"
+import { type Criteria, criteriaOf } from "./criteriaOf.ts"
 import { describeElement, labelOf } from "./describeElement.ts"
-import { flagsOf, objectionTo, type Pair } from "./judgeElement.ts"
+import { flagsOf } from "./flagsOf.ts"
+import { objectionTo } from "./judgeElement.ts"
 import type { Loss } from "./Loss.ts"
-import { markOf } from "./marks.ts"
+import { markOf, rowMarkOf } from "./marks.ts"
+import type { Pair } from "./Pair.ts"
 import { type Refusal, refusal } from "./Refusal.ts"
 import type { TouchedElement } from "./Touches.ts"
 
@@ -49,12 +51,14 @@ const judgeCircumstances = (loss: Loss, touched: TouchedElement): Refusal | unde
   const symptom = judgeSymptoms(loss.newSymptoms)
   if (symptom) return symptom
   if (isElsewhere) return refusal("other-page", `The test is at ${url}, and ${locator} was at ${touched.url}.`)
-  if (loss.isSharedWithNegative)
-    return refusal(
-      "negative-assertion",
-      `${locator} also serves an assertion that something is absent, which passes with any wrong locator. Edit both by hand.`
-    )
   return undefined
+}
+
+/** An element may seem unchanged, while the way in which its locator fails shows that something else has. */
+const flagsOfFault = ({ fault, locator }: Loss, { isByMeaning }: Criteria): Array<Flag> => {
+  if (fault === "several") return [{ kind: "context", message: `${locator} now finds other elements too.` }]
+  const message = `${locator} no longer finds it, so what a user sees or hears of it has changed.`
+  return fault === "none" && isByMeaning ? [{ kind: "name", message }] : []
 }
 
 const areTwins = (a: Fingerprint, b: Fingerprint) =>
@@ -79,20 +83,27 @@ export const judgeRepair = <Candidate extends Fingerprint>(
   chosen?: string
 ): Judgement<Candidate> => {
   const { touched, candidates, locator, use } = loss
+  const circumstance = touched && judgeCircumstances(loss, touched)
+  if (circumstance) return refused(circumstance)
+  if (loss.isSharedWithNegative) {
+    const message = `${locator} also serves an assertion that something is absent, which passes with any wrong locator. Edit both by hand.`
+    return refused(refusal("negative-assertion", message))
+  }
   if (!touched) {
     const message = `No passing run has recorded what ${locator} finds, so there is nothing to look for.`
     return refused(refusal("no-record", message))
   }
-  const circumstance = judgeCircumstances(loss, touched)
-  if (circumstance) return refused(circumstance)
 
   const { fingerprint: was, peers = [] } = touched
-  const criteria = criteriaOf(loss.target)
+  const criteria = criteriaOf(loss.target, loss.isChain)
   const isList = (touched.count ?? 1) > 1
   const picksRow = criteria.picksRow || isList
   const pairOf = (now: Fingerprint): Pair => ({ was, now, peers, use, candidates, criteria: { ...criteria, picksRow } })
   const objection = ({ candidate }: Ranked<Candidate>) => objectionTo(pairOf(candidate))
-  const toMatch = (it: Ranked<Candidate>): Match<Candidate> => ({ ...it, flags: flagsOf(pairOf(it.candidate)) })
+  const toMatch = (it: Ranked<Candidate>): Match<Candidate> => {
+    const flags = flagsOf(pairOf(it.candidate))
+    return { ...it, flags: flags.length > 0 ? flags : flagsOfFault(loss, criteria) }
+  }
   const twinsOf = ({ candidate, confidence, index }: Ranked<Candidate>) =>
     candidates.flatMap((other, at) =>
       at !== index && areTwins(candidate, other) ? { candidate: other, index: at, confidence } : []
@@ -120,12 +131,15 @@ export const judgeRepair = <Candidate extends Fingerprint>(
     const isCopied =
       !picksRow &&
       family.length > 1 &&
-      !was.item &&
-      !peers.includes(markOf(was)) &&
-      markOf(best.candidate) === markOf(was)
+      (was.item
+        ? inRow.length > 1 && !peers.includes(rowMarkOf(was) ?? "")
+        : !peers.includes(markOf(was)) && markOf(best.candidate) === markOf(was))
     if (isCopied)
       return refused(
-        refusal("ambiguous", `The page now has ${family.length} of the ${describeElement(was)}, where it had one.`)
+        refusal(
+          "ambiguous",
+          `The page now has ${(was.item ? inRow : family).length} of the ${describeElement(was)}, where it had one.`
+        )
       )
     const why = objection(own)
     if (why) return refused(why)

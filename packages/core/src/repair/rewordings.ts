@@ -26,9 +26,8 @@ const maxAncestors = 8
 const isHandWritten = (name = "") => /^[a-z][\w-]*$/i.test(name) && !/\d{3}|\d[a-z]+\d|[-_]\d+$|^_/i.test(name)
 const isField = ({ tag, role }: Fingerprint) => /^(input|select|textarea)$/.test(tag) && role !== "button"
 
-/** A count in a badge, as in "Cart 2", differs from test to test. */
-const namesOf = (text = "") =>
-  text && text.length <= 80 ? [...new Set([text.replace(/\s+\(?\d+\)?$/, ""), text])] : []
+/** A count in a badge, as in "Cart 2", differs from run to run. */
+const withoutCount = (text = "") => text.replace(/\s+\(?\d+\)?$/, "")
 
 /** Such as the `dt` before a `dd`. */
 const captionOf = ({ xpath = "" }: Fingerprint, page: ReadonlyArray<Fingerprint>) => {
@@ -40,12 +39,14 @@ const captionOf = ({ xpath = "" }: Fingerprint, page: ReadonlyArray<Fingerprint>
 
 /** The ways to name an element in place of `old`, best first: its own kind of way, then role, label and test id. */
 const waysTo = (element: Fingerprint, old: Target, { use, isList, candidates }: RewordingSetting): Array<Target> => {
-  const { role, accessibleName, text, testId, id, name, tag, alt, classes = [] } = element
+  const { role, accessibleName, text, testId, id, name, href, tag, alt, classes = [] } = element
   const criteria = criteriaOf({ ...old, within: undefined, frame: undefined })
   const isControl = isField(element) || /^(button|link|tab|checkbox|switch)$/.test(role ?? "")
   // Words in a locator would narrow a list to one of its items, or find whatever shows the text that is checked.
   const mayUseWords = criteria.isByWords || (!isList && !criteria.picksRow && (use !== "check" || isControl))
-  const [names, texts] = [accessibleName, text].map((it) => (mayUseWords ? namesOf(it) : []))
+  const fit = (words = "") => (mayUseWords && words && words.length <= 80 ? [words] : [])
+  const asksForNumber = /\d|\{\{/.test(`${old.name ?? old.label ?? old.text}`)
+  const [names, texts] = [accessibleName, text].map((it) => fit(asksForNumber ? it : withoutCount(it)))
   const worded = (list: ReadonlyArray<Target>) =>
     list.flatMap((way) => (old.exact ? [{ ...way, exact: true }] : [way, { ...way, exact: true }]))
   const byRole = role ? worded(names?.map((it) => ({ role, name: it })) ?? []) : []
@@ -68,6 +69,9 @@ const waysTo = (element: Fingerprint, old: Target, { use, isList, candidates }: 
     ...(isHandWritten(id) ? [{ css: `#${id}` }] : []),
     ...(/^[\w.[\]-]+$/.test(name ?? "") ? [{ css: `${tag}[name="${name}"]` }] : []),
     ...byText,
+    ...(!isList && use === "action" && /^(\/[a-z-]*)+$/i.test(href ?? "") ? [{ css: `a[href="${href}"]` }] : []),
+    ...worded(fit(accessibleName).map((it) => (role ? { role, name: it } : { label: it }))),
+    ...(isField(element) ? [] : worded(fit(text).map((it) => ({ text: it })))),
     ...(caption && !isList ? [{ css: `${caption.tag}:text-is(${JSON.stringify(caption.text)}) + ${tag}` }] : []),
     ...classes.filter(isHandWritten).map((it) => ({ css: `${tag}.${it}` }))
   ]

@@ -37,10 +37,11 @@ const passesOnNothing = (it: Expectation) =>
     (one) => one !== undefined
   )
 
-/** The ways of the targets whose finding nothing fails no step: those of negative assertions, and of conditions. */
+/** The ways of the targets whose finding nothing fails no step: those of negative assertions, conditions and `try`. */
 export const negativeWays = (test: StepTest): ReadonlySet<string> => {
   const targets = walkSteps(test).flatMap(({ step }) => {
     if (step.action === "if") return step.condition.target ?? []
+    if (step.action === "try") return walkSteps(step).flatMap((it) => targetAt(it.step, "target") ?? [])
     if (step.action === "repeat") return step.while?.target ?? []
     if (step.action === "store" && step.from === "count") return step.target ?? []
     return (step.action === "expect" && passesOnNothing(step) && step.target) || []

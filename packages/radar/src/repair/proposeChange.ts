@@ -23,7 +23,7 @@ import {
 import { describePath, describeTarget, type StepTest, type Target } from "@vera/core/steps"
 import type { Candidate, LostTarget } from "@vera/runner"
 
-const rescoped: Flag = { kind: "context", message: "The assertion now looks inside a container of another name." }
+const rescoped: Flag = { kind: "context", message: "The target now looks inside another container." }
 
 const toFingerprint = ({ facts, frame, ...fingerprint }: Candidate): Fingerprint => fingerprint
 
@@ -61,7 +61,8 @@ export const proposeChange = async (
   const locator = describeTarget(from)
   const touched = recordOf(request, lost, use)
   const isList = readsList(step)
-  if ((await lost.find(from)).length === 1)
+  const { length: count } = await lost.find(from)
+  if (count === 1)
     return refusal("not-a-locator", `${locator} finds its element, but only after the step's time has run out.`)
   const broken = await brokenPart(from, lost)
   const { tag, box } = touched?.fingerprint ?? {}
@@ -70,6 +71,7 @@ export const proposeChange = async (
   const judgement = judgeRepair(
     {
       ...{ target: from, locator, touched, candidates, use: useOf(step), url: lost.url, isAtLogin: lost.isAtLogin },
+      fault: count > 1 ? "several" : broken === from ? "none" : "container",
       isSharedWithNegative: negative.has(wayOf(broken)),
       newSymptoms: newSymptoms(lost.symptoms, request.touches?.usualSymptoms)
     },
@@ -77,7 +79,7 @@ export const proposeChange = async (
   )
   if (judgement._tag === "Refused") {
     const { reason, message, question } = judgement
-    if (reason === "removed" && partsOf(from).some((it) => it.frame === broken))
+    if ((reason === "removed" || reason === "other-page") && partsOf(from).some((it) => it.frame === broken))
       return refusal("removed", `The frame ${describeTarget(broken)}, which holds the element, is not there.`)
     return {
       reason,
@@ -88,10 +90,12 @@ export const proposeChange = async (
 
   const { was, candidate } = judgement
   const matches = new Map([judgement, ...judgement.twins].map((it) => [it.candidate.xpath, it]))
+  // A container that is still there, or went by its name as a dialog may, says which of its like is meant.
+  const isScopeMeant = broken === from || criteriaOf(broken).isByMeaning
   const changeTo = ({ target: to, isRescoped }: Rewording, { candidate, confidence, flags }: Match<Candidate>) => ({
     ...{ before: describe(from), after: describe(to), url: lost.url, was, now: toFingerprint(candidate) },
     ...{ path: [...lost.path, lost.field], from, to, confidence: Math.round(confidence * 100) / 100 },
-    flags: isRescoped && useOf(step) !== "action" ? [...flags, rescoped] : flags
+    flags: isRescoped && (useOf(step) !== "action" || isScopeMeant) ? [...flags, rescoped] : flags
   })
   const leavesNegatives = (to: Target) =>
     partsOf(from).every((part) => !negative.has(wayOf(part)) || partsOf(to).some((it) => wayOf(it) === wayOf(part)))
@@ -112,7 +116,7 @@ export const proposeChange = async (
   const isPlain = useOf(step) === "action" && !picksRow && !isByState && !JSON.stringify(from).includes("{{")
   const best = isPlain ? await lost.bestTarget(candidate) : undefined
   if (best && best.nth === undefined && leavesNegatives(best))
-    return changeTo({ target: best, isRescoped: false }, judgement)
+    return changeTo({ target: best, isRescoped: from.within !== undefined }, judgement)
   if (picksRow && was.item && candidate.item && !candidates.some((it) => it.item?.text === was.item?.text))
     return refusal("twin", `Its row ${JSON.stringify(was.item.text)} is gone. Only twins in other rows are left.`)
   return refusal(

@@ -104,11 +104,32 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
   )
   const parentOf = (node: Element): Element | null =>
     node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null
+  const sole = options.maxNearby === 1 ? elements[0] : undefined
+  /** Of a long list, only the rows around the one element that is asked for, or level with it. */
+  const nodesIn = (parent: Element | ShadowRoot): Array<Node> => {
+    const { children } = parent
+    if (!sole || children.length <= 100) return [...parent.childNodes]
+    let [low, high] = [0, children.length - 1]
+    const isInside = parent !== sole && parent.contains(sole)
+    const isBefore = (child: Element) =>
+      isInside
+        ? child.compareDocumentPosition(sole) === child.DOCUMENT_POSITION_FOLLOWING
+        : rectOf(child).bottom < rectOf(sole).top
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (isBefore(children[middle] as Element)) low = middle + 1
+      else high = middle
+    }
+    const nodes: Array<Node> = []
+    const [first, end] = [children[low - 20] ?? parent.firstChild, children[low + 20]]
+    for (let node: Node | null = first; node && node !== end; node = node.nextSibling) nodes.push(node)
+    return nodes
+  }
   /** What is rendered inside an element. What a field holds is its value, and so is never entered. */
   const inside = memo((element: Element): ReadonlyArray<Node> => {
     if (isField(element) || /^(svg|iframe)$/.test(element.localName)) return []
     const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : []
-    const nodes = assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes]
+    const nodes = assigned.length > 0 ? assigned : nodesIn(element.shadowRoot ?? element)
     const isFolded = element.localName === "details" && !element.hasAttribute("open")
     return nodes.filter((node) =>
       isElement(node)
@@ -218,7 +239,6 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
     Array.from({ length: Math.floor(bottom / 100) - Math.floor(top / 100) + 1 }, (_, at) => Math.floor(top / 100) + at)
   const textsByBand = memo((root: Element) => {
     const bands = memo((_: number): Array<Element> => [])
-    const sole = options.maxNearby === 1 ? elements[0] : undefined
     const isFar = (element: Element) => {
       const { top, bottom, height } = rectOf(element)
       return (

@@ -32,13 +32,23 @@ export const readTouch = (
       "h1, h2, h3, h4, h5, h6"
     ]
     const kind = kinds.find((it) => element.matches(it)) ?? CSS.escape(element.localName)
-    const all = [...(element.getRootNode() as ParentNode).querySelectorAll(kind)]
+    const root = element.getRootNode() as ParentNode
+    const all = [...root.querySelectorAll(kind)]
     const [at, words] = [all.indexOf(element), element.textContent]
     // A copy in the footer is as likely to be mistaken for the element as its neighbour is.
     const copies =
       words && words.length < 80 ? all.filter((it) => it.childElementCount < 4 && it.textContent === words) : []
+    // An amount is often shown twice, in different tags, and an assertion would pass on either.
+    const section = element.parentElement?.parentElement?.parentElement ?? root
+    const echoes = Array.prototype.slice
+      .call(section.querySelectorAll("*"), 0, 300)
+      .filter((it: Element) => words && it.childElementCount === 0 && it.textContent === words)
     const peers = [
-      ...new Set([...all.slice(Math.max(0, at - reach), at + reach + 1), ...copies.slice(0, reach)])
+      ...new Set([
+        ...all.slice(Math.max(0, at - reach), at + reach + 1),
+        ...copies.slice(0, reach),
+        ...echoes.slice(0, reach)
+      ])
     ].filter((it) => !it.contains(element) && !element.contains(it) && it.getClientRects().length > 0)
     const [fingerprint, ...others] = read([element, ...peers], { ...options, maxNearby: 1 })
     return JSON.stringify({ url: location.href, count: elements.length, fingerprint, peers: others })

@@ -20,6 +20,7 @@ import { cleanSymptoms } from "./cleanSymptoms.ts"
 export interface LostTarget extends Pick<StepEvent, "index" | "path" | "step"> {
   readonly field: TargetField
   readonly target: Target
+  /** Of the target's frame, if that is there. */
   readonly url: string
   readonly isAtLogin: boolean
   readonly symptoms: Symptoms
@@ -51,10 +52,12 @@ export const watchLosses = (
     const fill = (it: Target) => expandStep({ action: "focus", target: it }, (name) => scope.read(name).value).target
     const locate = (it: Target) => toLocator(page, it, options.testIdAttribute)
     const frame = frameOf(fill(target))
+    const readUrl = () => locate({ css: ":root", frame }).evaluateAll(([root]) => root?.ownerDocument.URL)
+    const url = (frame && (await atBest(limitMs, readUrl()))) || page.url()
     const lost: LostTarget = {
       ...{ index, path, step, field, target },
-      url: cleanPage(page.url(), environment.baseUrl, secrets),
-      isAtLogin: isLoginUrl(page.url()),
+      url: cleanPage(url, environment.baseUrl, secrets),
+      isAtLogin: isLoginUrl(url),
       symptoms: cleanSymptoms(problems, environment.baseUrl, secrets),
       candidates: async (hiddenTag) => {
         const within = { root: locate({ css: ":root", frame }), frame }

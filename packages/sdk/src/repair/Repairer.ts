@@ -1,8 +1,9 @@
 import type { TestCase, TestResult, VeraError } from "@vera/core"
-import type { Change, Refusal, RepairStore, Splice } from "@vera/core/repair"
+import type { Change, Refusal, RepairStore, Splice, StepChange } from "@vera/core/repair"
 import type { Workspace } from "@vera/impact"
 import type { Chooser } from "@vera/radar/repair"
 import type * as Effect from "effect/Effect"
+import type { Team } from "../team/Team.ts"
 import type { Ports } from "../Vera.ts"
 
 /** A test whose last run failed. */
@@ -11,8 +12,15 @@ export interface Failed {
   readonly result: TestResult
 }
 
+/** A step test's repair that the server proved and a person approved. */
+export interface Approved {
+  readonly test: TestCase
+  readonly changes: ReadonlyArray<StepChange>
+}
+
 export interface RepairSetting {
   readonly workspace: Workspace
+  readonly team?: Team | undefined
   /** Whether a test tagged `mutating` may run again at this base URL. */
   readonly mayMutate: (baseUrl: string | undefined) => boolean
   /** Asked about a step test's lost element where Vera cannot tell which one it is. */

@@ -8,8 +8,7 @@ import { allPages } from "../api/client.ts"
 import type { SavedRepair } from "../api/groups/repairs.ts"
 import { ask } from "../team/ask.ts"
 import type { Link, Team } from "../team/Team.ts"
-import type { Finding } from "./Repairer.ts"
-import { toFinding } from "./toFinding.ts"
+import type { Approved } from "./Repairer.ts"
 
 const limitMs = 30_000
 
@@ -29,14 +28,14 @@ const reconcile = ({ root, suites }: Workspace, { client }: Link, repair: SavedR
     const proof = proofRunId ? yield* ask(client.runs.get({ runId: proofRunId })) : undefined
     const proved = proof?.work?.kind === "repair" ? proof.work.job.test : undefined
     if (!proved || canonical(proved) !== canonical(loaded.test)) return yield* close("void")
-    return [toFinding(root, test, loaded, changes)]
+    return [{ test, changes }]
   })
 
 /**
  * The repairs of this repository's tests that were approved on the server and are yet to be applied. The server is told
  * of those that are in the files already, and of those whose tests differ from what it proved.
  */
-export const approvedRepairs = (team: Team, workspace: Workspace): Effect.Effect<ReadonlyArray<Finding>> =>
+export const approvedRepairs = (team: Team, workspace: Workspace): Effect.Effect<ReadonlyArray<Approved>> =>
   team
     .attempt("the repairs that were approved on the server were not read", limitMs, (link) =>
       Effect.gen(function* () {
@@ -47,4 +46,4 @@ export const approvedRepairs = (team: Team, workspace: Workspace): Effect.Effect
         return (yield* Effect.forEach(all, (it) => reconcile(workspace, link, it))).flat()
       })
     )
-    .pipe(Effect.map((findings) => findings ?? []))
+    .pipe(Effect.map((approved) => approved ?? []))

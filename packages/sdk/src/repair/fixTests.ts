@@ -2,7 +2,7 @@ import { statSync } from "node:fs"
 import { join } from "node:path"
 import { secretsOf } from "@vera/catalog"
 import { isLoopback, type TestKind } from "@vera/core"
-import { isOpen, RepairStore } from "@vera/core/repair"
+import { causeOf, isOpen, RepairStore } from "@vera/core/repair"
 import type { Workspace } from "@vera/impact"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -46,31 +46,47 @@ export const fixTests = (
     const approved = (yield* askServer).filter(({ test }) => last.isNamed(test))
     const failed = last.failed.filter(({ test }) => !approved.some((it) => it.test.id === test.id))
     const mayMutate = (baseUrl = "") => options.mutating === true || isLoopback(baseUrl)
-    const setting = { workspace, mayMutate, choose: team && modelChooser(team), workers: options.workers, onProgress }
+    const setting = {
+      workspace,
+      team,
+      mayMutate,
+      choose: team && modelChooser(team),
+      workers: options.workers,
+      onProgress
+    }
     const findings = yield* Effect.forEach(Object.values(Arr.groupBy(failed, ({ test }) => test.kind)), (some) =>
       Effect.flatMap(Effect.promise(repairers[some[0].test.kind]), (repair) => repair(some, setting))
     )
-    const [ofServer, own] = [planProposals(approved, earlier), planProposals(findings.flat(), earlier)]
-    const refusals = [...ofServer.refusals, ...own.refusals]
+    const vetted =
+      approved.length > 0
+        ? yield* (yield* Effect.promise(() => import("./repairStepTests.ts"))).vetApproved(approved, setting)
+        : []
+    const { drafts, refusals } = planProposals([...vetted, ...findings.flat()], earlier)
+    const seen = approved.flatMap((it) => it.changes)
+    /** A person has agreed to each of its changes, and has read each of their flags. */
+    const isApproved = ({ changes }: Draft) =>
+      changes.every((change) => {
+        const same = seen.filter((it) => causeOf(it) === causeOf(change))
+        const read = same.flatMap(({ flags }) => flags.map((it) => it.message))
+        return same.length > 0 && change.flags.every(({ message }) => read.includes(message))
+      })
 
     const secrets = secretsOf({ root, environment, envFiles: [...snapshot.ignored] })
     const wasSaved = (file: string) =>
       (statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) > startedAtMs
-    const stage = (status: "staged" | "approved") => (draft: Draft) =>
+    const stage = (draft: Draft) =>
       Effect.gen(function* () {
+        const status = isApproved(draft) ? "approved" : "staged"
         const saved = draft.files.find((file) => wasSaved(file))
         const proposal = saved ? undefined : yield* stageDraft(root, draft, status, (text) => secrets.mask(text))
         const message = saved ? `${saved} was edited during the proof. Run fix again.` : "Its file is not UTF-8 text."
         if (!proposal) refusals.push(...draft.tests.map((test) => ({ test, reason: "not-editable", message }) as const))
         return proposal ?? []
       })
-    const staged = [
-      ...(yield* Effect.forEach(ofServer.drafts, stage("approved"))),
-      ...(yield* Effect.forEach(own.drafts, stage("staged")))
-    ].flat()
+    const staged = (yield* Effect.forEach(drafts, stage)).flat()
     // Today's app has not borne out what was staged for these tests before.
     for (const old of earlier) {
-      const isRetried = old.tests.some(({ id }) => failed.some(({ test }) => test.id === id))
+      const isRetried = old.tests.some(({ id }) => [...failed, ...approved].some(({ test }) => test.id === id))
       if (isOpen(old) && isRetried && !staged.some(({ id }) => id === old.id))
         yield* store.save(withStatus(old, "void", "a later proof"))
     }

@@ -66,7 +66,8 @@ export const renewLease = Effect.fnUntraced(function* (executor: Executor, held:
 
 export const finishLease = Effect.fnUntraced(function* (executor: Executor, held: Held, result: WorkResult) {
   const sql = yield* Sql
-  const arrival = { executor, held, result }
+  // Touched elements are kept for a test's last pass alone, and no reader of a run wants them.
+  const arrival = { executor, held, result: "touches" in result ? { ...result, touches: undefined } : result }
   yield* learnFromRun(heldBy(sql, executor, held), result)
   if (yield* (yield* FinishLine)(arrival)) return
   // A stage ends together with what follows from it.

@@ -16,6 +16,14 @@ const passRows = table(
 export const lastPass = (scope: InWorkspace, { id, projectId }: ProjectEnvironment, testKey: string) =>
   Effect.flatMap(Sql, (sql) => passRows(scope).find({ projectId, environmentId: id }, isOfTest(sql, testKey)))
 
+/** In whichever environment it passed last. */
+export const latestPass = (scope: InWorkspace, projectId: string, testKey: string) =>
+  Effect.flatMap(Sql, (sql) => {
+    const isLatest = sql`passed_at = (select max(passed_at) from last_passes
+      where project_id = ${projectId} and ${isOfTest(sql, testKey)})`
+    return passRows(scope).find({ projectId }, isOfTest(sql, testKey), isLatest)
+  })
+
 /** Those of saved tests that still exist, and those of a repository's default branch from the last 30 days. */
 export const isRecentPass = (sql: Sql, scope: InWorkspace) =>
   sql`case when test_key like '%:%' then is_mainline and passed_at > now() - interval '30 days'

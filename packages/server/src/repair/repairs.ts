@@ -9,7 +9,7 @@ import { runStates, runSummaries } from "../run/runRows.ts"
 import { waitFor } from "../run/waitFor.ts"
 import { awaitModel } from "./askAboutRepairs.ts"
 import { decideRepair, lockRepair } from "./decideRepair.ts"
-import { keepTouches } from "./lastPasses.ts"
+import { keepTouches, latestPass } from "./lastPasses.ts"
 import { isTended } from "./learnFromRun.ts"
 import { gardens, moveRepairs, type RepairRow, repairPresenter, repairRows } from "./repairRows.ts"
 import { settleRepair } from "./settleRepair.ts"
@@ -54,6 +54,10 @@ export const repairs = implement(api.repairs, {
     if (known < ids.length)
       return yield* refuse("not_found", "Each must be a run of this project that was uploaded as passed.")
     yield* keepTouches(principal, passes)
+  },
+  *touches(principal, { projectId, testKey }) {
+    yield* projectRows(principal).get(projectId)
+    return { touches: (yield* latestPass(principal, projectId, testKey))?.touches ?? null }
   },
   *propose(principal, { runId, mayMutate }) {
     const sql = yield* Sql

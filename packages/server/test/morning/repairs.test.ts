@@ -109,11 +109,13 @@ describe("repairs on a server", () => {
       await api.suiteRuns.start({ projectId, tests, branch })
       return (await execute(status, more)).runId
     }
-    await run("main", "passed", { touches })
+    const passed = await run("main", "passed", { touches })
     await run("draft", "passed", { touches: { ...touches, elements: [] } })
     await api.repairs.propose({ runId: await run("main", "failed", lostLocator) })
     const { repairId, work } = await prove()
     expect(work.touches).toEqual(touches)
+    expect(await api.repairs.touches({ projectId, testKey: tests[0].testKey })).toEqual({ touches })
+    expect(JSON.stringify(await api.runs.get({ runId: passed }))).not.toContain("fingerprint")
     expect(await refusalOf(api.repairs.close({ repairId, status: "applied" }))).toBe("conflict")
     expect(await api.repairs.approve({ repairId })).toMatchObject({ status: "approved", file, testId: null })
     expect((await api.repairs.close({ repairId, status: "applied" })).status).toBe("applied")

@@ -72,6 +72,12 @@ export const repairs = {
     },
     maxBodyBytes: 32 * 2 ** 20
   }),
+  touches: route("GET /projects/:projectId/touches", "Read the elements that a test touched in its last pass", {
+    access: "viewer",
+    isCounted: false,
+    input: { projectId: Id, testKey: TestKey },
+    output: Schema.Struct({ touches: Schema.NullOr(Touches) })
+  }),
   propose: route("POST /runs/:runId/repairs", "Look for the repair of a failed run, or join the search that is open", {
     access: "member",
     input: {

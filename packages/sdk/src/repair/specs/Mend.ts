@@ -84,6 +84,8 @@ export const proposeMends = async (
     (siteKey(it.link.site) === siteKey(before?.link.site) || (it.use.url === before?.use.url && it.at === before?.at))
   const judgement = judgeRepair({
     target: { selector: selectorOf(lost) },
+    isChain: true,
+    fault: link.count ? "several" : "none",
     locator,
     use: useOf(lost),
     isSharedWithNegative: touchesIn(allUses()).some(isShared),

@@ -37,7 +37,7 @@ export const judgeUses = (mend: Mend, trial: Trial, pass: SpecPass | undefined):
       )
     const [was, now] = [before?.link.element, touch.link.element]
     if (!before || !was || !now) continue
-    const criteria = criteriaOf({ selector: selectorOf(before) })
+    const criteria = criteriaOf({ selector: selectorOf(before) }, true)
     const picksRow = criteria.picksRow || (before.link.count ?? 1) > 1
     const pair = {
       was,
