@@ -114,7 +114,8 @@ export class SpecSearch {
       if (why) return { test, refusal: why }
       const used = this.mends.filter((mend) => failing.some((it) => this.usedBy(it).includes(mend)))
       const changes = used.map((mend) => {
-        const distinct = new Map(flags.get(mend)?.map((it) => [it.message, it]))
+        // A row that shows a timestamp differs in every run.
+        const distinct = new Map(flags.get(mend)?.map((it) => [it.message.replace(/\d+/g, "0"), it]))
         return { ...mend.change, flags: [...distinct.values()] }
       })
       return {
