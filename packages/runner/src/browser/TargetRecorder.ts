@@ -51,7 +51,8 @@ const workerTimeoutMs = 1000
 const coverageOptions = { callCount: true, detailed: false }
 
 /** Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's. */
-const toolUrl = /^(__playwright|chrome|devtools|extensions)/
+const toolUrl = /^(__playwright|__vera_mark|chrome|devtools|extensions)/
+const markUrl = "__vera_mark"
 
 const isOtherOrigin = (from: string, to: string) =>
   from.startsWith("http") && to.startsWith("http") && URL.parse(from)?.origin !== URL.parse(to)?.origin
@@ -76,6 +77,8 @@ export class TargetRecorder {
   private isSaved = false
   /** Resolves when what a script ran after it began a navigation is accounted for. */
   private leaving: Promise<unknown> | undefined
+  private markCount = 0
+  private readonly seenMarks = new Set<string>()
   /** It has crashed, stopped or opened a dialog, and will not answer. */
   private isMute = false
   /** The test drives the profiler or the debugger itself. */
@@ -192,6 +195,7 @@ export class TargetRecorder {
       }
     }
     for (const script of taken?.result ?? []) {
+      if (script.url.startsWith(markUrl)) this.seenMarks.add(script.url)
       if (!script.url || script.url === observerUrl || toolUrl.test(script.url)) continue
       const id = `${script.scriptId} ${script.url}`
       const key = served?.keyOf(script) ?? context.scriptKeys.get(id) ?? context.formerlyServed?.keyOf(script)
@@ -359,24 +363,27 @@ export class TargetRecorder {
     if (!this.observerIds.has(top?.location.scriptId ?? "") || !this.hasScripts)
       return void this.send("Debugger.resume")
     const isMidScript = callFrames.some((frame) => !this.observerIds.has(frame.location.scriptId))
-    const isolate = isMidScript ? this.isolateId() : undefined
     // On its way to another document, this target may enter a neighbour's process and wipe the counts there.
     const [isTaken] = await Promise.all([this, ...this.context.neighboursOf(this)].map((it) => it.take()))
     this.isSaved = isTaken === true
-    void this.send("Debugger.resume")
-    // This one is answered once the current task is over, and catches the code after `location.href = …`.
-    const taking = this.take()
-    if (!isolate) return
-    // Chromium holds it back if the navigation has begun. The next document's process then answers, and if that is
-    // another, as for another site or opener policy, it has none of the counts.
-    const loaded = [...this.loaded]
-    const checking = Promise.all([taking, isolate, this.isolateId()]).then(([isTaken, before, after]) => {
-      if (!isTaken || before === undefined || before !== after) this.creditAll(loaded)
-    })
-    this.leaving = Promise.all([this.leaving, checking])
+    if (!isMidScript) return void Promise.all([this.resume(), this.take()])
+    this.leaving = Promise.all([this.leaving, this.takeRestOfScript()])
   }
 
-  private async isolateId() {
-    return (await within(pageTimeoutMs, this.send<{ id: string }>("Runtime.getIsolateId")))?.id
+  private resume() {
+    return within(pageTimeoutMs, this.send("Debugger.resume"))
+  }
+
+  /**
+   * A take after the resume waits for the current task to end, and so catches the code after `location.href = …`. But
+   * Chromium holds it back if the navigation has begun, and another site or opener policy then drops the counts. A mark
+   * that runs in the pause shows whether they were kept.
+   */
+  private async takeRestOfScript() {
+    const [loaded, mark] = [[...this.loaded], `${markUrl}${++this.markCount}`]
+    await within(pageTimeoutMs, this.send("Runtime.evaluate", { expression: `(() => {})()\n//# sourceURL=${mark}` }))
+    await this.resume()
+    await this.take()
+    if (!this.seenMarks.delete(mark)) this.creditAll(loaded)
   }
 }
