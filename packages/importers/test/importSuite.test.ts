@@ -26,6 +26,14 @@ describe("importing again", () => {
     expect(second.orphans).toEqual([{ name: "gone", file: first.tests[4].file }])
   })
 
+  it("finds a test again that was moved and given a comment", async () => {
+    const it = project({ "a.side": side({ one: open }) })
+    const [{ file }] = (await it.import("side")).tests
+    it.write(file, `// Ours\n${it.read(file)}`)
+    renameSync(join(it.cwd, file), join(it.cwd, ".vera/tests/moved.json"))
+    expect((await it.import("side")).tests).toMatchObject([{ file: ".vera/tests/moved.json", change: "unchanged" }])
+  })
+
   it("leaves a group or a broken file of the user's alone", async () => {
     const it = project({
       "a.side": side({ main: [["run", "login"]], login: open }),
@@ -183,7 +191,7 @@ describe("bad input", () => {
   })
 
   it.each([
-    ['{ "tests": [], }', "a comma has nothing after it"],
+    ['{ "tests": [] "url": "" }', "a.side:1: This is not valid JSON: comma expected"],
     ['```json\n{ "tests": [] }\n```', "Markdown fence"]
   ])("names what is wrong with %j", async (content, cause) => {
     await expect(project({ "a.side": content }).import("side")).rejects.toThrow(cause)

@@ -39,6 +39,7 @@ export interface Document {
 }
 
 export const limits = { bytes: 5 * 2 ** 20, depth: 64, values: 200_000 }
+export type Limits = typeof limits
 
 /** Thrown while a tree is built, to give up on it at once. */
 export class Refusal extends Error {
@@ -50,15 +51,15 @@ export class Refusal extends Error {
   }
 }
 
-export const tooDeep = `It is nested more than ${limits.depth} levels deep.`
+export const tooDeep = ({ depth }: Limits) => `It is nested more than ${depth} levels deep.`
 
 /** Gives a function to call for each value of one tree, which throws a `Refusal` past a limit. */
-export const limiter = () => {
+export const limiter = (most = limits) => {
   let count = 0
   return (depth: number, offset?: number): void => {
-    if (depth > limits.depth) throw new Refusal(tooDeep, offset)
-    if (++count > limits.values)
-      throw new Refusal(`It holds more than ${limits.values} values, counting each use of an alias. Split it.`)
+    if (depth > most.depth) throw new Refusal(tooDeep(most), offset)
+    if (++count > most.values)
+      throw new Refusal(`It holds more than ${most.values} values, counting each use of an alias. Split it.`)
   }
 }
 
@@ -66,14 +67,15 @@ export const limiter = () => {
 export const toDocument = (
   name: string,
   text: string,
-  build: (problems: Array<Problem>) => Node | undefined
+  build: (problems: Array<Problem>) => Node | undefined,
+  most = limits
 ): Document => {
   const problems: Array<Problem> = []
   try {
     return { name, text, root: build(problems), problems }
   } catch (error) {
     // Parsers recurse, so thousands of levels overflow the stack before they can be counted.
-    const refusal = error instanceof RangeError ? new Refusal(tooDeep) : error
+    const refusal = error instanceof RangeError ? new Refusal(tooDeep(most)) : error
     if (!(refusal instanceof Refusal)) throw error
     return { name, text, root: undefined, problems: [{ message: refusal.message, offset: refusal.offset }] }
   }
@@ -90,6 +92,12 @@ export const documentOf = (value: unknown, name: string): Document => {
     return { kind: "object", entries: given.map(([key, inner]) => ({ key, node: toNode(inner, depth + 1) })) }
   }
   return toDocument(name, "", () => toNode(value, 0))
+}
+
+/** What a tree holds, without its positions. Of a key that is given twice, the later counts. */
+export const plainValue = (node: Node): unknown => {
+  if (node.kind === "object") return Object.fromEntries(node.entries.map((it) => [it.key, plainValue(it.node)]))
+  return node.kind === "list" ? node.items.map(plainValue) : node.value
 }
 
 export const childOf = (node: Node | undefined, key: string | number): Node | undefined => {

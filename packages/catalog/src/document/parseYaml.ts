@@ -1,5 +1,5 @@
 import { type ErrorCode, isAlias, isMap, isScalar, isSeq, type ParsedNode, parseDocument, type Scalar } from "yaml"
-import { type Document, type Entry, limiter, type Node, Refusal, toDocument, tooDeep } from "./Document.ts"
+import { type Document, type Entry, limiter, limits, type Node, Refusal, toDocument, tooDeep } from "./Document.ts"
 
 const quoteIt = "Put the value in quotes."
 const cutByComment =
@@ -15,7 +15,6 @@ const causes: Partial<Record<ErrorCode, string>> = {
   MISSING_CHAR: "A quote, bracket, comma, colon or dash is missing.",
   MULTILINE_IMPLICIT_KEY: holdsColon,
   MULTIPLE_DOCS: "A second document starts here, and a file holds one.",
-  RESOURCE_EXHAUSTION: tooDeep,
   TAB_AS_INDENT: "Indent with spaces, not tabs.",
   TAG_RESOLVE_FAILED: `A value that starts with ! is a tag. ${quoteIt}`
 }
@@ -36,65 +35,73 @@ const scalarNode = ({ type, value, source, range: [offset, end] }: Scalar.Parsed
 }
 
 /** YAML 1.2 with aliases and `<<` merges. */
-export const parseYaml = (name: string, text: string): Document =>
-  toDocument(name, text, (problems) => {
-    const { contents, errors, warnings } = parseDocument(hide(text.replace(/\r(?!\n)/g, "\n")), {
-      prettyErrors: false,
-      uniqueKeys: false,
-      schema: "core",
-      resolveKnownTags: false
-    })
-    const [first] = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")]
-    if (first) {
-      // In `{ css: #total }` the comment takes the closing bracket, and the parser notices only lines later.
-      const swallowed = /:[ \t]+(#[^\s#][^\n"']{0,200}[}\]])[ \t\r]*$/dm.exec(text.slice(0, first.pos[1] + 1))
-      if (swallowed) throw new Refusal(cutByComment, swallowed.indices?.[1]?.[0])
-      const [line = ""] = text.slice(text.lastIndexOf("\n", first.pos[0]) + 1).split("\n", 1)
-      if (/^ *\u00A0|[:-]\u00A0/.test(line))
-        throw new Refusal("This line has a no-break space where YAML needs a plain one.", first.pos[0])
-      const cause =
-        causes[/^ *\t/.test(line) ? "TAB_AS_INDENT" : first.code] ??
-        "Check the indentation, and quote a value that starts with punctuation."
-      throw new Refusal(`This is not valid YAML. ${cause}`, first.pos[0])
-    }
-
-    const count = limiter()
-    const anchors = new Map<string, ParsedNode>()
-    const targets = new Map<ParsedNode, ParsedNode | undefined>()
-    const toNode = (node: ParsedNode | null, depth: number, around: number): Node => {
-      if (!node) return { kind: "scalar", offset: around, value: null, written: "" }
-      const [offset, end] = node.range
-      count(depth, offset)
-      if (isAlias(node)) {
-        if (!targets.has(node)) targets.set(node, anchors.get(node.source))
-        const target = targets.get(node)
-        if (target) return toNode(target, depth + 1, offset)
-        throw new Refusal(`A value that starts with * is an alias, and this one has no anchor. ${quoteIt}`, offset)
-      }
-      if (node.anchor && (anchors.get(node.anchor)?.range[0] ?? -1) < offset) anchors.set(node.anchor, node)
-      if (isScalar(node)) {
-        const isCut = node.type === "PLAIN" && (node.value === null || typeof node.value === "string")
-        if (isCut && /^[ \t]*#[^\s#]/.test(text.slice(end, end + 80))) problems.push({ offset, message: cutByComment })
-        return scalarNode(node)
-      }
-      if (isSeq(node)) {
-        const written = node.flow ? text.slice(offset, end) : undefined
-        return { kind: "list", offset, end, written, items: node.items.map((it) => toNode(it, depth + 1, offset)) }
-      }
-      const [own, merged]: [Array<Entry>, Array<Node>] = [[], []]
-      for (const { key, value } of isMap(node) ? node.items : []) {
-        if (!isScalar(key)) throw new Refusal(`A key must be plain text. ${quoteIt}`, offset)
-        const inner = toNode(value, depth + 1, key.range[0])
-        if (key.type === "PLAIN" && key.source === "<<") merged.push(...(inner.kind === "list" ? inner.items : [inner]))
-        else own.push({ key: reveal(key.source), offset: key.range[0], node: inner })
-      }
-      const taken = new Set(own.map(({ key }) => key))
-      const inherited = merged.flatMap((it) => {
-        if (it.kind !== "object") throw new Refusal("Only an object can be merged with <<.", it.offset)
-        return it.entries.filter(({ key }) => !taken.has(key) && taken.add(key))
+export const parseYaml = (name: string, text: string, most = limits): Document =>
+  toDocument(
+    name,
+    text,
+    (problems) => {
+      const { contents, errors, warnings } = parseDocument(hide(text.replace(/\r(?!\n)/g, "\n")), {
+        prettyErrors: false,
+        uniqueKeys: false,
+        schema: "core",
+        resolveKnownTags: false
       })
-      return { kind: "object", offset, end, entries: [...own, ...inherited] }
-    }
-    if (!contents) throw new Refusal("It holds nothing but comments.")
-    return toNode(contents, 0, 0)
-  })
+      const [first] = [...errors, ...warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")]
+      if (first?.code === "RESOURCE_EXHAUSTION") throw new Refusal(tooDeep(most), first.pos[0])
+      if (first) {
+        // In `{ css: #total }` the comment takes the closing bracket, and the parser notices only lines later.
+        const swallowed = /:[ \t]+(#[^\s#][^\n"']{0,200}[}\]])[ \t\r]*$/dm.exec(text.slice(0, first.pos[1] + 1))
+        if (swallowed) throw new Refusal(cutByComment, swallowed.indices?.[1]?.[0])
+        const [line = ""] = text.slice(text.lastIndexOf("\n", first.pos[0]) + 1).split("\n", 1)
+        if (/^ *\u00A0|[:-]\u00A0/.test(line))
+          throw new Refusal("This line has a no-break space where YAML needs a plain one.", first.pos[0])
+        const cause =
+          causes[/^ *\t/.test(line) ? "TAB_AS_INDENT" : first.code] ??
+          "Check the indentation, and quote a value that starts with punctuation."
+        throw new Refusal(`This is not valid YAML. ${cause}`, first.pos[0])
+      }
+
+      const count = limiter(most)
+      const anchors = new Map<string, ParsedNode>()
+      const targets = new Map<ParsedNode, ParsedNode | undefined>()
+      const toNode = (node: ParsedNode | null, depth: number, around: number): Node => {
+        if (!node) return { kind: "scalar", offset: around, value: null, written: "" }
+        const [offset, end] = node.range
+        count(depth, offset)
+        if (isAlias(node)) {
+          if (!targets.has(node)) targets.set(node, anchors.get(node.source))
+          const target = targets.get(node)
+          if (target) return toNode(target, depth + 1, offset)
+          throw new Refusal(`A value that starts with * is an alias, and this one has no anchor. ${quoteIt}`, offset)
+        }
+        if (node.anchor && (anchors.get(node.anchor)?.range[0] ?? -1) < offset) anchors.set(node.anchor, node)
+        if (isScalar(node)) {
+          const isCut = node.type === "PLAIN" && (node.value === null || typeof node.value === "string")
+          if (isCut && /^[ \t]*#[^\s#]/.test(text.slice(end, end + 80)))
+            problems.push({ offset, message: cutByComment })
+          return scalarNode(node)
+        }
+        if (isSeq(node)) {
+          const written = node.flow ? text.slice(offset, end) : undefined
+          return { kind: "list", offset, end, written, items: node.items.map((it) => toNode(it, depth + 1, offset)) }
+        }
+        const [own, merged]: [Array<Entry>, Array<Node>] = [[], []]
+        for (const { key, value } of isMap(node) ? node.items : []) {
+          if (!isScalar(key)) throw new Refusal(`A key must be plain text. ${quoteIt}`, offset)
+          const inner = toNode(value, depth + 1, key.range[0])
+          if (key.type === "PLAIN" && key.source === "<<")
+            merged.push(...(inner.kind === "list" ? inner.items : [inner]))
+          else own.push({ key: reveal(key.source), offset: key.range[0], node: inner })
+        }
+        const taken = new Set(own.map(({ key }) => key))
+        const inherited = merged.flatMap((it) => {
+          if (it.kind !== "object") throw new Refusal("Only an object can be merged with <<.", it.offset)
+          return it.entries.filter(({ key }) => !taken.has(key) && taken.add(key))
+        })
+        return { kind: "object", offset, end, entries: [...own, ...inherited] }
+      }
+      if (!contents) throw new Refusal("It holds nothing but comments.")
+      return toNode(contents, 0, 0)
+    },
+    most
+  )

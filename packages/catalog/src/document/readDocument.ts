@@ -11,11 +11,16 @@ const unreadable = (name: string, problem: Problem): Document => ({
   problems: [problem]
 })
 
-const tooLarge = { message: `It is larger than ${limits.bytes / 2 ** 20} MB.` }
+const tooLarge = (bytes: number) => ({ message: `It is larger than ${bytes / 2 ** 20} MB.` })
 
 /** Parses what a file holds, with or without a byte order mark. */
-export const parseContent = (name: string, content: string | Uint8Array, parse: Parser): Document => {
-  if (Buffer.byteLength(content) > limits.bytes) return unreadable(name, tooLarge)
+export const parseContent = (
+  name: string,
+  content: string | Uint8Array,
+  parse: Parser,
+  { bytes } = limits
+): Document => {
+  if (Buffer.byteLength(content) > bytes) return unreadable(name, tooLarge(bytes))
   const text = typeof content === "string" ? content.replace(/^\uFEFF/, "") : new TextDecoder().decode(content)
   if (text.includes("\0") || (typeof content !== "string" && !isUtf8(content)))
     return unreadable(name, { message: "It is not UTF-8 text. Save it as UTF-8." })
@@ -33,7 +38,7 @@ const causes: Readonly<Record<string, string>> = {
 export const readDocument = (path: string, name: string, parse: Parser): Document => {
   let content: Buffer
   try {
-    if (statSync(path).size > limits.bytes) return unreadable(name, tooLarge)
+    if (statSync(path).size > limits.bytes) return unreadable(name, tooLarge(limits.bytes))
     content = readFileSync(path)
   } catch (error) {
     const code = error instanceof Error && "code" in error ? `${error.code}` : "unknown error"

@@ -1,4 +1,6 @@
-export { childOf, type Node, scalarText } from "../document/Document.ts"
+export { childOf, type Node, offsetAt, plainValue, scalarText } from "../document/Document.ts"
+export { parseYaml } from "../document/parseYaml.ts"
+export { parseContent } from "../document/readDocument.ts"
 export { stepNodes } from "./factsOf.ts"
 export { decodeSteps, parseSteps } from "./parseSteps.ts"
 export * from "./StepFile.ts"

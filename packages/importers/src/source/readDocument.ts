@@ -1,10 +1,10 @@
-import { isUtf8 } from "node:buffer"
 import { readFileSync, realpathSync, statSync } from "node:fs"
-import { isOwnPath, repositoryPath } from "@vera/catalog"
+import { isOwnPath, parseJson as parseJsonTree, repositoryPath } from "@vera/catalog"
+import { offsetAt, parseContent, parseYaml, plainValue } from "@vera/catalog/steps"
 import * as Predicate from "effect/Predicate"
-import { printParseErrorCode, visit } from "jsonc-parser"
-import { isNode, LineCounter, parseDocument } from "yaml"
-import { cutShort, maxDepth, notUtf8, SourceError, tooDeep } from "./SourceError.ts"
+import { lineFinder } from "./lineFinder.ts"
+import { parseJson } from "./loose.ts"
+import { cutShort, maxDepth, SourceError } from "./SourceError.ts"
 
 export type Path = ReadonlyArray<string | number>
 
@@ -27,79 +27,37 @@ export const readSource = (root: string, path: string): Buffer => {
   return readFileSync(path)
 }
 
-const checkDepth = (value: unknown, depth = 0): void => {
-  if (depth > maxDepth) throw tooDeep()
-  if (Predicate.isObject(value)) for (const part of Object.values(value)) checkDepth(part, depth + 1)
-}
-
-const readJson = (text: string) => {
-  const lines = new Map<string, number>()
-  const scan = () => {
-    let depth = 0
-    const note = (_: number, __: number, line: number, ___: number, path: () => Path) => {
-      if (++depth > maxDepth) throw tooDeep(line + 1)
-      lines.set(path().join("\0"), line + 1)
-    }
-    const leave = () => void depth--
-    visit(
-      text,
-      {
-        onObjectBegin: note,
-        onArrayBegin: note,
-        onObjectEnd: leave,
-        onArrayEnd: leave,
-        onLiteralValue: (_, __, ___, line, ____, path) => void lines.set(path().join("\0"), line + 1),
-        onError: (code, offset, length, line) => {
-          if (/^[}\]]/.test(text.slice(offset)) && text.slice(0, offset).trimEnd().endsWith(","))
-            throw new SourceError("It is not valid JSON: a comma has nothing after it", line + 1)
-          if (depth > 0 && offset + length >= text.trimEnd().length) throw cutShort(line + 1)
-          const what = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&")
-          throw new SourceError(`It is not valid JSON: ${what.toLowerCase()}`, line + 1)
-        }
-      },
-      { disallowComments: true }
-    )
-  }
-  const lineOf = (path: Path) => {
-    if (lines.size === 0) scan()
-    return lines.get(path.join("\0"))
-  }
-  try {
-    return { value: JSON.parse(text) as unknown, lineOf }
-  } catch {
-    // JSON.parse gives no line, and its message quotes the text.
-    scan()
-    throw new SourceError("It is not valid JSON")
-  }
-}
-
-const readYaml = (text: string) => {
-  const lineCounter = new LineCounter()
-  const document = parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, stringKeys: true })
-  const [error] = document.errors
-  if (error?.code === "RESOURCE_EXHAUSTION") throw tooDeep()
-  if (error)
-    throw new SourceError(
-      `It is not valid YAML: ${error.code.toLowerCase().replaceAll("_", " ")}`,
-      error.linePos?.[0].line
-    )
-  const lineOf = (path: Path) => {
-    const node = document.getIn(path, true)
-    return isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : undefined
-  }
-  return { value: document.toJS({ maxAliasCount: 10_000 }) as unknown, lineOf }
-}
+const isTooDeep = (value: unknown, depth = 0): boolean =>
+  depth > maxDepth || (Predicate.isObject(value) && Object.values(value).some((it) => isTooDeep(it, depth + 1)))
 
 /** Reads JSON, or YAML if the file is named so. It throws a `SourceError`, or the file system's error. */
 export const readDocument = (root: string, path: string): Document => {
-  const bytes = readSource(root, path)
-  const text = new TextDecoder().decode(bytes)
-  if (text.includes("\0") || !isUtf8(bytes)) throw notUtf8()
-  if (!text.trim()) throw new SourceError("It is empty")
-  if (/^\s*```/.test(text)) throw new SourceError("It starts with a Markdown fence (```). Remove it")
-  const { value, lineOf } = /\.ya?ml$/i.test(path) ? readYaml(text.replace(/\r\n?/g, "\n")) : readJson(text)
-  checkDepth(value)
   const file = repositoryPath(root, path)
-  const nearest = (path: Path): number => (path.length > 0 ? (lineOf(path) ?? nearest(path.slice(0, -1))) : 1)
-  return { file, value, at: (path) => `${file}:${nearest(path)}` }
+  const bytes = readSource(root, path)
+  const isYaml = /\.ya?ml$/i.test(path)
+  // Only aliases make more values than there are bytes.
+  const limits = { bytes: maxBytes, depth: maxDepth, values: bytes.length + 200_000 }
+  const { text, problems } = parseContent(
+    file,
+    bytes,
+    (name, text) => ({ name, text, root: undefined, problems: [] }),
+    limits
+  )
+  if (problems[0]) throw new SourceError(problems[0].message.replace(/\.$/, ""))
+  const lineAt = lineFinder(text)
+  // Positions take ten times as long as `JSON.parse`, so they are read only once a line is asked for.
+  let parsed: ReturnType<typeof parseYaml> | undefined
+  const tree = () => (parsed ??= (isYaml ? parseYaml : parseJsonTree)(file, text, limits))
+  const at = (path: Path) => `${file}:${lineAt(offsetAt(tree(), path.map(String)) ?? 0)}`
+  const quick = isYaml ? undefined : parseJson(text)
+  if (quick !== undefined && !isTooDeep(quick)) return { file, value: quick, at }
+  const {
+    root: node,
+    problems: [problem]
+  } = tree()
+  if (node) return { file, value: plainValue(node), at }
+  const line = lineAt(problem?.offset ?? 0)
+  const isOpen =
+    !isYaml && /^\s*\{/.test(text) && (!text.trimEnd().endsWith("}") || (problem?.offset ?? 0) >= text.trimEnd().length)
+  throw isOpen ? cutShort(line) : new SourceError(`${problem?.message}`.replace(/\.$/, ""), line)
 }
