@@ -1,11 +1,12 @@
 // Runs Postman collections against a local API with Newman and, once imported, with Vera. It compares the verdict of
 // every assertion, and the time from start to exit.
-// Usage: node bench/newman.mjs <folder in which newman is installed> [runs]
+// Usage: node bench/newman.mjs <folder in which newman is installed> [runs] [verdicts]
 import { execFile, execFileSync } from "node:child_process"
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
 import { password, shopCollection, startShop } from "../packages/importers/test/shop.mjs"
+import { scriptCollection, scripts, startResponses } from "../packages/importers/test/verdicts.mjs"
 
 const newman = resolve(process.argv[2] ?? ".", "node_modules/newman/bin/newman.js")
 const runs = Number(process.argv[3] ?? 5)
@@ -30,6 +31,25 @@ const veraVerdicts = (test, results) => {
   }
   return verdicts
 }
+
+/** The verdicts that the importer's tests expect must be Newman's. */
+const checkVerdicts = async () => {
+  const [server, cwd] = [await startResponses(), mkdtempSync(join(tmpdir(), "vera-newman-"))]
+  for (let at = 0; at < 5; at++) {
+    writeFileSync(join(cwd, "scripts.json"), JSON.stringify(scriptCollection(server.url, at)))
+    await timed(cwd, newman, "run", "scripts.json", "-r", "json", "--reporter-json-export", "newman.json")
+    const { failures } = JSON.parse(readFileSync(join(cwd, "newman.json"), "utf8")).run
+    const failed = new Set(failures.map(({ cursor }) => cursor.position))
+    for (const { code } of scripts.filter((it, index) => failed.has(index) !== (it.verdicts[at] === "F"))) {
+      console.error(`Newman's verdict on response ${at} is not the recorded one: ${code}`)
+      process.exitCode = 1
+    }
+  }
+  server.close()
+  rmSync(cwd, { recursive: true })
+  console.log(`${scripts.length} scripts on 5 responses`)
+}
+if (process.argv[4] === "verdicts") await checkVerdicts()
 
 const shop = await startShop()
 const rows = []

@@ -35,7 +35,7 @@ export interface Needs {
 
 /**
  * What one format makes of its files; the same files always give the same. A converter writes URLs and credentials as
- * the source has them, and passes the source's text through `literal`. `applyRules` then makes it safe to keep.
+ * the source has them, and passes the source's text through `escapeTemplate`. `applyRules` then makes it safe to keep.
  */
 export interface Conversion {
   readonly tests: ReadonlyArray<ConvertedTest>

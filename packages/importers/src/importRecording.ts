@@ -4,6 +4,7 @@ import { join } from "node:path"
 import type { VeraError } from "@vera/core"
 import { escapeTemplate, type Step } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
+import { escape as escapeRegex } from "effect/RegExp"
 import type { Conversion } from "./Conversion.ts"
 import { converters } from "./formats.ts"
 import type { ImportReport } from "./ImportReport.ts"
@@ -26,9 +27,7 @@ const unquote = (text: string): string =>
 
 /** A recording checks that it ends on the page that it ended on, whatever ids are in its path. */
 const endsAt = (url: string): Step => {
-  const parts = new URL(url).pathname
-    .split("/")
-    .map((part) => (/\d/.test(part) ? "[^/]+" : part.replace(/[$()*+.^|[\]]/g, "\\$&")))
+  const parts = new URL(url).pathname.split("/").map((part) => (/\d/.test(part) ? "[^/]+" : escapeRegex(part)))
   return { action: "expect", url: { regex: `//[^/]+${parts.join("/")}([?#]|$)` } }
 }
 
@@ -47,8 +46,7 @@ const convert = async (recording: Recording): Promise<Conversion> => {
     const file = join(root, "recording.spec.ts")
     const head = `import { test } from "@playwright/test"\ntest("recording", async ({ page, context }) => { await page.goto('/vera-0-')`
     writeFileSync(file, [head, ...marked, "})"].join("\n"))
-    const convertSpec = await converters.playwright?.()
-    if (!convertSpec) throw new Error("The Playwright importer is missing.")
+    const convertSpec = await converters.playwright()
     const conversion = await convertSpec({ root, files: [file] })
     const restore = (text: string) => escapeTemplate(values[Number(/^\/vera-(\d+)-$/.exec(text)?.[1])] ?? "") || text
     const tests = conversion.tests.map(({ test }) => ({

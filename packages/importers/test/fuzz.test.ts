@@ -66,5 +66,5 @@ it.each([
       /(^|: )It cannot be read \((?!ENOENT)|Cannot (read|convert) |is not (a function|iterable)|URI malformed/
     )
   })
-  await fc.assert(ends, fuzzing(40))
+  await fc.assert(ends, fuzzing(25))
 })

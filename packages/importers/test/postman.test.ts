@@ -1,5 +1,9 @@
-import { expect, it } from "vitest"
+import { needsBrowser } from "@vera/core/steps"
+import { convertSuite } from "@vera/importers"
+import { createRunner } from "@vera/runner"
+import { expect, it, onTestFinished } from "vitest"
 import { collection, project } from "./project.ts"
+import { scriptCollection, scripts, startResponses } from "./verdicts.mjs"
 
 const request = (name, url, script = "", more = {}) => ({
   name,
@@ -56,9 +60,10 @@ it("leaves an unconverted step, with its line, for what it cannot follow, and ru
 })
 
 it.each([
-  "function check(item) { pm.expect(item.id).to.exist }\nconst all = pm.response.json().items.map(check)",
-  'try { pm.response.json() } catch { throw new Error("Not JSON") }',
-  'pm.expect(pm.response.json().error || "none").to.not.eql("bad")'
+  "pm.expect(pm.response.code).to.be(200)",
+  "pm.response.json().active.should.be.true",
+  'if (CryptoJS.ready) pm.environment.set("a", 1)',
+  "setTimeout(() => pm.response.to.be.ok, 10)"
 ])("marks a test incomplete rather than weaken it: %j", async (script) => {
   const { tests } = await project({ "a.json": collection([request("A", "localhost/a", script)]) }).import("postman")
   expect(tests[0].complete).toBe(false)
@@ -79,4 +84,43 @@ it("writes no credential from a query, a cookie variable or an environment that 
 
 it("tells how to export a version 1 collection", async () => {
   await expect(project({ "a.json": { requests: [] } }).import("postman", "a.json")).rejects.toThrow(/version 1.*2\.1/)
+})
+
+it("gives Newman's verdict on each response, and starts no browser", async () => {
+  const server = await startResponses()
+  const runner = createRunner({ baseUrl: server.url, evidence: "never" })
+  onTestFinished(() => Promise.all([runner.close(), server.close()]))
+  const { item, ...rest } = scriptCollection(server.url)
+  // Alone in its collection, each request is a test of its own.
+  const files = item.map((one, at) => [`${1000 + at}.json`, { ...rest, item: [one] }])
+  const { tests } = await convertSuite({ format: "postman", cwd: project(Object.fromEntries(files)).cwd, paths: ["."] })
+  // One run for each response: the request, then each script's steps.
+  const owners = tests.flatMap(({ test }, script) => test.steps.slice(script && 1).map(() => script))
+  const steps = tests.flatMap(({ test }, script) => test.steps.slice(script && 1))
+  const variables = Object.assign({}, ...tests.map(({ test }) => test.variables))
+  const verdicts = scripts.map(() => [..."PPPPP"])
+  for (const at of [0, 1, 2, 3, 4]) {
+    const test = { name: "All", variables: { ...variables, at }, steps }
+    const results = (await runner.run(test)).attempts[0].steps
+    expect(results.at(-1).path[1]).toBe(steps.length - 1)
+    for (const { path, status } of results)
+      if (status === "failed" && path.reduce((part, key) => part[key], test).soft) verdicts[owners[path[1]]][at] = "F"
+  }
+  expect(scripts.map(({ code }, at) => ({ code, verdicts: verdicts[at].join("") }))).toEqual(scripts)
+  expect(scripts.filter((_, at) => needsBrowser(tests[at].test))).toEqual([])
+})
+
+it("sends a credential from a script only in a request, and computes with none", async () => {
+  const send = `pm.sendRequest({ url: "http://localhost/in", method: "POST",
+    body: { mode: "raw", raw: JSON.stringify({ password: pm.environment.get("password") }) } })`
+  const compute = `pm.environment.set("password", "letmein")
+    pm.expect(pm.response.json().basic).to.eql(btoa(pm.environment.get("password") + pm.response.json().salt))`
+  const it = project({
+    "a.json": collection([request("A", "localhost/a", send)]),
+    "b.json": collection([request("B", "localhost/b", compute)])
+  })
+  const report = await it.import("postman")
+  expect(report.tests.map((test) => test.complete)).toEqual([true, false])
+  expect(report.step(0, 1).json).toEqual({ password: "{{password}}" })
+  expect(it.written()).not.toContain("letmein")
 })

@@ -1,9 +1,8 @@
 import { isCredentialName } from "@vera/core/plain"
-import type { Pattern, Step, StepOf } from "@vera/core/steps"
+import { escapeTemplate, type Pattern, type Step, type StepOf } from "@vera/core/steps"
 import type { Node } from "oxc-parser"
-import { literal, variableName } from "../rules/literal.ts"
+import { variableName } from "../rules/literal.ts"
 import type { SourceFile } from "./language/SourceFiles.ts"
-import { StepWriter } from "./StepWriter.ts"
 import { Journal } from "./value/Journal.ts"
 import { codeOf, concat, dataOf, entriesOf, fold, fromPlain, regexIn, variable } from "./value/residual.ts"
 import {
@@ -20,7 +19,11 @@ import {
   type Value
 } from "./value/Value.ts"
 
-export const limits = { operations: 2_000_000, calls: 100, nesting: 24, steps: 5_000, tests: 5_000 }
+export const limits = {
+  ...{ operations: 2_000_000, calls: 100, nesting: 24, steps: 5_000, tests: 5_000 },
+  /** Of a test that is past another limit. */
+  keptSteps: 200
+}
 
 /** Ends the evaluation of a test or file that is past a limit. */
 export class Exhausted {
@@ -38,7 +41,9 @@ export interface Frame {
 }
 
 /** One spec file's evaluation: the steps so far, and the means to put values into them. */
-export class Run extends StepWriter {
+export class Run {
+  steps: Array<Step> = []
+  names = 0
   /** How many steps have been made, dropped ones too. */
   ticks = 0
   fuel = limits.operations
@@ -65,8 +70,34 @@ export class Run extends StepWriter {
   /** Files that the suite writes, whose content is therefore not known. */
   readonly written = new Set<string>()
 
-  constructor(readonly root: string) {
-    super()
+  constructor(readonly root: string) {}
+
+  /** Starts on a test, whatever state the one before was stopped in. */
+  startTest(steps: Array<Step>): void {
+    Object.assign(this, { steps, fuel: limits.operations, calls: 0, nesting: 0, endings: [] })
+    Object.assign(this, { frame: undefined, isDeclaring: false, isSymbolic: false, doubt: undefined })
+  }
+
+  fresh(hint = "value"): string {
+    return `${hint}_${++this.names}`
+  }
+
+  /** The steps that some work makes, kept apart. */
+  capture(work: () => void): Array<Step> {
+    const steps: Array<Step> = []
+    this.into(steps, work)
+    return steps
+  }
+
+  /** Does some work whose steps go to this list, which keeps them if the work throws. */
+  into<A>(steps: Array<Step>, work: () => A): A {
+    const outer = this.steps
+    this.steps = steps
+    try {
+      return work()
+    } finally {
+      this.steps = outer
+    }
   }
 
   get source(): string {
@@ -130,7 +161,7 @@ export class Run extends StepWriter {
   fail(message: Value): never {
     this.emit({
       action: "fail",
-      message: typeof message === "string" ? literal(message) : "The suite throws an error here",
+      message: typeof message === "string" ? escapeTemplate(message) : "The suite throws an error here",
       note: this.source
     })
     throw new Halt()
@@ -188,12 +219,12 @@ export class Run extends StepWriter {
     const value = dataOf(given)
     if (value === undefined || !(isPrimitive(value) || value instanceof Dynamic)) return refuse(value, wanted)
     const whole = concat(value)
-    if (typeof whole === "string") return literal(whole)
+    if (typeof whole === "string") return escapeTemplate(whole)
     const parts = whole.facts.parts ?? [whole]
     // A brace or backslash next to a placeholder would be read as a part of it.
     if (parts.some((part, index) => index < parts.length - 1 && typeof part === "string" && /[{\\]$/.test(part)))
       return `{{${this.hold(new Dynamic(whole.code))}}}`
-    return parts.map((part) => (typeof part === "string" ? literal(part) : `{{${this.hold(part)}}}`)).join("")
+    return parts.map((part) => (typeof part === "string" ? escapeTemplate(part) : `{{${this.hold(part)}}}`)).join("")
   }
 
   /**
@@ -217,7 +248,7 @@ export class Run extends StepWriter {
   json(value: Value): unknown {
     return fold<unknown>(value, {
       leaf: (it) => {
-        if (typeof it === "string") return literal(it)
+        if (typeof it === "string") return escapeTemplate(it)
         if (typeof it === "number" && !Number.isFinite(it)) return `{{${this.hold(new Dynamic(codeOf(it)))}}}`
         if (!(it instanceof Dynamic)) return isPrimitive(it) ? it : refuse(it, "A value")
         return (it.facts.parts?.length ?? 0) > 1 ? this.text(it) : `{{${this.hold(it)}}}`

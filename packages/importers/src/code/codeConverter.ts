@@ -3,7 +3,7 @@ import type { Step, StepTest } from "@vera/core/steps"
 import type { ConvertedTest, Converter, Loss } from "../Conversion.ts"
 import { Modules } from "./language/Modules.ts"
 import { SourceFiles } from "./language/SourceFiles.ts"
-import { globalsOf } from "./library/globals.ts"
+import { globalScope } from "./library/globals.ts"
 import { packageOf } from "./library/packages.ts"
 import { Run } from "./Run.ts"
 import type { Framework } from "./suite/Framework.ts"
@@ -13,15 +13,13 @@ import { rebaseExpectations } from "./suite/rebaseExpectations.ts"
 import { lineage, Suite } from "./suite/Suite.ts"
 import { type Draft, shareGroups } from "./suite/shareGroups.ts"
 import { readingWith } from "./value/residual.ts"
-import { Host, Unknown, Unsupported, type Value } from "./value/Value.ts"
+import { Host, type Value } from "./value/Value.ts"
 
 interface DraftTest extends Draft {
   readonly origin: ConvertedTest["origin"]
   readonly source: string
   readonly fields: Partial<StepTest>
 }
-
-const reasonOf = (error: unknown) => (error instanceof Unsupported ? error.reason : stopReason(error))
 
 const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: string, losses: Array<Loss>) => {
   const file = files.nameOf(path)
@@ -35,17 +33,13 @@ const convertSpec = (run: Run, files: SourceFiles, framework: Framework, path: s
       suite.current.losses.push({
         action: "unconverted",
         source: run.source || `${files.nameOf(other)}:1`,
-        reason: reasonOf(error)
+        reason: stopReason(error)
       })
       return undefined
     }
   }
   const dialect = framework.open({ path, run, files, suite, load, note })
-  const globals = new Host("the global scope", {
-    get: (name) => ({ value: new Unknown(`"${name}" is not defined in the suite`) })
-  })
-  const names = { ...globalsOf(run), ...dialect.globals, global: globals, globalThis: globals }
-  for (const [name, value] of Object.entries(names)) globals.define(name, value)
+  const globals = globalScope(run, dialect.globals)
   const packages = new Map<string, Value>()
   const modules = new Modules(run, files, globals, (name) => {
     if (!packages.has(name)) packages.set(name, dialect.packageOf(name) ?? packageOf(run, files, name))
@@ -124,7 +118,7 @@ export const codeConverter =
         drafts.push(...converted.tests)
         baseUrl ??= converted.baseUrl
       } catch (error) {
-        const reason = reasonOf(error)
+        const reason = stopReason(error)
         losses.push({ source: /^\S+:\d+/.exec(reason)?.[0] ?? `${file}:1`, reason, kind: "unreadable" })
       }
       await setImmediate()

@@ -83,7 +83,10 @@ const locatorMatchers =
         expect({ hasClass: Object.fromEntries(names.map((name) => [name, !isNegated])) }, options)
       },
       toHaveJSProperty: (name, expected, options) =>
-        expect({ property: { [run.text(name)]: negatedIf(isNegated, { equals: run.json(expected) }) } }, options),
+        expect(
+          { property: { [run.text(name)]: negatedIf(isNegated, { equals: run.json(expected), strict: true }) } },
+          options
+        ),
       // Such an element is always there to be found.
       ...valueMatchersOf(run, isNegated)
     })

@@ -1,6 +1,7 @@
 import { closure, constantCase, isCredentialName } from "@vera/core/plain"
-import { escapeTemplate, solePlaceholder } from "@vera/core/steps"
+import { escapeTemplate, type Step, solePlaceholder } from "@vera/core/steps"
 import type { Credential } from "../Conversion.ts"
+import { everyStep } from "../code/suite/tidySteps.ts"
 import { variableName } from "../rules/literal.ts"
 import { fields, list, text } from "../source/loose.ts"
 
@@ -40,6 +41,8 @@ export class Variables {
   readonly written = new Map<string, { readonly value: unknown } | undefined>()
   /** The test's defaults: what was read before any script set it. */
   readonly defaults = new Map<string, unknown>()
+  /** By their names in steps, the variables that a script may find unset. */
+  readonly mayBeUnset = new Map<string, "never set" | "set under a condition">()
   /** Why a text that was filled in is not whole. */
   readonly problems: Array<string> = []
   /** How URLs start, with the origin that each start comes to. */
@@ -88,10 +91,18 @@ export class Variables {
   }
 
   /** The defaults that these steps read, directly or through another. */
-  defaultsOf(steps: unknown): Record<string, unknown> {
+  defaultsOf(steps: ReadonlyArray<Step>): Record<string, unknown> {
     const words = (value: unknown) => JSON.stringify(value ?? "").match(/\w+/g) ?? []
     const read = closure(words(steps), (name) => words(this.defaults.get(name)))
-    return Object.fromEntries([...this.defaults].filter(([name]) => read.has(name)))
+    const all = everyStep(steps)
+    const sent = JSON.stringify(all.filter((it) => it.action !== "script" && !("steps" in it)))
+    const checked = JSON.stringify(all.map((it) => (it.action === "if" ? it.condition : it.action === "expect" && it)))
+    // Empty stands for unset, unless a check tells them apart, or the environment has to give what a step sends.
+    const empty = [...this.mayBeUnset].flatMap(([name, why]) => {
+      const isAsked = new RegExp(`"${name}":\\{("not":\\{)?"exists"`).test(checked)
+      return isAsked || (why === "never set" && sent.includes(`{{${name}}}`)) ? [] : [[name, ""] as const]
+    })
+    return Object.fromEntries([...empty, ...this.defaults].filter(([name]) => read.has(name)))
   }
 
   /** A text that is a credential, whatever it is called. */

@@ -1,18 +1,20 @@
 import { basename, dirname, resolve } from "node:path"
+import { isCredentialName } from "@vera/core/plain"
 import type { Step, StepTest } from "@vera/core/steps"
 import * as Option from "effect/Option"
+import { anyStatus } from "../code/page/network.ts"
+import { Run } from "../code/Run.ts"
+import { readBy, tidySteps } from "../code/suite/tidySteps.ts"
 import { timeoutFor } from "../request/requestBody.ts"
 import { changesData } from "../rules/applyRules.ts"
-import { reachedSteps } from "../rules/mapSteps.ts"
+import { mapTest, reachedSteps } from "../rules/mapSteps.ts"
 import type { Part } from "../source/convertEach.ts"
 import { type Fields, fields, list, text, unlessEmpty } from "../source/loose.ts"
 import { type Document, type Path, readSource } from "../source/readDocument.ts"
 import { SourceError } from "../source/SourceError.ts"
 import { slug } from "../write/FileNames.ts"
 import { requestStep } from "./requestStep.ts"
-import { Output } from "./script/Output.ts"
 import { readScript, type Script } from "./script/readScript.ts"
-import { sandbox } from "./script/sandbox.ts"
 import type { Variables } from "./Variables.ts"
 
 /** A request, with what it inherits from the folders above it. */
@@ -58,20 +60,12 @@ const itemsIn = (node: Fields, above: Omit<Item, "request">, document: Document)
   })
 }
 
-/** Postman lets a script keep a value that is not there, so one that nothing reads must not fail the test. */
-const withoutUnread = (steps: ReadonlyArray<Step>): Array<Step> => {
-  const test = { name: "", steps }
-  const readers = reachedSteps(test, {}).map((it) =>
-    it.action === "set" ? Object.values(it.variables) : it.action === "if" ? it.condition : it
-  )
-  const read = new Set(JSON.stringify(readers).match(/\w+/g))
-  const kept = (some: ReadonlyArray<Step>): Array<Step> =>
-    some.flatMap((step): Array<Step> => {
-      if (step.action === "if") return [{ ...step, steps: kept(step.steps), else: step.else && kept(step.else) }]
-      return step.action === "set" && !Object.keys(step.variables).some((name) => read.has(name)) ? [] : [step]
-    })
-  const left = kept(steps)
-  return reachedSteps({ name: "", steps: left }, {}).length < readers.length ? withoutUnread(left) : left
+/** A script runs in a blank page, which is given no secret. */
+const withoutSecretScripts = (steps: ReadonlyArray<Step>, isSecret: (name: string) => boolean, source: string) => {
+  const reason = "A script computes with a credential, and steps send one only to the app"
+  const step = (it: Step): Step =>
+    it.action === "script" && readBy(it).some(isSecret) ? { action: "unconverted", source, reason } : it
+  return mapTest({ name: "", steps }, { step }).steps
 }
 
 export interface Collection {
@@ -79,6 +73,8 @@ export interface Collection {
   readonly path: string
   readonly document: Document
   readonly variables: Variables
+  /** The variables that are marked secret, by their names in steps. */
+  readonly secrets: ReadonlySet<string>
 }
 
 const maxFileBytes = 2 ** 20
@@ -87,7 +83,7 @@ const maxFileBytes = 2 ** 20
  * Postman sends a collection's requests in order, with one set of variables and cookies. Where that can matter, the
  * collection is one test; otherwise each request is.
  */
-export const convertCollection = ({ root, path, document, variables }: Collection): Part => {
+export const convertCollection = ({ root, path, document, variables, secrets }: Collection): Part => {
   const collection = fields(document.value)
   const items = itemsIn(collection, { titlePath: [], path: [], auth: {}, behaviour: {}, scripts: [] }, document)
   if (items.length === 0) throw new SourceError("It has no requests")
@@ -99,8 +95,8 @@ export const convertCollection = ({ root, path, document, variables }: Collectio
   const hasTests = items.some((item) =>
     item.scripts.some((it) => it.isTest && /\btests?\b|\bexpect\b|\.to\./.test(it.code))
   )
-  const expect = hasTests ? { status: { gte: 100 } } : undefined
-  const output = new Output()
+  const expect = hasTests ? anyStatus : undefined
+  const run = new Run(root)
   const toStep = (request: Fields) =>
     requestStep(request, { variables, readFile, auth: fields(request.auth), behaviour: {}, isFilled: true })
 
@@ -110,10 +106,11 @@ export const convertCollection = ({ root, path, document, variables }: Collectio
     const source = () => document.at(item.path)
     variables.startRequest()
     const follow = (added: Map<string, string> | undefined) =>
-      output.capture(() => {
-        const setting = { output, variables, name: titlePath.at(-1) ?? "", request: item.request, added, toStep }
-        for (const script of item.scripts) if (script.isTest === !added) readScript(script, sandbox(setting), output)
-      })
+      item.scripts
+        .filter((script) => script.isTest === !added)
+        .flatMap((script) =>
+          readScript(script, { run, variables, name: titlePath.at(-1) ?? "", request: item.request, added, toStep })
+        )
     const added = new Map<string, string>()
     const before = follow(added)
     const request = requestStep(item.request, { variables, auth, behaviour, readFile, added })
@@ -126,9 +123,14 @@ export const convertCollection = ({ root, path, document, variables }: Collectio
     return { titlePath, steps: [...before, { ...request, note, expect, store }, ...stuck, ...after] }
   })
 
+  const isSecret = (name: string) =>
+    secrets.has(name) ||
+    (isCredentialName(name) && (variables.defaults.has(name) || variables.credentials.some((it) => it.name === name)))
   const finish = (titlePath: ReadonlyArray<string>, given: ReadonlyArray<Step>, more: Partial<StepTest>) => {
     const name = titlePath.join(" › ")
-    const steps = withoutUnread(given)
+    // Postman lets a script keep a value that is not there, so one that nothing reads must not fail the test.
+    const [tidy = []] = tidySteps(run, [given])
+    const steps = withoutSecretScripts(tidy, isSecret, document.file)
     return {
       origin: { file: document.file, titlePath },
       test: { name, ...more, variables: unlessEmpty(variables.defaultsOf(steps)), steps }

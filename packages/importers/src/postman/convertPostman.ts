@@ -58,10 +58,11 @@ export const convertPostman: Converter = async (sources) => {
     const all = new Map([...globals, ...declared(variable ?? older), ...(chosen?.values ?? [])])
     const variables = new Variables(new Map(Array.from(all, ([name, it]) => [name, it.value])), place)
     used.push(variables)
-    const part = convertCollection({ root: sources.root, path, document, variables })
     const marked = [...all]
       .filter(([name, it]) => it.isSecret || secretNames.has(name))
       .map(([name, { value }]) => ({ name, value }))
+    const secrets = new Set(marked.map((it) => nameOf(it.name)))
+    const part = convertCollection({ root: sources.root, path, document, variables, secrets })
     return { ...part, credentials: [...marked, ...variables.credentials], environment: place }
   })
 

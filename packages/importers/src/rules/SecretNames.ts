@@ -1,6 +1,7 @@
 import { append, constantCase } from "@vera/core/plain"
+import { escapeTemplate } from "@vera/core/steps"
 import { isDistinctive } from "./credentials.ts"
-import { hasPlaceholder, literal } from "./literal.ts"
+import { hasPlaceholder } from "./literal.ts"
 
 export interface FoundSecret {
   readonly name: string
@@ -42,7 +43,7 @@ export class SecretNames {
     if (isDistinctive(value)) {
       const query = new URLSearchParams({ v: value }).toString().slice(2)
       const json = JSON.stringify(value).slice(1, -1)
-      for (const form of new Set([value, literal(value), query, query.replaceAll("+", "%20"), json])) {
+      for (const form of new Set([value, escapeTemplate(value), query, query.replaceAll("+", "%20"), json])) {
         const start = form.slice(0, startLength)
         append(this.forms, start, { form, name })
       }

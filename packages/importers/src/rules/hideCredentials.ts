@@ -1,11 +1,11 @@
 import { unescape as decode } from "node:querystring"
 import { isCredentialName, mentionsPassword } from "@vera/core/plain"
-import type { Step, StepOf, Target } from "@vera/core/steps"
+import { escapeTemplate, type Step, type StepOf, type Target } from "@vera/core/steps"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import type { Conversion, Needs } from "../Conversion.ts"
 import { isDistinctive, isOpaque, tokenShapes } from "./credentials.ts"
-import { hasPlaceholder, literal, placeholders } from "./literal.ts"
+import { hasPlaceholder, placeholders } from "./literal.ts"
 import { mapSteps, mapStrings, reachedSteps, type Variables } from "./mapSteps.ts"
 import type { SecretNames } from "./SecretNames.ts"
 
@@ -73,8 +73,8 @@ const hideRequest = (step: StepOf<"http">, hide: Hide): Step => {
   return {
     ...step,
     url: username ? `${scheme}${rest}` : step.url,
-    // A key is often sent as the user name, with no password.
     body: step.body && hideInText(step.body, hide),
+    // A key is often sent as the user name, with no password.
     auth: auth && {
       username: auth.password.length > 1 ? auth.username : hide(auth.username, "API_KEY"),
       password: auth.password.length > 1 ? hide(auth.password, "PASSWORD") : auth.password
@@ -139,7 +139,7 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
       return isCarrier(name) ? hider(source)(text, isCredentialName(name) ? name : `${name}_SECRET`) : text
     })
 
-  const stated = new Map(given.credentials?.map(({ name, value }) => [literal(value), name]))
+  const stated = new Map(given.credentials?.map(({ name, value }) => [escapeTemplate(value), name]))
   const hideStated = (text: string, source: string) =>
     stated.has(text) ? names.hide(text, `${stated.get(text)}`, source) : text
   let focused: Target | undefined
@@ -158,7 +158,7 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
     variables: (values, source) => mapStrings(values, (text) => hideStated(text, source))
   })
   for (const { name, value } of given.credentials ?? [])
-    names.hide(literal(value), name, given.tests[0]?.origin.file ?? "")
+    names.hide(escapeTemplate(value), name, given.tests[0]?.origin.file ?? "")
   for (let known = -1; known < carriers.size; ) {
     known = carriers.size
     conversion = mapSteps(conversion, { variables })
@@ -171,8 +171,10 @@ export const hideCredentials = (given: Conversion, names: SecretNames): Conversi
     variables: Record.filter(needs.variables, (value, name) => {
       const hide = hider("the environment")
       const isSecret =
-        isCarrier(name) || stated.has(literal(value)) || hideInText(value, (it, hint) => hide(it, hint)) !== value
-      const hidden = isSecret && value ? hide(literal(value), name) : value
+        isCarrier(name) ||
+        stated.has(escapeTemplate(value)) ||
+        hideInText(value, (it, hint) => hide(it, hint)) !== value
+      const hidden = isSecret && value ? hide(escapeTemplate(value), name) : value
       if (hidden !== value && !moved.has(name)) moved.set(name, hidden)
       return hidden === value
     })

@@ -1,10 +1,7 @@
 import { escapeTemplate } from "@vera/core/steps"
 import { mapStrings } from "./mapSteps.ts"
 
-/** The source's own text as a step's string: braces in it name no variable. */
-export const literal = escapeTemplate
-
-export const escapeJson = <A>(value: A): A => mapStrings(value, literal)
+export const escapeJson = <A>(value: A): A => mapStrings(value, escapeTemplate)
 
 /** Finds each placeholder, and captures what stands between its braces. */
 export const placeholders = /(?<!\\)\{\{\s*([^{}]+?)\s*\}\}/g

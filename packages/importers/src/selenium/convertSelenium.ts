@@ -92,7 +92,7 @@ const open = (spec: Spec): Dialect => {
     elementIsSelected: ofElement({ checked: true }),
     elementIsNotSelected: ofElement({ checked: false }),
     stalenessOf: ofElement({ attached: false }),
-    alertIsPresent: () => condition(alert),
+    alertIsPresent: () => expecting({ dialog: { exists: true } }, alert),
     ableToSwitchToFrame: (frame) => condition(() => enter(frame) ?? true)
   })
   const enter = (frame: Value) => {

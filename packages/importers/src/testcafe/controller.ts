@@ -1,9 +1,8 @@
 import { dirname } from "node:path"
-import { type Check, checks, expectTrue } from "../code/assertion/check.ts"
+import { type Check, checks, expectWithin } from "../code/assertion/check.ts"
 import { awaited, call } from "../code/language/calls.ts"
 import { retrying } from "../code/language/control.ts"
 import { fixedNumber, fixedText, member, option, optionsOf } from "../code/language/members.ts"
-import { binary, logical } from "../code/language/operators.ts"
 import { pause } from "../code/library/globals.ts"
 import { clickOn, fileAt, perform, pointAt, resize, typeKeys } from "../code/page/actions.ts"
 import { consoleEvents } from "../code/page/listeners.ts"
@@ -71,17 +70,11 @@ const assertionsOf = (cafe: Controlling, actual: Value, next: Host): Host => {
     [opposite]: assert(count, (value, [expected]) => check(run, value, expected, true))
   })
   const within = (isNegated: boolean) =>
-    assert(2, (value, [low, high]) =>
-      expectTrue(
-        run,
-        logical(run, "&&", binary(run, ">=", value, low), () => binary(run, "<=", value, high)),
-        isNegated
-      )
-    )
+    assert(2, (value, [low, high]) => expectWithin(run, value, low, high, isNegated))
   return api("expect", {
     ...pair("eql", "notEql", checks.equal),
     ...pair("ok", "notOk", checks.truthy, 0),
-    ...pair("contains", "notContains", checks.contain),
+    ...pair("contains", "notContains", checks.include),
     ...pair("match", "notMatch", checks.match),
     ...pair("typeOf", "notTypeOf", checks.type),
     ...Object.fromEntries(

@@ -219,9 +219,8 @@ const open = (spec: Spec): Dialect => {
       callHook(page === undefined ? undefined : fn(() => cafe.open(page)), t)
       for (const work of [shared("before"), hook(test, "before") ?? hook(fixture, "beforeEach")]) callHook(work, t)
       // An error that the app does not catch fails a test.
-      const forgives =
-        lineage(test).some((it) => it.settings.some(([key]) => key === "skipJsErrors")) ||
-        option(run, config, "skipJsErrors")
+      const [forgives = true] = [settingOf(test, "skipJsErrors") ?? option(run, config, "skipJsErrors") ?? false].flat()
+      if (typeof forgives !== "boolean") run.lose("Only some of the page's errors are forgiven")
       if (!forgives)
         run.atEnd(
           () =>

@@ -32,6 +32,9 @@ describe("code that is not understood", () => {
     "try { await other() } catch {}",
     "test.skip(await page.isVisible('a'))",
     "expect(false).toBeTruthy()",
+    "await require('util').promisify(other.exec)('seed')",
+    "const want = { a: 1 }; require('lodash').set(want, 'b', 2)",
+    "require('fs').readFile('a.spec.ts', 'utf8', () => expect(1).toBe(2))",
     "while (true) {}",
     "const again = () => again(); again()",
     "let s = 'ab'; for (;;) s += s",
@@ -53,6 +56,22 @@ describe("code that is not understood", () => {
   ])("does so in Cypress too: %s", async (body) => {
     const { tests, lostBy } = await convert("cypress", { "a.cy.js": `it("t", () => { cy.visit("/")\n${body} })` })
     expect(lostBy(tests[0])[0]?.source).toBe("a.cy.js:2")
+  })
+
+  it.each([
+    ["skipJsErrors(false)", "expect"],
+    ["skipJsErrors({ message: /ads/ })", "unconverted"]
+  ])("does not let TestCafe's %s forgive every error", async (setting, action) => {
+    const code = `fixture("f").page("http://localhost/").${setting}\ntest("t", async () => {})`
+    const { tests, stepsOf } = await convert("testcafe", { "a.js": code })
+    expect(stepsOf(tests[0]).map((it) => it.action)).toContain(action)
+  })
+
+  it("keeps Selenium's wait for an alert that is not answered", async () => {
+    const code = `const { Builder, until } = require("selenium-webdriver")
+      it("t", () => new Builder().build().wait(until.alertIsPresent()))`
+    const { tests } = await convert("selenium", { "a.test.js": code })
+    expect(tests[0].steps).toMatchObject([{ action: "expect", dialog: { exists: true } }])
   })
 
   it("keeps an assertion that depends on the environment", async () => {

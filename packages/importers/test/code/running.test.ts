@@ -17,8 +17,8 @@ const verdicts = async (runner, tests) => {
 
 /** Assertions that are bound to fail need not wait long. */
 const impatient = (test) =>
-  JSON.parse(JSON.stringify({ ...test, expectTimeoutMs: 400 }), (_, it) =>
-    /^(expect|retry|script)$/.test(it?.action) && it.timeoutMs ? { ...it, timeoutMs: 400 } : it
+  JSON.parse(JSON.stringify({ ...test, expectTimeoutMs: 150 }), (_, it) =>
+    /^(expect|retry|script)$/.test(it?.action) && it.timeoutMs ? { ...it, timeoutMs: 150 } : it
   )
 
 describe.each(Object.entries(suites))("an imported %s suite", (format, files) => {
@@ -82,15 +82,13 @@ describe("the evaluator", () => {
     ["known in advance", "[3, 'a-b']"],
     ["known only when the test runs", "await page.evaluate(() => [3, 'a-b'])"]
   ])("agrees with JavaScript on values that are %s", async (_, values) => {
-    const declared = programs.map(
-      (body, at) => `test("${at}", async ({ page }) => {
-        const [n, word] = ${values}
-        await page.evaluate((it) => { window.got = it }, (() => { ${body} })())
-        expect(await page.evaluate(() => window.got)).toEqual(${JSON.stringify(new Function("n", "word", body)(3, "a-b"))})
-      })`
-    )
+    const checks = programs.map((body) => {
+      const expected = JSON.stringify(new Function("n", "word", body)(3, "a-b"))
+      return `expect(await page.evaluate((it) => it, (() => { ${body} })())).toEqual(${expected})`
+    })
     const { tests, losses } = await convert("playwright", {
-      "a.spec.js": `import { test, expect } from "@playwright/test"\n${declared.join("\n")}`
+      "a.spec.js": `import { test, expect } from "@playwright/test"
+        test("all", async ({ page }) => { const [n, word] = ${values}\n${checks.join("\n")} })`
     })
     expect(losses).toEqual([])
     expect((await verdicts(runners[0], tests)).filter((it) => it.status !== "passed")).toEqual([])

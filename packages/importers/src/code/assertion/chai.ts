@@ -1,11 +1,24 @@
+import { canonical } from "@vera/core/plain"
 import { awaited } from "../language/calls.ts"
-import { fieldsOf, fixedText, itemsOf, member } from "../language/members.ts"
-import { binary, logical } from "../language/operators.ts"
+import { fieldsOf, fixedText, member } from "../language/members.ts"
 import { atPath } from "../library/lodash.ts"
+import { hasKey } from "../library/questions.ts"
 import type { Run } from "../Run.ts"
-import { codeOf, flag, js } from "../value/residual.ts"
-import { api, Dynamic, each, Host, isRecord, lookUp, type Methods, unsupported, type Value } from "../value/Value.ts"
-import { ask, type Check, checks, expectNear, expectTrue, expectValue, negatedIf } from "./check.ts"
+import { on, pathIn } from "../value/Condition.ts"
+import { codeOf, flag, isStatic, js, plainOf } from "../value/residual.ts"
+import {
+  api,
+  Dynamic,
+  each,
+  Host,
+  isPrimitive,
+  isRecord,
+  lookUp,
+  type Methods,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
+import { ask, type Check, checks, expectNear, expectTrue, expectValue, expectWithin, negatedIf } from "./check.ts"
 
 export interface Claim {
   readonly name: string
@@ -17,7 +30,7 @@ export interface Claim {
 /** Makes an assertion on a framework's own kind of subject, and gives the subject of the next. Nothing if it has none by that name. */
 export type Plugin = (subject: Value, claim: Claim) => { readonly subject: Value } | undefined
 
-const fillers = new Set("to be been is that which and has have with at of same but does still also".split(" "))
+const fillers = new Set("to be been is that which and has have with at of same but does still also itself".split(" "))
 const flagNames = new Set("not deep nested own ordered any all".split(" "))
 /** Words that assert when they end a chain, and qualify another when they do not. */
 const twofold = /^(include|contain)s?$|^(an?|length(Of)?)$/
@@ -29,7 +42,7 @@ const aliases: Record<string, Check> = {
   ...each("least gte greaterThanOrEqual", () => checks.gte),
   ...each("below lt lessThan", () => checks.lt),
   ...each("most lte lessThanOrEqual", () => checks.lte),
-  ...each("include includes contain contains string", () => checks.contain),
+  ...each("include includes contain contains string", () => checks.include),
   ...each("match matches", () => checks.match),
   ...each("eql eqls", () => checks.equal),
   ...each("a an", () => checks.type),
@@ -40,12 +53,33 @@ const aliases: Record<string, Check> = {
 }
 const constants: Record<string, Value> = { true: true, false: false, null: null, undefined: undefined }
 
+/** The assertions that `length` before them turns to the subject's length. */
+const measuring = /^(above|below|least|most|within|[gl]te?|(greater|less)Than(OrEqual)?)$/
+
+const expectMembers = (run: Run, subject: Value, { args: [given], flags }: Claim) => {
+  const [isNegated, isPart] = [flags.has("not"), flags.has("include")]
+  if (flags.has("ordered"))
+    return isPart
+      ? unsupported("include.ordered.members has no counterpart in steps")
+      : checks.equal(run, subject, given, isNegated)
+  const isKnown = Array.isArray(given) && isStatic(given) && (flags.has("deep") || given.every(isPrimitive))
+  if (isKnown && given.length > 0 && new Set(given.map((it) => canonical(plainOf(it)))).size === given.length) {
+    const all = given.map((it) => ({ contains: run.json(it) }))
+    const matcher = { all, length: isPart ? undefined : given.length }
+    return expectValue(run, subject, { type: "array", ...negatedIf(isNegated, matcher) })
+  }
+  if (flags.has("deep")) return unsupported("deep.members needs a list of known values that all differ")
+  if (isPart) return expectTrue(run, flag(js`${given}.every((item) => ${subject}.includes(item))`), isNegated)
+  const sorted = (list: Value) => new Dynamic(js`[...${list}].sort()`)
+  return expectValue(run, sorted(subject), negatedIf(isNegated, { equals: run.json(sorted(given)) }))
+}
+
 /** Makes one of Chai's assertions, and gives the subject of the next. */
 export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Value => {
   const own = plugin?.(given, made)
   if (own) return own.subject
   const { name, args, flags } = made
-  const subject = flags.has("length") ? member(run, given, "length") : given
+  const subject = flags.has("length") && measuring.test(name) ? member(run, given, "length") : given
   const isNegated = flags.has("not")
   const [first, second] = args
   const check = lookUp(aliases, name)
@@ -53,18 +87,20 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
   else if (Object.hasOwn(constants, name)) checks.equal(run, subject, constants[name], isNegated)
   else if (/^(eq|equals?)$/.test(name)) (flags.has("deep") ? checks.equal : checks.same)(run, subject, first, isNegated)
   else if (/^length(Of)?$/.test(name)) checks.equal(run, member(run, subject, "length"), first, isNegated)
-  else if (/^(closeTo|approximately)$/.test(name)) expectNear(run, subject, first, js` <= ${second}`, isNegated)
-  else if (name === "within")
-    expectTrue(
-      run,
-      logical(run, "&&", binary(run, ">=", subject, first), () => binary(run, "<=", subject, second)),
-      isNegated
-    )
-  else if (name === "property") {
+  else if (/^(closeTo|approximately)$/.test(name))
+    typeof first === "number" && typeof second === "number"
+      ? expectWithin(run, subject, first - second, first + second, isNegated)
+      : expectNear(run, subject, first, js` <= ${second}`, isNegated)
+  else if (name === "within") expectWithin(run, subject, first, second, isNegated)
+  else if (/^instanceof$/i.test(name) && first instanceof Host && first.name === "Array")
+    checks.type(run, subject, "array", isNegated)
+  else if (/^(property|ownProperty|haveOwnProperty)$/.test(name)) {
     const isData = subject instanceof Dynamic
     if (isData && isNegated && !subject.facts.remote) checks.present(run, subject, undefined, false)
     const has =
-      isData && !flags.has("nested") ? ask(run, subject, (it) => `${codeOf(first)} in Object(${it})`) : undefined
+      isData && !flags.has("nested")
+        ? ask(run, subject, (it) => `${codeOf(first)} in Object(${it})`, hasKey(run, subject, first))
+        : undefined
     if (has && args.length < 2) expectTrue(run, has, isNegated)
     if (has && args.length < 2 && isNegated) return subject
     const value = flags.has("nested") ? atPath(run, subject, first) : member(run, subject, first)
@@ -80,13 +116,15 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
       : new Dynamic(js`Object.keys(${subject})`)
     const found = `${codeOf(wanted)}.${flags.has("any") ? "some" : "every"}((key) => ${codeOf(keys)}.includes(key))`
     const isExact = !flags.has("include") && !flags.has("any")
-    expectTrue(run, flag(isExact ? found + js` && ${keys}.length === ${wanted.length}` : found), isNegated)
-  } else if (name === "members" && !flags.has("deep")) {
-    const sorted = (list: Value) => (flags.has("ordered") ? list : new Dynamic(js`[...${list}].sort()`))
-    if (!flags.has("include"))
-      expectValue(run, sorted(subject), negatedIf(isNegated, { equals: run.json(sorted(first)) }))
-    else expectTrue(run, flag(js`${itemsOf(run, first)}.every((item) => ${subject}.includes(item))`), isNegated)
-  } else unsupported(`The assertion "${name}" has no counterpart in steps`)
+    const rule = flags.has("any")
+      ? { anyOf: wanted.map((key) => ({ required: [key] })) }
+      : { required: wanted, maxProperties: isExact ? wanted.length : undefined }
+    const condition =
+      wanted.every((it) => typeof it === "string") && on(subject, { schema: { type: "object", ...rule } })
+    const code = isExact ? found + js` && ${keys}.length === ${wanted.length}` : found
+    expectTrue(run, flag(code, condition ? { ...condition, holder: pathIn(subject) } : undefined), isNegated)
+  } else if (name === "members") expectMembers(run, subject, made)
+  else unsupported(`The assertion "${name}" has no counterpart in steps`)
   return given
 }
 
@@ -99,20 +137,28 @@ export const parseClaim = (run: Run, chain: Value, args: Array<Value>): Claim =>
   return { name: words.pop() ?? "", args, flags: new Set([...words.map(flagOf), "should"]) }
 }
 
-export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin): Host => {
-  const chain = (subject: Value, flags: ReadonlySet<string>, pending?: string): Host => {
+/** @param words The properties that assert, beside Chai's own. */
+export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin, words: ReadonlyArray<string> = []): Host => {
+  const chain = (subject: Value, flags: ReadonlySet<string>, pending?: string, isAfterProperty = false): Host => {
     const make = (name: string, args: Array<Value>) => chain(claim(run, subject, { name, args, flags }, plugin), flags)
     return new Host("an assertion", {
       // Plugins let a property that asserts be called as well.
-      call: (args) => (pending ? make(pending, args) : chain(subject, flags)),
+      call: (args) =>
+        pending
+          ? make(pending, args)
+          : isAfterProperty
+            ? chain(subject, flags)
+            : unsupported("A word of an assertion is called that is no method"),
       get: (word) => {
         if (word === "then") return undefined
         if (pending && !twofold.test(pending)) unsupported(`The assertion "${pending}" has no counterpart in steps`)
         const all = pending ? new Set([...flags, flagOf(pending)]) : flags
         if (fillers.has(word)) return { value: chain(subject, all) }
         if (flagNames.has(word)) return { value: chain(subject, new Set([...all, word])) }
-        if (properties.test(word))
-          return { value: chain(claim(run, subject, { name: word, args: [], flags: all }, plugin), all) }
+        if (properties.test(word) || words.includes(word))
+          return {
+            value: chain(claim(run, subject, { name: word, args: [], flags: all }, plugin), all, undefined, true)
+          }
         return { value: chain(subject, all, word) }
       },
       unfinished: pending && `The assertion "${pending}" has no counterpart in steps`
@@ -139,7 +185,7 @@ const assertions = (run: Run, equal: Check): Methods => {
     ...pair("strictEqual", "notStrictEqual", checks.same),
     ...pair("deepEqual deepStrictEqual", "notDeepEqual notDeepStrictEqual", checks.equal),
     ...pair("match", "notMatch doesNotMatch", checks.match),
-    ...pair("include", "notInclude", checks.contain),
+    ...pair("include", "notInclude", checks.include),
     ...pair("exists", "notExists", checks.present),
     ...pair("isEmpty", "isNotEmpty", checks.empty),
     ...pair("typeOf", "notTypeOf", checks.type),

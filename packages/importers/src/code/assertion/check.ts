@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from "node:util"
 import type { Conditions, Expectation, Matcher } from "@vera/core/steps"
-import { choose, isPresent, not, truth } from "../language/control.ts"
-import { binary } from "../language/operators.ts"
+import { choose, isPresent, not, truth, typeOf } from "../language/control.ts"
+import { member } from "../language/members.ts"
+import { binary, logical } from "../language/operators.ts"
+import { regexMatcher, typeMatcher } from "../library/questions.ts"
 import type { Run } from "../Run.ts"
-import { codeOf, dataOf, flag, isStatic, js, plainOf, regexIn } from "../value/residual.ts"
-import { Choice, Dynamic, isPrimitive, refuse, Unknown, type Value } from "../value/Value.ts"
+import { asserted, type Condition, conditionIn, negated, on, pathIn, present } from "../value/Condition.ts"
+import { codeOf, dataOf, entriesOf, flag, isStatic, js, plainOf, regexIn } from "../value/residual.ts"
+import { Choice, Dynamic, isPrimitive, isRecord, refuse, Unknown, type Value } from "../value/Value.ts"
 
 export const negatedIf = <M extends Matcher>(isNegated: boolean, matcher: M): M | Conditions =>
   isNegated ? { not: matcher } : matcher
@@ -18,24 +21,21 @@ const opposite = (holds: Expectation): Expectation | undefined => {
   return state && more.length === 0 && typeof state[1] === "boolean" ? { ...holds, [state[0]]: !state[1] } : undefined
 }
 
+const expectThat = (run: Run, condition: Condition) => expectPage(run, { variable: asserted(condition) }, 0)
+
 /** Asserts, without waiting, that a value matches. */
 export const expectValue = (run: Run, given: Value, matcher: Conditions): undefined => {
   const value = dataOf(given)
-  let name = value instanceof Dynamic ? value.facts.path : undefined
+  let name = pathIn(value)
+  const holder = name && value instanceof Dynamic ? value.facts.holder : undefined
   if (name === undefined && (value instanceof Dynamic || !isStatic(value) || value === undefined))
     name = run.hold(new Dynamic(codeOf(value)))
   if (name === undefined) {
     name = run.fresh()
     run.emitPure({ action: "set", variables: { [name]: run.json(value) } })
   }
-  // A secret is no variable, so it is copied to one.
-  if (name.startsWith("secret.")) name = run.hold(new Dynamic(codeOf(value)))
   const strict = "truthy" in matcher || "regex" in matcher ? undefined : true
-  // JavaScript throws when it reads a part of nothing, where a path just finds nothing.
-  const parent =
-    (matcher.not !== undefined || matcher.truthy === false) && /^(.+[.[].+)(\.\w+|\[\d+\])$/.exec(name)?.[1]
-  const holder = parent ? { [parent]: { exists: true, not: null } } : {}
-  return expectPage(run, { variable: { [name]: { ...matcher, strict }, ...holder } }, 0)
+  return expectThat(run, { checks: { [name]: { ...matcher, strict } }, holder })
 }
 
 export const expectTrue = (run: Run, value: Value, isNegated = false): undefined => {
@@ -48,7 +48,8 @@ export const expectTrue = (run: Run, value: Value, isNegated = false): undefined
     const expectation = state.isNegated === isNegated ? state.holds : opposite(state.holds)
     if (expectation && !state.step.timeoutMs) return expectPage(run, expectation, 0)
   }
-  return expectValue(run, holds, { truthy: !isNegated })
+  const condition = isNegated ? negated(conditionIn(holds)) : conditionIn(holds)
+  return condition ? expectThat(run, condition) : expectValue(run, holds, { truthy: !isNegated })
 }
 
 /** Text that is equal to a value, or in which a regular expression finds a match. */
@@ -67,10 +68,10 @@ const isFresh = (run: Run, { facts }: Dynamic) => {
 }
 
 /** Asks something of an object in the page itself, since a copy holds no function or element. */
-export const ask = (run: Run, value: Value, question: (code: string) => string): Value =>
+export const ask = (run: Run, value: Value, question: (code: string) => string, condition?: Condition): Value =>
   value instanceof Dynamic && value.facts.remote && isFresh(run, value)
     ? run.compute({ ...value.facts.remote, code: question(value.facts.remote.code) }, { type: "boolean" })
-    : flag(question(codeOf(value)))
+    : flag(question(codeOf(value)), condition)
 
 export type Check = (run: Run, actual: Value, expected: Value, isNegated: boolean) => undefined
 
@@ -82,12 +83,15 @@ const holding =
   (test: (run: Run, actual: Value, expected: Value) => Value): Check =>
   (run, actual, expected, isNegated) =>
     expectTrue(run, test(run, actual, expected), isNegated)
+const mayBeNumber = (value: Value) => value instanceof Dynamic && value.facts.type !== "string" && !value.facts.env
+/** To JavaScript null is at least 0, and to the libraries it is no number. */
+const ofNumber = (bounds: Conditions, isNegated: boolean): Conditions =>
+  isNegated ? { type: "number", not: bounds } : bounds
 const comparing =
   (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check =>
   (run, actual, expected, isNegated) =>
-    // To JavaScript null is at least 0, and to the libraries it is no number.
-    typeof expected === "number" && actual instanceof Dynamic && actual.facts.type !== "string" && !actual.facts.env
-      ? expectValue(run, actual, isNegated ? { type: "number", not: { [key]: expected } } : { [key]: expected })
+    typeof expected === "number" && mayBeNumber(actual)
+      ? expectValue(run, actual, ofNumber({ [key]: expected }, isNegated))
       : expectTrue(run, binary(run, operator, actual, expected), isNegated)
 
 const equal: Check = (run, actual, expected, isNegated) => {
@@ -102,10 +106,11 @@ const equal: Check = (run, actual, expected, isNegated) => {
   if (expected === undefined && actual instanceof Dynamic)
     return expectTrue(
       run,
-      ask(run, actual, (it) => `${it} === undefined`),
+      ask(run, actual, (it) => `${it} === undefined`, on(actual, { exists: false })),
       isNegated
     )
-  if (isFlag || expected === undefined || (expected === null && !(actual instanceof Dynamic)))
+  const isTypeName = actual instanceof Dynamic && actual.facts.typeOf && typeof expected === "string"
+  if (isFlag || isTypeName || expected === undefined || (expected === null && !(actual instanceof Dynamic)))
     return expectTrue(run, binary(run, "===", actual, expected), isNegated)
   if (isStatic(actual) && isStatic(expected) && isDeepStrictEqual(plainOf(actual), plainOf(expected)))
     return expectTrue(run, true, isNegated)
@@ -114,6 +119,26 @@ const equal: Check = (run, actual, expected, isNegated) => {
     actual,
     negatedIf(isNegated, { equals: run.json(expected), exists: expected === null || undefined })
   )
+}
+
+const contain: Check = (run, actual, expected, isNegated) => {
+  // Every library refuses to look in nothing, also for what must not be there.
+  if (isNegated) checks.present(run, actual, undefined, false)
+  const isText = typeof actual === "string" || (actual instanceof Dynamic && actual.facts.type === "string")
+  return expectValue(run, actual, negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) }))
+}
+
+/** An object includes another if it has each of its fields in full, where `contains` takes a part of those too. */
+const include: Check = (run, actual, expected, isNegated) => {
+  contain(run, actual, expected, isNegated)
+  const nested = isRecord(expected)
+    ? entriesOf(expected).filter(([, it]) => !isPrimitive(it) && typeOf(it) !== "string")
+    : []
+  if (isNegated || nested.length === 0) return undefined
+  const isList =
+    actual instanceof Dynamic ? flag(js`Array.isArray(${actual})`, on(actual, { type: "array" })) : !isRecord(actual)
+  const inFull = () => void nested.map(([key, it]) => equal(run, member(run, actual, key), it, false))
+  return void choose(run, not(run, isList), inFull, () => undefined)
 }
 
 /** The assertions on values that every assertion library has under some name. */
@@ -127,30 +152,17 @@ export const checks = {
   truthy: holding((_, actual) => actual),
   present: holding((run, actual) =>
     actual instanceof Dynamic && actual.facts.remote
-      ? ask(run, actual, (it) => `${it} != null`)
+      ? ask(run, actual, (it) => `${it} != null`, on(actual, present))
       : isPresent(run, actual)
   ),
   absent: (run, actual, _, isNegated): undefined => checks.present(run, actual, undefined, !isNegated),
   falsy: holding((run, actual) => not(run, actual)),
-  contain: (run, actual, expected, isNegated) => {
-    // Every library refuses to look in nothing, also for what must not be there.
-    if (isNegated) checks.present(run, actual, undefined, false)
-    const isText = typeof actual === "string" || (actual instanceof Dynamic && actual.facts.type === "string")
-    return expectValue(
-      run,
-      actual,
-      negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) })
-    )
-  },
+  contain,
+  include,
   match: (run, actual, expected, isNegated): undefined => {
-    const regex = regexIn(expected)
-    if (!regex) return checks.contain(run, actual, expected, isNegated)
-    if (expected instanceof Dynamic) return expectTrue(run, flag(js`${expected}.test(${actual})`), isNegated)
-    return expectValue(
-      run,
-      actual,
-      negatedIf(isNegated, { regex: run.text(regex.source), flags: regex.flags.replace(/[gyd]/g, "") || undefined })
-    )
+    if (!regexIn(expected)) return checks.contain(run, actual, expected, isNegated)
+    if (!(expected instanceof RegExp)) return expectTrue(run, flag(js`${expected}.test(${actual})`), isNegated)
+    return expectValue(run, actual, negatedIf(isNegated, regexMatcher(expected)))
   },
   oneOf: matching((run, list) => ({
     oneOf: Array.isArray(list) ? list.map((it) => run.json(it)) : refuse(list, "A list")
@@ -162,18 +174,29 @@ export const checks = {
   type: holding((run, actual, type) => {
     const name = typeof type === "string" ? type.toLowerCase() : refuse(type, "A type's name")
     if (isStatic(actual)) return Object.prototype.toString.call(plainOf(actual)).slice(8, -1).toLowerCase() === name
+    const matcher = typeMatcher(name)
     return ask(
       run,
       actual,
-      (it) => `Object.prototype.toString.call(${it}).slice(8, -1).toLowerCase() === ${codeOf(name)}`
+      (it) => `Object.prototype.toString.call(${it}).slice(8, -1).toLowerCase() === ${codeOf(name)}`,
+      matcher && on(actual, matcher)
     )
   }),
-  empty: holding((_, actual) =>
-    isStatic(actual) && (typeof actual === "string" || Array.isArray(actual))
-      ? actual.length === 0
-      : flag(js`Object.keys(${actual}).length === 0`)
-  )
+  empty: (run, actual, _, isNegated) => {
+    if (isStatic(actual) && (typeof actual === "string" || Array.isArray(actual)))
+      return expectTrue(run, actual.length === 0, isNegated)
+    const empty = { oneOf: ["", [], {}] }
+    // Chai throws on what is neither text, a list nor an object, negated or not.
+    return expectValue(run, actual, isNegated ? { schema: { type: ["string", "array", "object"] }, not: empty } : empty)
+  }
 } as const satisfies Record<string, Check>
+
+export const expectWithin = (run: Run, actual: Value, low: Value, high: Value, isNegated: boolean): undefined => {
+  if (typeof low === "number" && typeof high === "number" && mayBeNumber(actual))
+    return expectValue(run, actual, ofNumber({ gte: low, lte: high }, isNegated))
+  const holds = logical(run, "&&", binary(run, ">=", actual, low), () => binary(run, "<=", actual, high))
+  return expectTrue(run, holds, isNegated)
+}
 
 export const expectNear = (run: Run, actual: Value, expected: Value, bound: string, isNegated: boolean): undefined =>
   expectTrue(run, flag(js`Math.abs(${actual} - ${expected})` + bound), isNegated)

@@ -9,7 +9,7 @@ import { type Check, checks, expectNear } from "./check.ts"
 export type Matchers = (isNegated: boolean) => Methods
 
 const partial: Record<string, (run: Run, actual: Value, sample: Value, isNegated: boolean) => unknown> = {
-  objectContaining: checks.contain,
+  objectContaining: checks.include,
   stringContaining: checks.contain,
   stringMatching: checks.match,
   arrayContaining: (run, actual, sample) => itemsOf(run, sample).map((it) => checks.contain(run, actual, it, false)),

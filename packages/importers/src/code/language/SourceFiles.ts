@@ -4,22 +4,38 @@ import { repositoryPath } from "@vera/catalog"
 import { resolverOptions } from "@vera/impact/source"
 import { type Node, type Program, parseSync } from "oxc-parser"
 import { ResolverFactory } from "oxc-resolver"
+import { lineFinder } from "../../source/lineFinder.ts"
 import { unsupported } from "../value/Value.ts"
-import { isTooNested, nestingLimit } from "./isTooNested.ts"
 
 const byteLimit = 5 * 1024 * 1024
 const keptFiles = 400
+const nestingLimit = 500
+
+/** Ask before parsing: the parser recurses natively, and cannot be stopped once it runs out of stack. */
+const isTooNested = (code: string): boolean => {
+  let depth = 0
+  for (const [bracket] of code.replace(/(["'])(?:\\.|(?!\1)[^\\\n]){0,2000}\1/g, "").matchAll(/[([{}\])]/g)) {
+    depth = Math.max(0, depth + ("([{".includes(bracket) ? 1 : -1))
+    if (depth > nestingLimit) return true
+  }
+  return false
+}
 
 export class SourceFile {
-  private starts: Array<number> | undefined
+  private readonly lineAt: (offset: number) => number
   readonly program: Program
 
-  /** @param name Relative to the root. */
+  /**
+   * @param name Relative to the root.
+   * @param placeOf The `file:line` of a line, for code that stands inside another file.
+   */
   constructor(
     readonly path: string,
     readonly name: string,
-    readonly text: string
+    readonly text: string,
+    private readonly placeOf = (line: number) => `${name}:${line}`
   ) {
+    this.lineAt = lineFinder(text)
     if (isTooNested(text)) unsupported(`${name} is nested more than ${nestingLimit} deep`)
     const lang = /\.[cm]?js$/.test(path) ? "jsx" : undefined
     const sourceType = /\.c[jt]s$/.test(path) ? "commonjs" : "unambiguous"
@@ -31,14 +47,7 @@ export class SourceFile {
 
   /** `file:line` */
   sourceOf({ start }: Pick<Node, "start">): string {
-    this.starts ??= Array.from(this.text.matchAll(/\n/g), (match) => match.index)
-    let [low, high] = [0, this.starts.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if ((this.starts[middle] ?? 0) < start) low = middle + 1
-      else high = middle
-    }
-    return `${this.name}:${low + 1}`
+    return this.placeOf(this.lineAt(start))
   }
 }
 

@@ -81,7 +81,9 @@ export const call = (run: Run, callee: Value, args: Array<Value> = [], self?: Va
   if (callee instanceof Closure) return callClosure(run, callee, args, self)
   if (callee instanceof Host && callee.does.call) return callee.does.call(args, self)
   if (callee instanceof Choice) return onEither(run, callee, (it) => call(run, it, args, self))
-  if (callee instanceof Unknown && callee.kind !== "plain" && !args.some(isCallable)) return callee
+  if (callee instanceof Unknown && callee.kind !== "plain" && !args.some(isCallable))
+    // What it makes of something that may act, as `promisify` does, may act too.
+    return (callee.kind === "inert" && args.find((it) => it instanceof Unknown && it.kind === "plain")) || callee
   return refuse(callee, "What is called")
 }
 

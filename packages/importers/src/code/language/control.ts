@@ -1,5 +1,6 @@
 import type { Expectation, Step } from "@vera/core/steps"
 import { Exhausted, Halt, limits, type Run } from "../Run.ts"
+import { both, conditionIn, either, negated, on, present } from "../value/Condition.ts"
 import type { Changes, Slot } from "../value/Journal.ts"
 import { absent, flag, isData, js, variable } from "../value/residual.ts"
 import { Choice, Dynamic, isPrimitive, Unknown, Unsupported, type Value } from "../value/Value.ts"
@@ -45,6 +46,7 @@ export const not = (run: Run, value: Value): Value => {
     opposite ??
     new Dynamic(`(!${holds.code})`, {
       type: "boolean",
+      condition: negated(conditionIn(holds)),
       opposite: type === "boolean" ? holds : undefined,
       state: state && { ...state, isNegated: !state.isNegated }
     })
@@ -119,6 +121,12 @@ export const typeOf = (value: Value): Dynamic["facts"]["type"] => {
       : undefined
 }
 
+/** The condition of `when ? a : b`, where that is `when && a` or `when || b`. */
+const joined = (when: Dynamic, a: Value, b: Value) => {
+  const [first, yes, no] = [when, a, b].map((it) => (it instanceof Dynamic ? conditionIn(it) : undefined))
+  return b === when || b === false ? both(first, yes) : a === when || a === true ? either(first, no) : undefined
+}
+
 /** Goes on from two sides, of which the first ran if `when` is true. */
 const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completion => {
   if (yes.isDead || no.isDead) {
@@ -127,7 +135,7 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
     return alive.completion
   }
   const hasSteps = yes.steps.length + no.steps.length > 0
-  const either = (first: Value, second: Value): Value => {
+  const merged = (first: Value, second: Value): Value => {
     const [a, b] = [first === absent ? undefined : first, second === absent ? undefined : second]
     if (a === b) return a
     if (when instanceof Unknown) return when
@@ -137,7 +145,7 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
     const type = typeOf(a) === typeOf(b) ? typeOf(a) : undefined
     // A text in a script could not be found again if it turned out to be a credential.
     const isText = typeof a === "string" && typeof b === "string" && !run.isSymbolic
-    if (!hasSteps && !isText) return new Dynamic(js`(${when} ? ${a} : ${b})`, { type })
+    if (!hasSteps && !isText) return new Dynamic(js`(${when} ? ${a} : ${b})`, { type, condition: joined(when, a, b) })
     const name = run.fresh()
     yes.steps.push(...run.capture(() => assign(run, [[name, a]])))
     no.steps.push(...run.capture(() => assign(run, [[name, b]])))
@@ -145,8 +153,8 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
   }
   const left = (side: Side, slot: Slot) => (side.changes.get(slot) ?? slot).value
   const slots = new Set([...yes.changes.keys(), ...no.changes.keys()])
-  const merged = [...slots].map((slot) => [slot, either(left(yes, slot), left(no, slot))] as const)
-  for (const [slot, value] of merged) run.journal.write(slot, value)
+  const values = [...slots].map((slot) => [slot, merged(left(yes, slot), left(no, slot))] as const)
+  for (const [slot, value] of values) run.journal.write(slot, value)
 
   const [a, b] = [yes.completion, no.completion]
   const jump = a ?? b
@@ -155,8 +163,8 @@ const merge = (run: Run, when: Dynamic | Unknown, yes: Side, no: Side): Completi
     run.lose(`One side of a condition leaves by ${a.kind} and the other by ${b.kind}`)
     return undefined
   }
-  const taken = either(a?.when ?? false, b?.when ?? false)
-  const value = a && b ? either(a.value, b.value) : jump.value
+  const taken = merged(a?.when ?? false, b?.when ?? false)
+  const value = a && b ? merged(a.value, b.value) : jump.value
   if (taken === true || taken instanceof Dynamic) return { kind: jump.kind, value, when: taken }
   return { kind: jump.kind, value, when: undecided(run, when) }
 }
@@ -167,9 +175,11 @@ export const undecided = (run: Run, when: Value) => {
   return flag("false")
 }
 
-export const conditionOf = (run: Run, when: Dynamic): Expectation => ({
-  variable: { [run.hold(when)]: { truthy: true } }
-})
+export const conditionOf = (run: Run, when: Dynamic): Expectation => {
+  const { checks, holder } = conditionIn(when) ?? { checks: { [run.hold(when)]: { truthy: true } } }
+  if (holder) run.emit({ action: "expect", variable: { [holder]: present }, timeoutMs: 0 })
+  return { variable: checks }
+}
 
 /** Follows one side of a condition that is known, and both sides of one that is not. */
 export const branch = (run: Run, test: Value, onYes: () => Completion, onNo: () => Completion): Completion => {
@@ -181,8 +191,8 @@ export const branch = (run: Run, test: Value, onYes: () => Completion, onNo: () 
   const [yes, no] = [explore(run, onYes), explore(run, onNo)]
   run.doubt = doubt
   const completion = merge(run, when, yes, no)
-  const both = [...yes.steps, ...no.steps]
-  if (when instanceof Unknown ? run.hasEffect(both) : both.length > 0) {
+  const made = [...yes.steps, ...no.steps]
+  if (when instanceof Unknown ? run.hasEffect(made) : made.length > 0) {
     const known = when instanceof Unknown ? undecided(run, when) : when
     const { state } = known.facts
     const isFresh = state && run.steps.at(-1) === state.step && !state.step.timeoutMs
@@ -283,5 +293,6 @@ export const isPresent = (run: Run, given: Value): Value => {
       () => isPresent(run, value.no)
     )
   if (!(value instanceof Dynamic)) return !isPrimitive(value) || (value !== undefined && value !== null)
-  return value.facts.env ? truth(run, value) : value.facts.type ? true : flag(js`${value} != null`)
+  const { env, type, orEmpty } = value.facts
+  return env ? truth(run, value) : type || orEmpty ? true : flag(js`${value} != null`, on(value, present))
 }

@@ -2,7 +2,8 @@ import { unwrap } from "@vera/impact/source"
 import type { CallExpression, Node, ObjectExpression } from "oxc-parser"
 import { caughtError } from "../library/errors.ts"
 import type { Run } from "../Run.ts"
-import { absent, codeOf, concat, isData, js } from "../value/residual.ts"
+import { pathIn } from "../value/Condition.ts"
+import { absent, codeOf, concat, isData, js, orEmpty } from "../value/residual.ts"
 import { Closure, Dynamic, Getter, Host, Obj, Unknown, Unsupported, unsupported, type Value } from "../value/Value.ts"
 import { assignTo, awaited, call, construct, invoke, keyOf } from "./calls.ts"
 import { defineMember, evaluateClass, named } from "./classes.ts"
@@ -214,6 +215,8 @@ const evaluateNode = (run: Run, scope: Scope, node: Node): Value => {
       if (node.object.type === "Super")
         return member(run, scope.find("%super")?.value, keyOf(run, scope, node), scope.find("this")?.value)
       const object = valueAt(node.object)
+      if (followsOptional(node) && object instanceof Dynamic && pathIn(object) && !object.facts.remote)
+        return member(run, orEmpty(object, "??"), keyOf(run, scope, node))
       return unlessMissing(run, followsOptional(node), object, () => member(run, object, keyOf(run, scope, node)))
     }
     case "CallExpression":

@@ -1,4 +1,6 @@
+import { pathOf } from "../../request/responsePath.ts"
 import type { Run } from "../Run.ts"
+import { pathIn } from "../value/Condition.ts"
 import { Cell } from "../value/Journal.ts"
 import { absent, codeOf, entriesOf, isData, js, plainOf } from "../value/residual.ts"
 import {
@@ -35,11 +37,19 @@ export const accessor = (key: Value): string =>
 /** An object in the page. Its members and methods are the page's, and as a value it is a copy taken now. */
 export const remoteValue = (run: Run, remote: Remote): Dynamic => run.compute(remote, { remote })
 
-const ofDynamic = (run: Run, { code, facts }: Dynamic, key: Value): Value => {
+const ofDynamic = (run: Run, object: Dynamic, key: Value): Value => {
+  const { code, facts } = object
   if (facts.remote) return remoteValue(run, { ...facts.remote, code: facts.remote.code + accessor(key) })
-  if (key === "length") return new Dynamic(`${code}.length`, { type: facts.type && "number" })
-  const isPlain = typeof key === "number" ? facts.type !== "string" : /^\.\w+$/.test(accessor(key))
-  return new Dynamic(code + accessor(key), { path: facts.path && isPlain ? facts.path + accessor(key) : undefined })
+  if (key === "should") unsupported("Chai's should has no counterpart in steps")
+  const start = pathIn(object) ?? facts.orEmpty
+  const isPlain = typeof key === "number" ? Number.isInteger(key) && key >= 0 : typeof key === "string"
+  const path = start && isPlain && /^[^{}"'\0]+$/.test(`${key}`) ? pathOf(start, [key as string | number]) : undefined
+  const holder = facts.orEmpty || facts.type ? facts.holder : start
+  return new Dynamic(code + accessor(key), {
+    path,
+    holder,
+    type: key === "length" && facts.type ? "number" : undefined
+  })
 }
 
 /** Does something with each side of a choice. A side that is missing fails, as it would in JavaScript. */
@@ -87,7 +97,8 @@ export const option = (run: Run, options: Value, key: string): Value =>
   isPrimitive(options) ? undefined : options instanceof Unknown ? refuse(options, "") : member(run, options, key)
 
 export const setMember = (run: Run, object: Value, key: Value, value: Value): void => {
-  if (object instanceof Dynamic && object.facts.remote) {
+  if (object instanceof Host && object.does.set) object.does.set(key, value)
+  else if (object instanceof Dynamic && object.facts.remote) {
     const { remote } = object.facts
     run.emit(run.script({ ...remote, code: `${remote.code}${accessor(key)} = ${codeOf(value)}` }, true))
   } else if (object instanceof Dynamic && isData(value)) {
@@ -121,7 +132,8 @@ export const listOf = (run: Run, value: Value): Array<Value> | Sequence => {
   const list = value.facts.remote ? value : new Dynamic(js`[...${value}]`)
   return {
     length: member(run, list, "length"),
-    at: (index: Value) => member(run, value.facts.type === "array" ? value : list, index)
+    at: (index: Value) => member(run, value.facts.type === "array" ? value : list, index),
+    path: value.facts.remote || value.facts.type === "string" ? undefined : pathIn(value)
   }
 }
 

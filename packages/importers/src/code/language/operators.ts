@@ -1,11 +1,14 @@
+import { compared } from "../library/questions.ts"
 import type { Run } from "../Run.ts"
-import { codeOf, concat, dataOf, flag } from "../value/residual.ts"
+import { pathIn } from "../value/Condition.ts"
+import { codeOf, concat, dataOf, flag, orEmpty } from "../value/residual.ts"
 import {
   Choice,
   Dynamic,
   Host,
   isCallable,
   isPrimitive,
+  isRecord,
   lookUp,
   Obj,
   Unknown,
@@ -14,7 +17,36 @@ import {
 } from "../value/Value.ts"
 import { choose, isPresent, not, truth, typeOf } from "./control.ts"
 import { cellOf, member } from "./members.ts"
-import { arithmetic, comparisons } from "./operatorTables.ts"
+
+type Operators = Readonly<Record<string, (a: number, b: number) => number | boolean>>
+
+const arithmetic: Operators = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
+  "**": (a, b) => a ** b,
+  "&": (a, b) => a & b,
+  "|": (a, b) => a | b,
+  "^": (a, b) => a ^ b,
+  "<<": (a, b) => a << b,
+  ">>": (a, b) => a >> b,
+  ">>>": (a, b) => a >>> b
+}
+
+const comparisons: Operators = {
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+  "===": (a, b) => a === b,
+  "!==": (a, b) => a !== b,
+  // biome-ignore lint/suspicious/noDoubleEquals: it is the suite's operator
+  "!=": (a, b) => a != b,
+  // biome-ignore lint/suspicious/noDoubleEquals: it is the suite's operator
+  "==": (a, b) => a == b
+}
 
 const isInstance = (run: Run, value: Value, type: Value): Value => {
   if (value instanceof Dynamic) return unsupported("instanceof is used on a value known only when the test runs")
@@ -44,6 +76,7 @@ export const binary = (run: Run, operator: string, left: Value, right: Value): V
   if (operator === "+" && (typeOf(a) === "string" || typeOf(b) === "string")) return concat(a, b)
   if (run.isDeclaring) [a, b] = [run.fixed(a), run.fixed(b)]
   if (isEquality && a instanceof Dynamic && a.facts.env && (b === undefined || b === null)) return not(run, a)
+  if (isEquality && a instanceof Dynamic && a.facts.orEmpty && (b === undefined || b === null)) return false
   const apply = lookUp(arithmetic, operator) ?? lookUp(comparisons, operator)
   // JavaScript's own coercions are the ones wanted, whatever the types say.
   if (apply && isPrimitive(a) && isPrimitive(b)) return apply(a as number, b as number)
@@ -52,7 +85,7 @@ export const binary = (run: Run, operator: string, left: Value, right: Value): V
   if (isEquality && typeOf(a) === "boolean" && typeof b === "boolean") return b ? a : not(run, a)
   for (const side of [a, b]) if (side instanceof Dynamic && side.facts.env) truth(run, side)
   const code = `${codeOf(a)} ${operator} ${codeOf(b)}`
-  if (!lookUp(arithmetic, operator)) return flag(code)
+  if (!lookUp(arithmetic, operator)) return flag(code, compared(run, operator, a, b))
   const isNumber = operator !== "+" || (typeOf(a) === "number" && typeOf(b) === "number")
   return new Dynamic(`(${code})`, { type: isNumber ? "number" : undefined })
 }
@@ -72,7 +105,9 @@ export const unary = (run: Run, operator: string, value: Value): Value => {
     if (!(value instanceof Dynamic)) return isCallable(value) ? "function" : typeof value
     const { type, remote } = value.facts
     if (remote && !type) return run.compute({ ...remote, code: `typeof ${remote.code}` }, { type: "string" })
-    return type === "array" ? "object" : (type ?? new Dynamic(`(typeof ${value.code})`, { type: "string" }))
+    return type === "array"
+      ? "object"
+      : (type ?? new Dynamic(`(typeof ${value.code})`, { type: "string", typeOf: value }))
   }
   return operator === "~" ? binary(run, "^", value, -1) : binary(run, "*", value, operator === "-" ? -1 : 1)
 }
@@ -93,5 +128,13 @@ export const logical = (run: Run, operator: string, left: Value, right: () => Va
     return new Dynamic(left.code, { ...left.facts, type, assumed: { value: fallback } })
   }
   if (operator === "??" && left instanceof Dynamic && left.facts.type) return left
-  return choose(run, operator === "||" ? left : isPresent(run, left), () => left, right)
+  let fallback: Value
+  const value = choose(
+    run,
+    operator === "||" ? left : isPresent(run, left),
+    () => left,
+    () => (fallback = right())
+  )
+  const isGuard = left instanceof Dynamic && pathIn(left) && isRecord(fallback) && fallback.cells.size === 0
+  return isGuard ? orEmpty(left, operator) : value
 }

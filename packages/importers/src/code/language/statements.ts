@@ -2,7 +2,8 @@ import { boundNames, isErased } from "@vera/impact/source"
 import type { Node, SwitchStatement } from "oxc-parser"
 import { caughtError, messageOf } from "../library/errors.ts"
 import type { Run } from "../Run.ts"
-import { js } from "../value/residual.ts"
+import { ofEach } from "../value/Condition.ts"
+import { js, variable } from "../value/residual.ts"
 import {
   Closure,
   Dynamic,
@@ -38,6 +39,23 @@ const inTurn = (run: Run, count: number, pass: (index: number) => Completion, fr
   return undefined
 }
 
+/** A loop that only checks each item of a variable is one check of the list for each of its own. */
+const checkEach = (run: Run, { path }: Sequence, pass: (item: Value, index: Value) => Completion): boolean => {
+  if (!path || run.isDeclaring) return false
+  const item = run.fresh("item")
+  const index = variable(run.fresh("index"), { type: "number" })
+  const { steps, changes, completion, isDead } = explore(run, () => pass(variable(item), index))
+  const checks = steps.flatMap((step) => {
+    const each = step.action === "expect" && ofEach(item, step.variable ?? {})
+    return each && !JSON.stringify(step).includes(`{{${index.facts.path}`)
+      ? { ...step, variable: { [path]: each } }
+      : []
+  })
+  const fits = checks.length > 0 && checks.length === steps.length && changes.size === 0 && !completion && !isDead
+  if (fits) for (const step of checks) run.emit(step)
+  return fits
+}
+
 /** Writes out a loop over known items, and leaves any other to the running test. */
 export const iterate = (
   run: Run,
@@ -46,7 +64,9 @@ export const iterate = (
 ): Completion =>
   Array.isArray(list)
     ? inTurn(run, list.length, (index) => pass(list[index], index))
-    : loop(run, { times: list.length }, (index) => pass(list.at(index), index))
+    : checkEach(run, list, pass)
+      ? undefined
+      : loop(run, { times: list.length }, (index) => pass(list.at(index), index))
 
 /** A loop over what cannot be listed is a loss, and its body is followed once for the tests and losses in it. */
 const iterateUnknown = (run: Run, list: Unknown, pass: (item: Value, index: Value) => Completion): undefined => {

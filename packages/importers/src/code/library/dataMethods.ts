@@ -1,6 +1,6 @@
 import { createContext, Script } from "node:vm"
 import { awaited, call, invoke } from "../language/calls.ts"
-import { branch, choose, not, purely, resultOf, returning } from "../language/control.ts"
+import { branch, choose, not, purely, resultOf, returning, typeOf } from "../language/control.ts"
 import { accessor, listOf, member, remoteValue } from "../language/members.ts"
 import { iterate } from "../language/statements.ts"
 import { pageCode } from "../page/pageCode.ts"
@@ -19,6 +19,7 @@ import {
   unsupported,
   type Value
 } from "../value/Value.ts"
+import { asked } from "./questions.ts"
 
 const words = (text: string) => new Set(text.split(" "))
 const withCallback = words("forEach map flatMap filter find findIndex findLast some every reduce")
@@ -30,7 +31,7 @@ const queries =
   /^(querySelector(All)?|closest|matches|contains|item|get(Element|Computed|Bounding|Attribute|Item|Property|Selection)\w*|has\w+|toString|includes|trim)$/
 const types: ReadonlyArray<readonly [RegExp, Facts["type"]]> = [
   [/^(trim\w*|replace\w*|to\w+Case|to\w*String|substr\w*|pad\w+|join|toFixed|charAt|normalize|repeat)$/, "string"],
-  [/^(includes|startsWith|endsWith|test|some|every|has)$/, "boolean"],
+  [/^(includes|startsWith|endsWith|test|some|every|has|hasOwnProperty)$/, "boolean"],
   [/^(indexOf|lastIndexOf|findIndex|search|localeCompare)$/, "number"],
   [/^(split|map|flatMap|filter|flat|toSorted|toReversed)$/, "array"]
 ]
@@ -42,7 +43,7 @@ const timed = { script: new Script("work()"), context: createContext({}) }
 export const natively = <A>(work: () => A, isTimed = false): A => {
   try {
     timed.context.work = work
-    const result: A = isTimed ? timed.script.runInContext(timed.context, { timeout: 2000 }) : work()
+    const result: A = isTimed ? timed.script.runInContext(timed.context, { timeout: 1000 }) : work()
     if (typeof result === "string") bounded(result)
     return result
   } catch (error) {
@@ -127,10 +128,11 @@ const residual = (run: Run, object: Value, name: string, args: Array<Value>): Va
     return withCallback.has(name) ? eachItem(run, object, name, args) : unsupported(`The callback of ${name} acts`)
   if (name === "forEach") return undefined
   const tail = `.${name}(${written.join(", ")})`
-  if (!mutators.has(name))
-    return new Dynamic(bounded(`${typeof object === "number" ? `(${object})` : codeOf(object)}${tail}`), {
-      type: resultType(name)
-    })
+  if (!mutators.has(name)) {
+    const code = bounded(`${typeof object === "number" ? `(${object})` : codeOf(object)}${tail}`)
+    const key = name === "indexOf" ? "positionIf" : "condition"
+    return new Dynamic(code, { type: resultType(name), [key]: asked(run, object, name, args) })
+  }
   const owner = object instanceof Dynamic ? (object.facts.owner ?? object) : object
   const changed = new Dynamic(`((list) => (list${tail}, list))(${js`[...${object}]`})`, { type: "array" })
   const result = /^(sort|reverse|fill)$/.test(name) ? changed : new Dynamic(js`[...${object}]` + tail)
@@ -190,6 +192,8 @@ export const invokeOnData = (run: Run, given: Value, name: string, args: Array<V
     if (queries.test(name)) return remoteValue(run, { ...remote, code })
     return run.evaluate({ ...remote, code })
   }
+  // Postman gives texts this method.
+  if (name === "has" && typeOf(object) === "string") return invokeOnData(run, object, "includes", args)
   if (name === "toString" && args.length === 0 && object instanceof Dynamic) return concat(object)
   const known = (value: Value) => isCallable(value) || isStatic(value)
   if (object instanceof Dynamic || !args.every(known)) return residual(run, object, name, args)

@@ -1,12 +1,12 @@
 import type { Run } from "../Run.ts"
 import { Cell } from "../value/Journal.ts"
-import { codeOf, dataOf, js } from "../value/residual.ts"
+import { codeOf, dataOf, js, variable } from "../value/residual.ts"
 import { api, Dynamic, type Host, unsupported, type Value } from "../value/Value.ts"
 
 const times = new WeakMap<object, Cell>()
 
 /** A date is worked out in the page, so that an import does not depend on its own clock or time zone. */
-const dateAt = (run: Run, time: Value): Host => {
+const dateAt = (run: Run, time: Value, iso?: Dynamic): Host => {
   const cell = new Cell(time)
   const code = (name: string, args: Array<Value>) => `.${name}(${args.map(codeOf).join(", ")})`
   const date = api(
@@ -18,6 +18,7 @@ const dateAt = (run: Run, time: Value): Host => {
         if (!(name in Date.prototype)) return undefined
         const call = (args: Array<Value>) => {
           if (name === "getTime" || name === "valueOf") return cell.value
+          if (name === "toISOString" && iso && cell.value === time) return iso
           const type = name.startsWith("to") ? "string" : "number"
           const result = new Dynamic(js`new Date(${cell.value})` + code(name, args), { type })
           if (name.startsWith("set")) run.journal.write(cell, result)
@@ -47,10 +48,9 @@ export const dateType = (run: Run): Host => {
         const [first] = args
         const copied = typeof first === "object" && first && times.get(first)
         if (copied) return dateAt(run, copied.value)
-        return dateAt(
-          run,
-          args.length === 0 ? now() : number(`new Date(${args.map(dataOf).map(codeOf).join(", ")}).getTime()`)
-        )
+        if (args.length > 0)
+          return dateAt(run, number(`new Date(${args.map(dataOf).map(codeOf).join(", ")}).getTime()`))
+        return dateAt(run, now(), variable(run.hold(run.take("now", "string", "now")), { type: "string" }))
       }
     }
   )

@@ -1,7 +1,9 @@
+import type { Conditions } from "@vera/core/steps"
 import { awaited, call, invoke } from "../language/calls.ts"
 import { not } from "../language/control.ts"
 import { fieldsOf, fixedText, itemsOf, listOf, member, milliseconds, setMember } from "../language/members.ts"
 import type { Run } from "../Run.ts"
+import { on } from "../value/Condition.ts"
 import { codeOf, concat, dataOf, fromPlain, isStatic, js, plainOf, regexIn, regexOf } from "../value/residual.ts"
 import {
   api,
@@ -28,12 +30,13 @@ import { errorType } from "./errors.ts"
 
 /** One of JavaScript's functions that only works out a value: now if it can, and else in the page. */
 const builtIn =
-  (run: Run, path: string, type?: Facts["type"]): Method =>
+  (run: Run, path: string, type?: Facts["type"], matcher?: Conditions): Method =>
   (...given) => {
     const args = given.map((it) => (run.isDeclaring && type === "number" ? run.fixed(it) : it))
     const unknown = args.find((it) => it instanceof Unknown)
     if (unknown) return unknown
-    if (!args.every(isStatic)) return new Dynamic(`${path}(${args.map(codeOf).join(", ")})`, { type })
+    const condition = matcher && on(args[0], matcher)
+    if (!args.every(isStatic)) return new Dynamic(`${path}(${args.map(codeOf).join(", ")})`, { type, condition })
     const native = path.split(".").reduce<object>((owner, key) => Reflect.get(owner, key), globalThis)
     const plain = args.map((it) => plainOf(it))
     return fromPlain(natively(() => (typeof native === "function" ? native(...plain) : undefined)))
@@ -199,7 +202,8 @@ export const globalsOf = (run: Run): Record<string, Value> => {
       builtIn(run, "Number", "number"),
       {
         ...functions("Number.", "parseInt parseFloat", "number"),
-        ...functions("Number.", "isNaN isFinite isInteger", "boolean")
+        ...functions("Number.", "isNaN isFinite", "boolean"),
+        isInteger: builtIn(run, "Number.isInteger", "boolean", { schema: { type: "integer" } })
       },
       each("MAX_SAFE_INTEGER MIN_SAFE_INTEGER EPSILON", (key) => () => Number(Reflect.get(Number, key)))
     ),
@@ -218,7 +222,7 @@ export const globalsOf = (run: Run): Record<string, Value> => {
         of: (...items) => items,
         isArray: (it) =>
           it instanceof Dynamic
-            ? builtIn(run, "Array.isArray", "boolean")(it)
+            ? builtIn(run, "Array.isArray", "boolean", { type: "array" })(it)
             : it instanceof Unknown
               ? it
               : Array.isArray(it),
@@ -251,4 +255,14 @@ export const globalsOf = (run: Run): Record<string, Value> => {
       }
     })
   }
+}
+
+/** What a name means that no file declares: JavaScript's globals, under a framework's. */
+export const globalScope = (run: Run, own: Readonly<Record<string, Value>>): Host => {
+  const scope = new Host("the global scope", {
+    get: (name) => ({ value: new Unknown(`"${name}" is not defined in the suite`) })
+  })
+  const names = { ...globalsOf(run), ...own, global: scope, globalThis: scope }
+  for (const [name, value] of Object.entries(names)) scope.define(name, value)
+  return scope
 }

@@ -26,6 +26,9 @@ export const atPath = (run: Run, root: Value, path: Value): Value =>
     root
   )
 
+/** They change their argument, so leaving one out would change what is asserted. */
+const mutators = /^(set|unset|update|remove|pull|reverse|fill|defaults|assign|extend|merge)/
+
 /** The commonest functions of Lodash, which Cypress also has as `Cypress._`. */
 export const lodashOf = (run: Run): Host => {
   const iteratee = (by: Value) =>
@@ -110,6 +113,6 @@ export const lodashOf = (run: Run): Host => {
             setMember(run, object, name, invoke(run, member(run, object, name), "bind", [object]))
       }
     },
-    { get: (name) => (/^(default|__esModule|then)$/.test(name) ? undefined : { value: inert }) }
+    { get: (name) => (/^(default|__esModule|then)$/.test(name) || mutators.test(name) ? undefined : { value: inert }) }
   )
 }

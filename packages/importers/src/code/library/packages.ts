@@ -12,8 +12,9 @@ import {
   each,
   fn,
   Host,
-  ignored,
+  isCallable,
   lookUp,
+  type Method,
   type Methods,
   sink,
   Unknown,
@@ -60,10 +61,18 @@ const fileSystemOf = (run: Run, files: SourceFiles): Host => {
   const write = (path: Value) => {
     if (typeof path === "string") run.written.add(pathOf(path))
   }
+  const atOnce =
+    (method: Method) =>
+    (): Method =>
+    (...args) =>
+      args.some(isCallable) ? unsupported("A file's callback runs beside the test") : method(...args)
   const methods: Methods = {
-    ...each("readFile readFileSync", () => read),
-    ...each("writeFile writeFileSync appendFile appendFileSync", () => write),
-    ...ignored("mkdir mkdirSync"),
+    ...each("readFile readFileSync", atOnce(read)),
+    ...each("writeFile writeFileSync appendFile appendFileSync", atOnce(write)),
+    ...each(
+      "mkdir mkdirSync",
+      atOnce(() => undefined)
+    ),
     existsSync: () => new Unknown("Steps cannot see the files of the machine that runs them", "inert")
   }
   const self: Host = api("fs", methods, { fields: { promises: () => self } })

@@ -1,6 +1,5 @@
 import { basename, resolve } from "node:path"
-import type { FileSource, StepOf, Target } from "@vera/core/steps"
-import { literal } from "../../rules/literal.ts"
+import { escapeTemplate, type FileSource, type StepOf, type Target } from "@vera/core/steps"
 import { fixedNumber, fixedText, member, option } from "../language/members.ts"
 import type { SourceFiles } from "../language/SourceFiles.ts"
 import type { Run } from "../Run.ts"
@@ -18,7 +17,7 @@ export const fileAt = (run: Run, files: SourceFiles, path: Value, ...folders: Ar
   if (run.written.has(found)) unsupported("A file is uploaded that the suite itself writes")
   const bytes = files.bytes(found)
   if (bytes.length > uploadLimit) unsupported(`${basename(found)} is larger than 1 MB`)
-  return { name: literal(basename(found)), base64: bytes.toString("base64") }
+  return { name: escapeTemplate(basename(found)), base64: bytes.toString("base64") }
 }
 
 export const fileOf = (run: Run, name: Value, type: Value, content: Value): FileSource => {
@@ -164,8 +163,11 @@ export const answerOpenDialog = (run: Run, accept: boolean, text?: Value): undef
     (it) => /^(click|press|goto|select|check|uncheck)$/.test(it.action) || (it.action === "script" && !run.pure.has(it))
   )
   if (at < 0) unsupported("A dialog is answered apart from the action that opens it")
+  const isSecond = run.steps[at - 1]?.action === "dialog"
   run.steps.splice(at, 0, step)
-  run.emit({ action: "expect", dialog: { exists: true } })
+  // Each dialog can be checked once.
+  const isChecked = run.steps.slice(at).some((it) => it.action === "expect" && it.dialog !== undefined)
+  if (isSecond || !isChecked) run.emit({ action: "expect", dialog: { exists: true } })
 }
 
 /** A place in the viewport that the page works out from the element's `box`. */

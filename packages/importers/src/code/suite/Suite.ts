@@ -40,6 +40,18 @@ export const hooksOf = (test: Block, when: "before" | "after"): Array<Value> => 
   )
 }
 
+/** A title as far as it is known. */
+export const titleOf = (run: Run, title: Value): string | undefined => {
+  if (isPrimitive(title)) return title === undefined ? undefined : `${title}`
+  if (title instanceof Host) return title.name
+  const whole = title instanceof Dynamic ? concat(title) : undefined
+  const parts = whole instanceof Dynamic ? whole.facts.parts : undefined
+  return (
+    parts?.map((it) => (typeof it === "string" ? it : (it.facts.assumed?.value ?? "…"))).join("") ??
+    `Declared at ${run.source}`
+  )
+}
+
 /** The tests that one spec file declares. */
 export class Suite {
   readonly tests: Array<Block> = []
@@ -60,7 +72,7 @@ export class Suite {
     const skip = mode && mode !== "only" ? `Marked ${mode} in ${source}` : undefined
     const block: Block = {
       parent,
-      title: this.titleOf(title),
+      title: titleOf(this.run, title),
       source,
       place,
       skip,
@@ -106,16 +118,5 @@ export class Suite {
   hook(kind: HookKind, work: Value): undefined {
     if (this.run.doubt) this.lose(this.run.doubt)
     this.current.hooks.push({ kind, work })
-  }
-
-  private titleOf(title: Value): string | undefined {
-    if (isPrimitive(title)) return title === undefined ? undefined : `${title}`
-    if (title instanceof Host) return title.name
-    const whole = title instanceof Dynamic ? concat(title) : undefined
-    const parts = whole instanceof Dynamic ? whole.facts.parts : undefined
-    return (
-      parts?.map((it) => (typeof it === "string" ? it : (it.facts.assumed?.value ?? "…"))).join("") ??
-      `Declared at ${this.run.source}`
-    )
   }
 }

@@ -38,13 +38,15 @@ export const mochaGlobals = (spec: Spec): Record<string, Value> => {
       suite.test(title, row && work ? fn(() => call(run, work, row)) : work, mode, settings)
       return api("a test", ignored("timeout retries slow"))
     }
-    const table = (rows: Value) =>
-      fn((title, ...rest) => {
-        for (const item of itemsOf(run, rows)) {
-          const row = Array.isArray(item) ? item : [item]
-          declare(rowTitle(spec, title, row), rest, row)
-        }
-      })
+    const table = (rows: Value, ...cells: Array<Value>) =>
+      cells.length > 0
+        ? unsupported("A table in a template is not read")
+        : fn((title, ...rest) => {
+            for (const item of itemsOf(run, rows)) {
+              const row = Array.isArray(item) ? item : [item]
+              declare(rowTitle(spec, title, row), rest, row)
+            }
+          })
     return api(
       kind,
       { each: table },

@@ -3,14 +3,14 @@ import { awaited, call } from "../language/calls.ts"
 import { guarded } from "../language/expressions.ts"
 import { Exhausted, Halt, limits, type Run } from "../Run.ts"
 import { now, type Slot } from "../value/Journal.ts"
-import { Closure, Unknown } from "../value/Value.ts"
+import { Closure, Unknown, Unsupported } from "../value/Value.ts"
 import type { Dialect, Stage } from "./Framework.ts"
 import { type Block, lineage } from "./Suite.ts"
 import { everyStep, readBy, tidySteps } from "./tidySteps.ts"
 
 /** Why the evaluator stopped, for an error that is no fault of the importer's own. */
 export const stopReason = (error: unknown): string => {
-  if (error instanceof Exhausted) return error.reason
+  if (error instanceof Exhausted || error instanceof Unsupported) return error.reason
   if (error instanceof RangeError) return "The code is nested too deep to follow"
   // The message of any other error may quote the suite's values.
   return `The importer could not follow this code (${error instanceof Error ? error.name : "it stops early"})`
@@ -73,22 +73,12 @@ export const performTest = (
       if (run.steps === steps) marks.end = steps.length
     }
   }
-  Object.assign(run, {
-    steps,
-    fuel: limits.operations,
-    calls: 0,
-    nesting: 0,
-    endings: [],
-    frame: undefined,
-    isDeclaring: false,
-    isSymbolic: false,
-    doubt: undefined
-  })
+  run.startTest(steps)
   run.place = test.place
   try {
     run.journal.undoing(() => safely(() => dialect.perform(test, stage)))
   } catch (error) {
-    steps.length = Math.min(steps.length, 200)
+    steps.length = Math.min(steps.length, limits.keptSteps)
     marks.end = Number.POSITIVE_INFINITY
     steps.push({ action: "unconverted", source: run.source || test.source, reason: stopReason(error) })
   }

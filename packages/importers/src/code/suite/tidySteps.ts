@@ -1,4 +1,4 @@
-import { closure } from "@vera/core/plain"
+import { append, closure } from "@vera/core/plain"
 import { branchesOf, type Step } from "@vera/core/steps"
 import { placeholders } from "../../rules/literal.ts"
 import type { Run } from "../Run.ts"
@@ -34,7 +34,9 @@ export const setBy = (step: Step): Array<string> =>
 const liveIn = (run: Run, steps: ReadonlyArray<Step>) => {
   const needs = new Map<string, Array<string>>()
   const live = new Set<string>()
-  const need = (name: string, names: Array<string>) => needs.set(name, [...(needs.get(name) ?? []), ...names])
+  const need = (name: string, names: Array<string>) => {
+    for (const it of names) append(needs, name, it)
+  }
   const visit = (step: Step, guards: Array<string>) => {
     const reads = [...guards, ...readBy(step)]
     if (step.action === "set")
@@ -62,7 +64,8 @@ export const tidySteps = (run: Run, lists: ReadonlyArray<ReadonlyArray<Step>>): 
     return entries.length > 0 ? Object.fromEntries(entries) : undefined
   }
   const prune = (step: Step): Step | undefined => {
-    if (run.pure.has(step) && !setBy(step).some((name) => live.has(name))) return undefined
+    const isPure = run.pure.has(step) || step.action === "set"
+    if (isPure && !setBy(step).some((name) => live.has(name))) return undefined
     if (step.action === "set") return { ...step, variables: kept(step.variables) ?? {} }
     if (step.action === "http" || step.action === "awaitRequest") return { ...step, store: kept(step.store) }
     if (step.action === "script" && step.as && !live.has(step.as)) return { ...step, as: undefined }

@@ -1,6 +1,7 @@
 import type { Expectation, StepOf, Target } from "@vera/core/steps"
 import type { ArrowFunctionExpression, Function as FunctionNode } from "oxc-parser"
 import type { Scope } from "../language/Scope.ts"
+import type { Condition } from "./Condition.ts"
 import { Cell, now } from "./Journal.ts"
 
 export type Primitive = string | number | boolean | null | undefined
@@ -53,6 +54,16 @@ export interface Remote {
 export interface Facts {
   /** A placeholder's content, when the value is a variable or a part of one. */
   readonly path?: string | undefined
+  /** The path of what it was read from, if that may be missing. */
+  readonly holder?: string | undefined
+  /** It is what this path leads to, or else an empty object. */
+  readonly orEmpty?: string | undefined
+  /** It is true exactly when this holds. */
+  readonly condition?: Condition | undefined
+  /** It is an index, which is -1 unless this holds. */
+  readonly positionIf?: Condition | undefined
+  /** It is the `typeof` of this value. */
+  readonly typeOf?: Dynamic | undefined
   /** The pieces of a text. */
   readonly parts?: ReadonlyArray<string | Dynamic> | undefined
   readonly type?: "string" | "number" | "boolean" | "array" | undefined
@@ -109,11 +120,15 @@ export class Closure extends Obj {
 export interface Sequence {
   readonly length: Value
   readonly at: (index: Value) => Value
+  /** The path of a variable that holds the items. */
+  readonly path?: string | undefined
 }
 
 export interface Behaviour {
   /** Undefined for a member that it lacks. */
   readonly get?: ((key: string) => { readonly value: Value } | undefined) | undefined
+  /** Is told what is assigned to a member. */
+  readonly set?: ((key: Value, value: Value) => void) | undefined
   readonly call?: ((args: Array<Value>, self: Value) => Value) | undefined
   readonly construct?: ((args: Array<Value>, self?: Obj) => Value) | undefined
   readonly awaited?: (() => Value) | undefined

@@ -1,3 +1,4 @@
+import type { Condition } from "./Condition.ts"
 import {
   Dynamic,
   type Facts,
@@ -87,7 +88,12 @@ export const bounded = (text: string): string =>
 export const js = (strings: TemplateStringsArray, ...values: Array<Value>): string =>
   bounded(strings.raw.reduce((all, text, index) => all + codeOf(values[index - 1]) + text))
 
-export const flag = (code: string): Dynamic => new Dynamic(`(${code})`, { type: "boolean" })
+export const flag = (code: string, condition?: Condition): Dynamic =>
+  new Dynamic(`(${code})`, { type: "boolean", condition })
+
+/** A variable, or an empty object in its place, as `a ?? {}` and `a?.b` take it. */
+export const orEmpty = ({ code, facts: { path, holder } }: Dynamic, operator: string): Dynamic =>
+  new Dynamic(`(${code} ${operator} {})`, { orEmpty: path, holder })
 
 export const plainOf = (value: Value, wanted = "A value"): unknown =>
   fold<unknown>(value, {

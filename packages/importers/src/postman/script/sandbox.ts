@@ -1,18 +1,44 @@
-import { isCredentialName } from "@vera/core/plain"
-import type { Step } from "@vera/core/steps"
+import { chaiAssert } from "../../code/assertion/chai.ts"
+import { expectTrue } from "../../code/assertion/check.ts"
+import { call } from "../../code/language/calls.ts"
+import { assign, choose, isPresent, stateOf, typeOf } from "../../code/language/control.ts"
+import { fixedText, member, option, setMember } from "../../code/language/members.ts"
+import { binary } from "../../code/language/operators.ts"
+import { pause } from "../../code/library/globals.ts"
+import { lodashOf } from "../../code/library/lodash.ts"
+import { isIdle } from "../../code/page/listeners.ts"
+import { anyStatus } from "../../code/page/network.ts"
+import type { Run } from "../../code/Run.ts"
+import { titleOf } from "../../code/suite/Suite.ts"
+import { concat, flag, variable } from "../../code/value/residual.ts"
+import {
+  api,
+  Dynamic,
+  each,
+  fn,
+  Host,
+  ignored,
+  isRecord,
+  lookUp,
+  Obj,
+  record,
+  Unknown,
+  unsupported,
+  type Value
+} from "../../code/value/Value.ts"
 import type { HttpStep } from "../../request/requestBody.ts"
 import { type Fields, fields, text } from "../../source/loose.ts"
-import { nameOf, type Variables } from "../Variables.ts"
-import { expectOf } from "./chai.ts"
-import { on, truthOf } from "./conditions.ts"
-import { library } from "./library.ts"
-import type { Output } from "./Output.ts"
-import { responseOf } from "./response.ts"
-import { Api, aliases, api, call, fixed, fn, isPlain, isScalar, Later, lose, toJson, variable } from "./Value.ts"
+import type { Variables } from "../Variables.ts"
+import { bodies } from "./bodies.ts"
+import { namedTest } from "./namedTest.ts"
+import { expectOf, responseOf, schemaMatcher } from "./response.ts"
+import { variableScope } from "./variableScope.ts"
 
 export interface Setting {
-  readonly output: Output
+  readonly run: Run
   readonly variables: Variables
+  /** The script's own. */
+  readonly code: string
   readonly name: string
   readonly request: Fields
   /** Takes the headers that a script adds. Undefined once the request is sent. */
@@ -21,145 +47,157 @@ export interface Setting {
   readonly toStep: (request: Fields) => HttpStep
 }
 
-const variableScope = ({ output, variables }: Setting) => {
-  const get = (given: unknown) => {
-    const name = fixed(given, "A variable's name")
-    const known = variables.written.get(name)
-    const as = variables.read(name)
-    const isGiven = variables.written.has(name) || variables.given.has(name)
-    const value = variables.given.get(name)
-    const isFixed = !variables.written.has(name) && !isCredentialName(name) && !value?.includes("{{")
-    // An environment may give it. A script that only asks whether one did finds it empty.
-    const onAsked = () =>
-      isGiven || (!isCredentialName(name) && variables.defaults.has(as)) || variables.defaults.set(as, "")
-    return known ? known.value : new Later(`{{${as}}}`, onAsked, isFixed ? { value } : undefined)
-  }
-  const set = (given: unknown, value?: unknown) => {
-    const name = fixed(given, "A variable's name")
-    const step: Step = {
-      action: "set",
-      soft: !isScalar(value) || undefined,
-      variables: { [nameOf(name)]: toJson(value ?? "") }
-    }
-    if (output.doubt > 0 && !variables.written.has(name))
-      if (variables.given.get(name)) variables.read(name)
-      else variables.defaults.set(nameOf(name), "")
-    output.steps.push(step)
-    variables.write(name, output.doubt === 0 && isScalar(value) ? { value } : undefined)
-  }
-  const has = (given: unknown) => {
-    const name = fixed(given, "A variable's name")
-    const known = variables.written.get(name)
-    return known
-      ? known.value !== undefined
-      : variables.written.has(name)
-        ? truthOf(get(name))
-        : variables.given.has(name)
-  }
-  const replaceIn = (template: unknown) => {
-    const filled = new Later(variables.fill(fixed(template, "A template")))
-    return `${template}`.includes("{{$") ? output.keep(filled) : filled
-  }
-  return { get, set, has, replaceIn, unset: (name: unknown) => set(name) }
-}
-
 /** The names that Postman gives a script, old and new. */
-export const sandbox = (setting: Setting): Record<string, unknown> => {
-  const { output, variables, request, added } = setting
-  const scope = variableScope(setting)
-  const answer = responseOf(output, "response")
-  const sent = () => (added ? lose("There is no response before the request is sent") : answer)
-  const named = (title: unknown, work: () => void) => {
-    const outer = output.title
-    output.title = title instanceof Later ? title.template : text(title)
-    try {
-      work()
-    } finally {
-      output.title = outer
-    }
-  }
-  const test = (title: unknown, callback: unknown) =>
-    named(title, () => {
-      const done = fn((error) => error && output.assert(false))
-      if (callback) output.checkingJson(() => call(callback, done))
-    })
-  const sendRequest = (given: unknown, callback: unknown) => {
-    const as = output.fresh("response")
-    const described = fields(toJson(isPlain(given) ? given : { url: given }, (it) => variables.fill(it)))
-    output.steps.push({ ...setting.toStep(described), expect: { status: { gte: 100 } }, store: { [as]: "$" } })
-    const { response } = responseOf(output, as)
-    return callback ? call(callback, null, response) : response
-  }
-  const addHeader = (header: unknown) => {
-    if (!added || output.doubt > 0 || !isPlain(header))
-      return lose("A header is added under a condition, or as one text")
-    added.set(fixed(header.key, "A header's name"), text(toJson(header.value, (it) => variables.fill(it))))
-  }
-  const cookie = (name: unknown) => {
-    const as = output.fresh("cookie")
-    const key = fixed(name, "A cookie's name")
-    const steps: Array<Step> = [{ action: "store", as, from: "cookie", name: key }]
-    output.steps.push(
-      { action: "set", variables: { [as]: null } },
-      { action: "if", condition: { cookie: { [key]: { exists: true } } }, steps }
+export const sandbox = (setting: Setting): Record<string, Value> => {
+  const { run, variables, request, added } = setting
+  const scope = variableScope(run, variables, setting.code)
+  const { json, toFields, bodyOf } = bodies(run, variables)
+  const answer = responseOf(run, "response")
+  const sent = () => (added ? unsupported("There is no response before the request is sent") : answer)
+  const done = fn((error) =>
+    choose(
+      run,
+      error,
+      () => run.fail(undefined),
+      () => undefined
     )
-    return variable(as)
+  )
+  const sendRequest = (given: Value, callback: Value) => {
+    const as = run.fresh("response")
+    const described = fields(toFields(isRecord(given) ? given : record({ url: given })))
+    run.emit({ ...setting.toStep(described), expect: anyStatus, store: { [as]: "$" } })
+    const { response } = responseOf(run, as)
+    return callback === undefined ? response : void call(run, callback, [null, response])
   }
-  const body = () => new Later(variables.fill(text(fields(request.body).raw)))
-  const inOrder = () => lose("setNextRequest changes the order of requests, and steps run in theirs")
-  const expect = (value: unknown) => (value === answer.response ? value : expectOf(output, value))
-  const apis = {
-    ...aliases("environment globals collectionVariables variables iterationData", api("pm.variables", scope)),
-    test: api("pm.test", { skip: () => undefined }, {}, test),
-    expect: api("pm.expect", { fail: () => output.assert(false) }, {}, expect),
-    cookies: api("pm.cookies", { get: cookie, has: (name) => on(cookie(name), { type: "string" }) }),
+  const addHeader = (header: Value) => {
+    if (!added || run.nesting > 0 || !isRecord(header))
+      return unsupported("A header is added under a condition, or as one text")
+    added.set(
+      fixedText(run, member(run, header, "key"), "A header's name"),
+      text(toFields(option(run, header, "value")))
+    )
+  }
+  const cookie = (given: Value) => {
+    const [as, name] = [run.fresh("cookie"), fixedText(run, given, "A cookie's name")]
+    // A check can find nothing in a part of a variable, where a whole one must be set.
+    const keep = (variables: object) => run.emitPure({ action: "set", variables: { [as]: variables } })
+    keep({})
+    const steps = run.capture(
+      () => run.emitPure({ action: "store", as, from: "cookie", name }) && keep({ value: `{{${as}}}` })
+    )
+    run.emit({ action: "if", condition: { cookie: { [name]: { exists: true } } }, steps })
+    return member(run, variable(as, { orEmpty: as }), "value")
+  }
+  const inOrder = () => unsupported("setNextRequest changes the order of requests, and steps run in theirs")
+  /** Once the request is sent, nothing that is done to it can matter. */
+  const others = (name: string) => (key: string) =>
+    added ? undefined : { value: new Unknown(`${name}.${key} has no counterpart in steps`, "inert") }
+  const body = () => bodyOf(request)
+  const url = () => sent() && variable("response.url", { type: "string" })
+  /** No script can judge a schema, so a step does. */
+  const validate = (data: Value, schema: Value) => {
+    const subject = data instanceof Dynamic ? run.hold(data) : run.fresh()
+    if (!(data instanceof Dynamic)) assign(run, [[subject, data]])
+    const checks = { [subject]: schemaMatcher(schema) }
+    return flag(stateOf(run, { variable: checks }).code, { checks, holder: undefined })
+  }
+  const pm = {
+    ...each("environment globals collectionVariables variables iterationData", () => api("pm.variables", scope)),
+    test: api("pm.test", ignored("skip"), {
+      call: ([title, work]) => work && namedTest(run, title, () => call(run, work, [done]))
+    }),
+    expect: api("pm.expect", { fail: (message) => run.fail(message) }, { call: ([actual]) => expectOf(run, actual) }),
+    cookies: api("pm.cookies", {
+      get: cookie,
+      has: (name, value) =>
+        value === undefined ? isPresent(run, cookie(name)) : binary(run, "===", cookie(name), value)
+    }),
     execution: api("pm.execution", { setNextRequest: inOrder }),
-    visualizer: api("pm.visualizer", { set: () => undefined }),
-    info: { requestName: setting.name, iteration: 0, iterationCount: 1 },
+    visualizer: api("pm.visualizer", ignored("set")),
+    info: new Obj(new Unknown("This part of pm.info is not known"))
+      .define("requestName", setting.name)
+      .define("iteration", 0)
+      .define("iterationCount", 1),
     request: api(
       "pm.request",
       { addHeader },
       {
-        method: () => text(request.method) || "GET",
-        headers: () => api("pm.request.headers", aliases("add upsert", addHeader)),
-        url: () => api("pm.request.url", { toString: () => sent().part("url") }),
-        body: () => api("pm.request.body", { toString: body }, { raw: body })
+        get: others("pm.request"),
+        fields: {
+          method: () => text(request.method) || "GET",
+          headers: () =>
+            api(
+              "pm.request.headers",
+              each("add upsert", () => addHeader),
+              { get: others("pm.request.headers") }
+            ),
+          url: () => api("pm.request.url", { toString: url }, { data: url, get: others("pm.request.url") }),
+          body: () => api("pm.request.body", { toString: body }, { data: body, fields: { raw: body } })
+        }
       }
     )
   }
-  const results = new Map<string, unknown>()
-  const byName = new Api("environment", scope.get)
+  const results = new Obj()
+  const packages = {
+    lodash: lodashOf(run),
+    chai: record({ expect: pm.expect, assert: chaiAssert(run) }),
+    tv4: api("tv4", { validate }),
+    uuid: api("uuid", { v4: () => run.take("fresh.uuid", "string", "uuid") })
+  }
   return {
-    ...library(output),
     ...(added ? {} : answer.legacy),
-    ...aliases("environment globals data", byName),
+    ...each(
+      "environment globals data",
+      (name) =>
+        new Host(name, {
+          get: (key) => ({ value: scope.get(key) }),
+          set: () => unsupported(`A member of ${name} is assigned to`)
+        })
+    ),
     pm: api(
       "pm",
       { sendRequest },
       {
-        ...Object.fromEntries(Object.entries(apis).map(([key, it]) => [key, () => it])),
-        response: () => sent().response
+        fields: { response: () => sent().response },
+        get: (key) => (lookUp(pm, key) ? { value: lookUp(pm, key) } : undefined)
       }
     ),
     postman: api("postman", {
-      // The old calls keep numbers as text.
-      ...aliases("setEnvironmentVariable setGlobalVariable", (name: unknown, value: unknown) =>
-        scope.set(name, typeof value === "number" ? `${value}` : value)
+      // The old calls keep as text whatever is not 0.
+      ...each(
+        "setEnvironmentVariable setGlobalVariable",
+        () => (name: Value, value: Value) =>
+          scope.set(
+            name,
+            /^(number|boolean)$/.test(`${typeOf(value)}`)
+              ? choose(
+                  run,
+                  binary(run, "===", value, 0),
+                  () => 0,
+                  () => concat(value)
+                )
+              : value
+          )
       ),
-      ...aliases("getEnvironmentVariable getGlobalVariable", scope.get),
-      ...aliases("clearEnvironmentVariable clearGlobalVariable", scope.unset),
+      ...each("getEnvironmentVariable getGlobalVariable", () => scope.get),
+      ...each("clearEnvironmentVariable clearGlobalVariable", () => scope.unset),
       getResponseHeader: (name) => sent().header(name),
       setNextRequest: inOrder
     }),
-    request: api("request", {}, { data: body, name: () => setting.name }),
-    tv4: api("tv4", { validate: (data, schema) => on(data, { schema: toJson(schema, String) }) }),
-    tests: new Api(
-      "tests",
-      (title) => results.get(title),
-      (title, value) => {
-        results.set(text(title), value)
-        named(title, () => output.assert(truthOf(value)))
+    request: api("request", {}, { fields: { data: body, name: () => setting.name } }),
+    tests: new Host("tests", {
+      get: (title) => ({ value: member(run, results, title) }),
+      set: (title, value) => {
+        setMember(run, results, titleOf(run, title), value)
+        namedTest(run, title, () => expectTrue(run, value))
       }
-    )
+    }),
+    require: fn((name) => lookUp<Value>(packages, `${name}`) ?? new Unknown(`The package "${name}" is not followed`)),
+    setTimeout: fn((work, time) =>
+      isIdle(run, work) ? pause(run, time) : unsupported("A timer runs code beside the script")
+    ),
+    JSON: json,
+    tv4: packages.tv4,
+    _: packages.lodash
   }
 }

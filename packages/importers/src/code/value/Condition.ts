@@ -1,0 +1,78 @@
+import type { Conditions, Matcher } from "@vera/core/steps"
+import { fields } from "../../source/loose.ts"
+import { Dynamic, type Value } from "./Value.ts"
+
+export type Checks = Readonly<Record<string, Matcher>>
+
+/** A truth as checks of variables, which steps judge with no script and so with no browser. */
+export interface Condition {
+  /** By path. All must hold. */
+  readonly checks: Checks
+  /** JavaScript throws unless this path leads to something, where a check just finds nothing. */
+  readonly holder: string | undefined
+}
+
+export const present: Conditions = { exists: true, not: { type: "null" } }
+
+/** The path by which a check can find a value. A secret is no variable. */
+export const pathIn = (value: Value): string | undefined =>
+  value instanceof Dynamic && !value.facts.path?.startsWith("secret.") ? value.facts.path : undefined
+
+/** Undefined for a value that no path leads to. */
+export const on = (subject: Value, matcher: Matcher): Condition | undefined => {
+  const path = pathIn(subject)
+  return path && subject instanceof Dynamic ? { checks: { [path]: matcher }, holder: subject.facts.holder } : undefined
+}
+
+export const conditionIn = (value: Dynamic): Condition | undefined =>
+  value.facts.condition ?? on(value, { truthy: true })
+
+const opposite = (matcher: Matcher): Matcher => {
+  const [[key, value] = [], ...more] = Object.entries(fields(matcher))
+  if (more.length === 0 && (key === "truthy" || key === "exists")) return { [key]: !value }
+  return more.length === 0 && key === "not" ? (value as Matcher) : { not: matcher }
+}
+
+/** Checks cannot say that one of two variables is otherwise. */
+export const negated = (condition: Condition | undefined): Condition | undefined => {
+  const [only, ...more] = Object.entries(condition?.checks ?? {})
+  return only && more.length === 0 ? { checks: { [only[0]]: opposite(only[1]) }, holder: condition?.holder } : undefined
+}
+
+const together = (a: Checks, b: Checks): Checks => {
+  const checks = { ...a }
+  for (const [path, matcher] of Object.entries(b))
+    checks[path] = checks[path] === undefined ? matcher : { all: [checks[path], matcher] }
+  return checks
+}
+
+const holdsOfNothing = (matcher: Matcher): boolean => {
+  if (typeof matcher !== "object" || matcher === null || Array.isArray(matcher)) return matcher === null
+  const { not, all = [], exists, truthy, strict: _, ...others } = fields(matcher) as Conditions
+  const isOpen = !exists && !truthy && Object.values(others).every((it) => it === undefined)
+  return isOpen && all.every(holdsOfNothing) && (not === undefined || !holdsOfNothing(not))
+}
+
+/** The checks that fail wherever JavaScript finds the condition false, or throws. */
+export const asserted = ({ checks, holder }: Condition): Checks => {
+  const isImplied = ([path, matcher]: [string, Matcher]) =>
+    (path === holder || /^[.[]/.test(path.replace(`${holder}`, ""))) && !holdsOfNothing(matcher)
+  return holder === undefined || Object.entries(checks).some(isImplied)
+    ? checks
+    : together(checks, { [holder]: present })
+}
+
+export const both = (a: Condition | undefined, b: Condition | undefined): Condition | undefined =>
+  a && b && { checks: together(a.checks, asserted(b)), holder: a.holder }
+
+/** Of two conditions on one variable. */
+export const either = (a: Condition | undefined, b: Condition | undefined): Condition | undefined =>
+  negated(both(negated(a), negated(b && b.holder === a?.holder ? { ...b, holder: undefined } : b)))
+
+/** Checks of the variable `item`, as a check of each item of a list. Undefined if they read another variable. */
+export const ofEach = (item: string, checks: Checks): Conditions | undefined => {
+  const paths = Object.keys(checks).map((path) => (path.startsWith(item) ? `$${path.slice(item.length)}` : ""))
+  const isOwn = paths.length > 0 && paths.every((it) => /^\$($|[.[])/.test(it))
+  if (!isOwn || JSON.stringify(checks).includes(`{{${item}`)) return undefined
+  return { each: Object.fromEntries(Object.values(checks).map((matcher, at) => [paths[at], matcher])) }
+}
