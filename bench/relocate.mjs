@@ -57,8 +57,10 @@ const report = (label, verdicts) => {
 
 if (flag === "--fit") {
   const examples = sites.map((cases) =>
-    cases.map(({ old, page, isRight }) =>
-      compareElements(old, page).map((signals, at) => ({ signals, isRight: isRight(page[at]) }))
+    cases.flatMap(({ old, page, isRight }) =>
+      [page, page.filter((it) => !isRight(it))].map((shown) =>
+        compareElements(old, shown).map((signals, at) => ({ signals, isRight: isRight(shown[at]) }))
+      )
     )
   )
   const verdicts = sites.flatMap((cases, site) => {

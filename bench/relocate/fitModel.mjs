@@ -12,12 +12,13 @@ const priors = {
     noText: 2,
     otherPlace: 3,
     otherWrapper: 2,
-    otherNeighbour: 5
+    otherNeighbour: 5,
+    pageShrank: 2
   }
 }
-const pull = 1
-const rounds = 400
-const rivals = 40
+const pull = 3
+const rounds = 250
+const rivals = 30
 
 const chances = (scores, absence) => {
   const odds = scores.map((score) => Math.exp(score - absence))
@@ -25,19 +26,20 @@ const chances = (scores, absence) => {
   return odds.map((it) => it / total)
 }
 
-/** Each case is a list of `{ signals, isRight }`. */
-export const fitModel = (cases) => {
-  const names = Object.keys(cases[0][0].signals)
+/** Each page is a list of `{ signals, isRight }`. Where the element was removed, none is right. */
+export const fitModel = (pages) => {
+  const names = Object.keys(pages[0][0].signals)
   const start = names.map((name) => (priors[name] ?? 0.7) * (name.startsWith("other") ? -1 : 1))
   const dot = (weights, values) => values.reduce((sum, value, at) => sum + value * weights[at], 0)
-  const rows = cases.map((candidates) =>
+  const rows = pages.map((candidates) =>
     candidates
       .map(({ signals, isRight }) => ({ isRight, values: names.map((name) => signals[name]) }))
       .sort((a, b) => b.isRight - a.isRight || dot(start, b.values) - dot(start, a.values))
       .slice(0, rivals)
   )
   // Centred signals keep the weights from having to move in step with `absence`.
-  const mean = names.map((_, at) => rows.reduce((sum, [right]) => sum + right.values[at], 0) / rows.length)
+  const answers = rows.map(([first]) => first).filter(({ isRight }) => isRight)
+  const mean = names.map((_, at) => answers.reduce((sum, { values }) => sum + values[at], 0) / answers.length)
   for (const row of rows.flat()) row.values = row.values.map((value, at) => value - mean[at])
 
   const state = [...start, -3].map((value) => ({ value, speed: 0, scale: 0 }))
@@ -46,14 +48,10 @@ export const fitModel = (cases) => {
     const slope = [...start.map((prior, at) => pull * (weights[at] - prior)), 0]
     for (const candidates of rows) {
       const scores = candidates.map(({ values }) => dot(weights, values))
-      const present = chances(scores, weights.at(-1))
-      const removed = chances(
-        scores.map((score, at) => (candidates[at].isRight ? -Infinity : score)),
-        weights.at(-1)
-      )
-      const right = present.reduce((sum, chance, at) => sum + (candidates[at].isRight ? chance : 0), 0)
+      const shares = chances(scores, weights.at(-1))
+      const right = shares.reduce((sum, chance, at) => sum + (candidates[at].isRight ? chance : 0), 0)
       candidates.forEach(({ values, isRight }, at) => {
-        const excess = present[at] + removed[at] - (isRight ? present[at] / right : 0)
+        const excess = shares[at] - (isRight ? shares[at] / right : 0)
         for (let signal = 0; signal < values.length; signal++) slope[signal] += excess * values[signal]
         slope[values.length] -= excess
       })

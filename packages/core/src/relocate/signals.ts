@@ -5,6 +5,7 @@ type WordSet = "textWords" | "idParts" | "hrefParts" | "classes" | "classParts" 
 
 const ratio = (a: number, b: number) => (a === b ? 1 : Math.min(a, b) / Math.max(a, b))
 const near = (a: number, b: number, scale: number) => Math.exp(-Math.abs(a - b) / scale)
+const driftOf = (a: number, b: number) => 1 - ratio(Math.max(a, 0) + 150, Math.max(b, 0) + 150)
 const spelling = (a: string, b: string) => (a && b ? 1 - distance(a, b) / Math.max(a.length, b.length) : 0)
 
 /** How many steps two paths share at their ends. */
@@ -46,24 +47,25 @@ export const signalReader = (page: ReadonlyArray<Traits>, old: Traits) => {
   const classParts = comparer("classParts")
   const nearby = comparer("nearby")
   const sameClasses = (now: Traits) => (old.classes.size + now.classes.size === 0 ? 0.5 : classes(now).overlap)
+  const most = (measure: (now: Traits) => number) => page.reduce((best, now) => Math.max(best, measure(now)), 0)
   const a = old.box
   const closeness = ({ box: b }: Traits) =>
     a && b ? Math.exp(-(((a.x - b.x) / 300) ** 2) - ((a.y - b.y) / (400 + Math.abs(a.y) / 2)) ** 2) : 1
   // Where an element's peers are still in place, one like it that stands far from them is another copy.
-  const peersInPlace = page.reduce((best, now) => {
-    if (!old.box || !now.box || old.tag !== now.tag) return best
-    return Math.max(
-      best,
-      sameClasses(now) * closeness(now) * near(old.box.x, now.box.x, 50) * ratio(old.box.height, now.box.height)
-    )
-  }, 0)
-  const deepestStart = page.reduce((best, now) => Math.max(best, sharedStart(old.steps, now.steps)), 0)
+  const peersInPlace = most((now) =>
+    a && now.box && old.tag === now.tag
+      ? sameClasses(now) * closeness(now) * near(a.x, now.box.x, 50) * ratio(a.height, now.box.height)
+      : 0
+  )
+  const deepestStart = most((now) => sharedStart(old.steps, now.steps))
+  const keptClasses = most((now) => classes(now).overlap)
+  const bottom = most((now) => now.box?.y ?? 0)
   return (now: Traits) => {
     const isSame = (key: "text" | "name" | "href" | "idXpath") => +(old[key] !== "" && old[key] === now[key])
     const b = now.box
     const words = text(now)
     const around = nearby(now)
-    const drift = a && b ? 1 - ratio(Math.max(a.y, 0) + 150, Math.max(b.y, 0) + 150) : 0.3
+    const drift = a && b ? driftOf(a.y, b.y) : 0.3
     return {
       sameTag: +(old.tag === now.tag),
       sameKind: +(old.kind === now.kind),
@@ -87,6 +89,9 @@ export const signalReader = (page: ReadonlyArray<Traits>, old: Traits) => {
       otherHref: old.href && now.href ? 1 - href(now).overlap : 0,
       noHref: +(!old.href && !now.href),
       likeClasses: classParts(now).overlap,
+      // Where nothing has the old classes, the page was restyled, and a difference says less.
+      newLook: old.classes.size > 0 ? 1 - keptClasses : 0.5,
+      otherLook: keptClasses - classes(now).overlap,
       sameNearby: around.overlap,
       includedNearby: around.inclusion,
       sameIdXpath: isSame("idXpath"),
@@ -95,6 +100,9 @@ export const signalReader = (page: ReadonlyArray<Traits>, old: Traits) => {
       nearLeft: a && b ? near(a.x, b.x, 200) : 0.5,
       otherTop: drift,
       otherEnd: drift ** 3,
+      // A footer rises as its page gets shorter.
+      pageShrank: a && b ? drift - driftOf(Math.min(a.y, bottom), b.y) : 0,
+      sameColumn: a && b ? near(a.x, b.x, 3) * near(a.width, b.width, 3) * near(a.height, b.height, 3) : 0,
       sameWidth: a && b ? ratio(a.width, b.width) : 0.8,
       sameHeight: a && b ? ratio(a.height, b.height) : 0.8,
       // The box around a removed element still shows some of its text.
