@@ -1,6 +1,7 @@
 // Scans a running app several times unchanged, then once with a structural change planted on each of several pages.
 // Usage: node bench/radarChanges.mjs --url <app> [--scans 10] [--roles <folder with .vera/roles> --role <name> --secret NAME]
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+// With --keep <folder>, runs share their baseline. With --no-plant, it ends after the unchanged scans.
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createServer, request } from "node:http"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
@@ -10,7 +11,15 @@ import { createVera } from "@vera/sdk"
 
 const text = { type: "string" }
 const { values } = parseArgs({
-  options: { url: text, scans: { ...text, default: "10" }, roles: text, role: text, secret: text }
+  options: {
+    url: text,
+    scans: { ...text, default: "10" },
+    roles: text,
+    role: text,
+    secret: text,
+    keep: text,
+    "no-plant": { type: "boolean" }
+  }
 })
 
 /** Runs in the page. It edits the last control of each page in its own way, whenever the app has drawn it. */
@@ -57,8 +66,8 @@ const proxy = createServer((incoming, outgoing) => {
 })
 await new Promise((resume) => proxy.listen(0, "127.0.0.1", resume))
 
-const cwd = mkdtempSync(join(tmpdir(), "vera-bench-"))
-mkdirSync(join(cwd, ".vera"))
+const cwd = values.keep ?? mkdtempSync(join(tmpdir(), "vera-bench-"))
+mkdirSync(join(cwd, ".vera"), { recursive: true })
 process.env.VERA_HOME = join(cwd, "home")
 if (values.roles) cpSync(join(values.roles, ".vera/roles"), join(cwd, ".vera/roles"), { recursive: true })
 const local = {
@@ -75,15 +84,20 @@ const scan = async (name) => {
   return changes
 }
 
-await scan("baseline")
-for (let number = 1; number <= Number(values.scans); number++) await scan(`unchanged ${number}`)
 const cache = join(cwd, ".vera/cache/radar")
+if (!existsSync(cache)) await scan("baseline")
+for (let number = 1; number <= Number(values.scans); number++) await scan(`unchanged ${number}`)
+const end = () => {
+  if (!values.keep) rmSync(cwd, { recursive: true })
+  process.exit()
+}
+if (values["no-plant"]) end()
 const paths = JSON.parse(readFileSync(join(cache, readdirSync(cache)[0], "index.json"))).baseline.map((it) => it.url)
 planted = paths.filter((_, at) => at % Math.ceil(paths.length / 14) === 0)
+console.log(`Planting on ${planted.join(" ")}`)
 const found = (await scan("planted")).map((it) => it.url)
 const [missed, extra] = [planted.filter((it) => !found.includes(it)), found.filter((it) => !planted.includes(it))]
 console.log(
-  `Found ${planted.length - missed.length} of ${planted.length} planted changes, and ${extra.length} others. ${missed.join(" ")}`
+  `Found ${planted.length - missed.length} of ${planted.length} planted changes, and ${extra.length} others. ${[...missed, ...extra].join(" ")}`
 )
-rmSync(cwd, { recursive: true })
-process.exit()
+end()

@@ -1,6 +1,6 @@
 import { tmpdir } from "node:os"
 import { Environment, runToPromise, VeraError } from "@vera/core"
-import { type Scan, type ScannedPage, toKnownPage } from "@vera/core/radar"
+import { type Scan, type ScanJob, type ScannedPage, toKnownPage } from "@vera/core/radar"
 import { callerSetting, makeStepRunner, type RunnerOptions } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -23,9 +23,11 @@ interface CallOptions extends Pick<ScanOptions, "onProgress"> {
 
 /** Its calls take turns, and reject with a `VeraError` when the app is down or the login is lost. */
 export interface Radar extends AsyncDisposable {
-  /** Compares the app with a baseline. Without one, `absorbed` is the first. */
+  /** Compares the app with a baseline. Without one, `absorbed` is the first. Pass on the last scan's `unread` too. */
   readonly scan: (
-    options?: CallOptions & Pick<ScanOptions, "picturesDir"> & { readonly baseline?: ReadonlyArray<ScannedPage> }
+    options?: CallOptions &
+      Pick<ScanOptions, "picturesDir"> &
+      Pick<ScanJob, "unread"> & { readonly baseline?: ReadonlyArray<ScannedPage> }
   ) => Promise<Scan & ScanDiff>
   /** Proposes smoke tests for the pages that are not among `seeds`. */
   readonly cover: (options?: CallOptions) => Promise<Coverage>
@@ -48,9 +50,9 @@ export const createRadar = (options: RadarOptions): Radar => {
   )
   const close = () => Effect.runPromise(Scope.close(scope, Exit.void))
   return {
-    scan: async ({ baseline = [], role, seeds = [], signal, ...rest } = {}) => {
+    scan: async ({ baseline = [], unread, role, seeds = [], signal, ...rest } = {}) => {
       const pages: Array<ScannedPage> = []
-      const job = { environment, role, seeds, known: baseline.map(toKnownPage) }
+      const job = { environment, role, seeds, unread, known: baseline.map(toKnownPage) }
       const scanning = Effect.flatMap(ready, (it) =>
         scanApp(it, job, { ...rest, vault, onPage: (page) => pages.push(page) })
       )

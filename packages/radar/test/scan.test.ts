@@ -22,9 +22,10 @@ const open = async (pages, options = {}) => {
   const site = await startSite(pages)
   onTestFinished(site.close)
   const { vault, environment } = callerSetting({ ...options, baseUrl: site.url })
-  const scan = async (baseline = [], seeds = []) => {
+  const scan = async (baseline = [], seeds = [], { unread, ...radar } = {}) => {
     const [found, known] = [[], baseline.map(toKnownPage)]
-    const scanning = scanApp(runner, { environment, seeds, known }, { vault, onPage: (it) => found.push(it) })
+    const job = { environment: { ...environment, radar }, seeds, known, unread }
+    const scanning = scanApp(runner, job, { vault, onPage: (it) => found.push(it) })
     const summary = await Effect.runPromise(Effect.merge(scanning))
     if (summary instanceof Error) throw summary
     const at = (pattern) => baseline.find((it) => it.pattern === pattern)
@@ -138,6 +139,19 @@ it("fails on an outage, and never takes a page that it left out for removed", as
   site.pages["/robots.txt"] = "User-agent: vera-radar\nDisallow: /a\nDisallow: /b"
   expect(await site.scan(baseline)).toMatchObject({ changes: [], unreached: ["/a", "/b"] })
 })
+
+it.each([{ maxMinutes: 1e-9 }, { maxPages: 1 }])(
+  "reports as new only what is, after scans that %j cut short",
+  async (bound) => {
+    const site = await open({ "/": links("/a"), "/a": `<h1>A</h1>${links("/deep")}`, "/deep": "<h2>Deep</h2>" })
+    const { absorbed: baseline, unread } = await site.scan([], [], bound)
+    expect([patterns(baseline), unread]).toEqual([["/"], ["/a"]])
+    site.pages["/new"] = "<h3>New</h3>"
+    expect(await site.scan(baseline, ["/new"], { ...bound, unread })).toMatchObject({ changes: [], unread })
+    const whole = await site.scan(baseline, ["/new"], { unread })
+    expect([patterns(whole.changes), patterns(whole.absorbed), whole.unread]).toEqual([["/new"], ["/a", "/deep"], []])
+  }
+)
 
 it("takes a page of records for gone only while the app links to them", async () => {
   const site = await open({ "/": links("/orders/1", "/users/1"), "/orders/*": "<h1>A</h1>", "/users/*": "<h2>B</h2>" })

@@ -2,6 +2,7 @@ import { expect, it } from "vitest"
 import { diffElements } from "../src/change/diffElements.ts"
 import { isDestructiveAddress } from "../src/crawl/isDestructive.ts"
 import { onlyReads } from "../src/crawl/onlyReads.ts"
+import { mergeLoads } from "../src/page/mergeLoads.ts"
 import { patternOf } from "../src/page/patternOf.ts"
 import { withoutGenerated } from "../src/page/withoutGenerated.ts"
 
@@ -18,6 +19,8 @@ it.each([
   ["radix-:r1f:", "radix-*"],
   ["ember482", "ember*"],
   ["items[3][qty]", "items[*][qty]"],
+  ["id-kqw7ztvhob", "id-*"],
+  ["tab-base64url", "tab-base*url"],
   ["address2", "address2"],
   ["firstName", "firstName"]
 ])("keeps of the id %s only %s", (id, kept) => expect(withoutGenerated(id)).toBe(kept))
@@ -51,4 +54,12 @@ it("sees no move where one random id among several passed for a word", () => {
     emptyLists: []
   })
   expect(diffElements(fields("id-banotirelu", "id-*", "id-*"), fields("id-*", "id-*", "id-*"))).toEqual([])
+})
+
+it("knows a field by its place among its kind, although its id is random and a picture comes late", () => {
+  const box = { x: 0, y: 0, width: 1, height: 1 }
+  const [field, picture] = [(id) => ({ tag: "input", id, within: "", box }), { tag: "img", within: "", box }]
+  const elements = mergeLoads([field("id-kelomatiru")], [field("id-sovenadulo"), picture])
+  const baseline = { elements: [field("id-banotirelu"), picture], emptyLists: [] }
+  expect(diffElements(baseline, { elements, emptyLists: [] })).toEqual([])
 })

@@ -1,5 +1,5 @@
 import { relative } from "node:path"
-import { count } from "@vera/core/plain"
+import { count, firstFew } from "@vera/core/plain"
 import { groupByCause, leftOutReasons, type ScanSummary } from "@vera/core/radar"
 import { describeStep } from "@vera/core/steps"
 import type { CoverReport, RadarReport, ReportedChange } from "@vera/sdk"
@@ -7,8 +7,7 @@ import { paint, plain } from "./terminal.ts"
 
 const [mostNamed, mostElements] = [5, 8]
 
-const some = (names: ReadonlyArray<string>, total = names.length) =>
-  plain(names.slice(0, mostNamed).join(", ")) + (total > mostNamed ? ` and ${total - mostNamed} more` : "")
+const some = (names: ReadonlyArray<string>) => plain(firstFew(names, mostNamed))
 
 const renderOmissions = ({ leftOut, blocked }: Pick<ScanSummary, "leftOut" | "blocked">) =>
   [
@@ -42,7 +41,7 @@ const renderCause = (changes: readonly [ReportedChange, ...Array<ReportedChange>
 }
 
 export const renderRadar = (report: RadarReport): Array<string> => {
-  const { changes, pageCount, durationMs, isFirst, unreached } = report
+  const { changes, pageCount, durationMs, isFirst, unreached, unread = [] } = report
   const causes = groupByCause(changes)
   const read = `Read ${count(pageCount, "page")} in ${(durationMs / 1000).toFixed(1)} s.`
   const verdict = isFirst
@@ -54,6 +53,7 @@ export const renderRadar = (report: RadarReport): Array<string> => {
     ...causes.flatMap(renderCause),
     ...renderOmissions(report),
     ...(unreached.length > 0 ? [paint("yellow", `Not reached, and so not compared: ${some(unreached)}`)] : []),
+    ...(unread.length > 0 ? [paint("yellow", `Not yet in the baseline: ${some(unread)}`)] : []),
     paint("bold", `${read} ${verdict}`)
   ]
 }

@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array"
 import * as Schema from "effect/Schema"
 import { PageElement } from "./ScannedPage.ts"
 
@@ -42,12 +43,5 @@ export const Risk = Schema.Struct({
 export type Risk = typeof Risk.Type
 
 /** Changes with one cause together, the widest first. */
-export const groupByCause = <A extends Pick<PageChange, "cause">>(changes: Iterable<A>): Array<[A, ...Array<A>]> => {
-  const groups = new Map<string, [A, ...Array<A>]>()
-  for (const change of changes) {
-    const group = groups.get(change.cause)
-    if (group) group.push(change)
-    else groups.set(change.cause, [change])
-  }
-  return [...groups.values()].sort((a, b) => b.length - a.length)
-}
+export const groupByCause = <A extends Pick<PageChange, "cause">>(changes: Iterable<A>): Array<[A, ...Array<A>]> =>
+  Object.values(Arr.groupBy(changes, (it) => `cause ${it.cause}`)).sort((a, b) => b.length - a.length)

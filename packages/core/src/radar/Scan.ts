@@ -5,6 +5,9 @@ import { Attempt } from "../steps/StepRun.ts"
 import { ErrorCode } from "../VeraError.ts"
 import { KnownPage, ScannedPage } from "./ScannedPage.ts"
 
+/** The patterns of the pages that a baseline lacks only because no scan has got to them. Many become `/folder/*` or `*`. */
+export const Unread = Schema.optional(Schema.Array(Schema.String))
+
 /** One crawl of an environment, by its `radar` settings. It holds no secret. */
 export const ScanJob = Schema.Struct({
   environment: Environment,
@@ -13,7 +16,9 @@ export const ScanJob = Schema.Struct({
   /** Paths or URLs that tests have asked for. The scan passes over those that are no pages. */
   seeds: Schema.Array(Schema.String),
   /** The baseline. */
-  known: Schema.Array(KnownPage)
+  known: Schema.Array(KnownPage),
+  /** As the last scan against this baseline gave it. */
+  unread: Unread
 }).annotations({ identifier: "ScanJob" })
 export type ScanJob = typeof ScanJob.Type
 
@@ -59,6 +64,7 @@ export const ScanSummary = Schema.Struct({
   visitCount: Schema.Int,
   /** The patterns of the baseline's pages of which it can say nothing. */
   unreached: Schema.Array(Schema.String),
+  unread: Unread,
   leftOut: Schema.Array(LeftOut),
   /** The requests that pages made and the scan held back, such as `POST /api/visits`. */
   blocked: Schema.Array(Schema.String)

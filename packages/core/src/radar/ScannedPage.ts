@@ -57,6 +57,8 @@ export const ScannedPage = Schema.Struct({
   title: Schema.String,
   /** It was linked from a row of a list, as a product is from a catalogue. */
   isRecord: Schema.optional(Schema.Literal(true)),
+  /** It is no new page, although the baseline may lack it: earlier scans did not get this far. */
+  wasMissed: Schema.optional(Schema.Literal(true)),
   elements: Schema.Array(PageElement),
   /** The names that its empty containers would have as lists. */
   emptyLists: Schema.Array(Schema.String),

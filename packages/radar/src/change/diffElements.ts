@@ -1,13 +1,11 @@
+import { append } from "@vera/core/plain"
 import type { ElementChange, PageElement, ScannedPage } from "@vera/core/radar"
-import { elementKey, handles, ownKey } from "../page/elementKey.ts"
+import { elementKey, handles, kindOf, ownKey } from "../page/elementKey.ts"
 import { fitsWildcard } from "../page/fitsWildcard.ts"
 import { added, changed, moved, removed } from "./describeChange.ts"
 
 export type Structure = Pick<ScannedPage, "elements" | "emptyLists">
 type Pair = readonly [PageElement, PageElement]
-
-/** What an element is without its id, name and test id. */
-const kindOf = (it: PageElement) => [it.within, it.tag, it.type, it.role, it.href].join("\t")
 
 /** A value that was taken for generated on one load may have passed for a word on another. */
 const mayBeSame = (a: PageElement, b: PageElement) =>
@@ -40,8 +38,7 @@ const reordered = (before: Structure, after: Structure, pairs: ReadonlyArray<Pai
   const keyOf = (it: PageElement) => (blurred.has(kindOf(it)) ? kindOf(it) : elementKey(it))
   // Like elements are paired in order here, since by their texts a swap of two labels would be a move.
   const queues = new Map<string, Array<PageElement>>()
-  for (const it of after.elements.filter((it) => fixed.has(it)).reverse())
-    queues.set(keyOf(it), [...(queues.get(keyOf(it)) ?? []), it])
+  for (const it of after.elements.filter((it) => fixed.has(it)).reverse()) append(queues, keyOf(it), it)
   const inOrder = before.elements.flatMap((it): Array<Pair> => {
     const twin = fixed.has(it) && queues.get(keyOf(it))?.pop()
     return twin ? [[it, twin]] : []

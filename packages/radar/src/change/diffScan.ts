@@ -7,7 +7,7 @@ import { diffElements } from "./diffElements.ts"
 export interface ScanDiff {
   /** What a person should look at. */
   readonly changes: ReadonlyArray<PageChange>
-  /** Pages to put in the baseline at once: all those of a first scan, and later those that differ only in data. */
+  /** Pages to put in the baseline at once: those of a first scan or that it missed, and those that differ only in data. */
   readonly absorbed: ReadonlyArray<ScannedPage>
   /** The patterns to take out of the baseline at once: records that are gone, while others like them remain. */
   readonly dropped: ReadonlyArray<string>
@@ -47,7 +47,8 @@ export const diffScan = (
     const before = pageAt(after.pattern)
     const elements = before ? diffElements(before, after) : []
     if (elements.length > 0) changes.push(toChange("changed", after, summarise(elements), elements))
-    else if (!before && !isOneOfMany(after)) changes.push(toChange("added", after, "The page is new"))
+    else if (!before && !after.wasMissed && !isOneOfMany(after))
+      changes.push(toChange("added", after, "The page is new"))
     // The baseline goes on knowing what is unsteady, and the rows of a list that is empty for now.
     else if (!before?.elements.some((it) => it.isUnsteady || (it.list && after.emptyLists.includes(it.list))))
       absorbed.push(after)

@@ -29,7 +29,7 @@ const prove = async (page: ScannedPage, { tab, browsing }: Shown) => {
 /** Crawls an app, and proposes a smoke test for each page that is not among the job's `seeds`. */
 export const coverApp = (
   runner: StepRunner,
-  job: Omit<ScanJob, "known">,
+  job: Omit<ScanJob, "known" | "unread">,
   { vault, onProgress }: { readonly vault: Vault["Type"] } & Pick<CrawlOptions<unknown>, "onProgress">
 ): Effect.Effect<Coverage, VeraError> => {
   const visited = new Set(job.seeds.map((it) => pathOf(patternOf(it))))
@@ -47,7 +47,7 @@ export const coverApp = (
       onProgress
     })
   })
-  return Effect.map(crawling, ({ lost, ...summary }) => {
+  return Effect.map(crawling, ({ lost, unread, ...summary }) => {
     // One test of a product covers the products that are built as it is.
     const covered = new Set(pages.filter((it) => it.isTested).map((it) => it.kind))
     const tested = pages.filter((it) => covered.has(it.kind)).map((it) => it.pattern)

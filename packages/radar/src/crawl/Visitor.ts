@@ -74,22 +74,21 @@ export class Visitor<A> {
     return { ...second, elements, digest: structureDigest(elements) }
   }
 
-  private async toKept(tab: Tab, { url, pattern, isRecord }: Stop, sight: Sight) {
+  private async toKept(tab: Tab, { url, pattern, isRecord, wasMissed }: Stop, sight: Sight) {
     const { browsing } = this
     const secrets = await browsing.secretsOf(tab)
     learnText(secrets, [sight.title, ...sight.elements.flatMap((it) => it.text ?? [])].join("\n"))
     const mask = (text: string | undefined) => text && secrets.mask(text)
     const cut = (text = "") => (text.length > longestText ? `${text.slice(0, longestText - 1)}…` : text)
     const page: ScannedPage = {
-      ...{
-        version: 1,
-        pattern,
-        url: withoutSecrets(url, secrets),
-        digest: sight.digest,
-        title: cut(mask(sight.title))
-      },
+      version: 1,
+      pattern,
+      url: withoutSecrets(url, secrets),
+      digest: sight.digest,
+      title: cut(mask(sight.title)),
       ...(sight.faults.size > 0 && { faults: [...sight.faults.keys()].map((it) => secrets.mask(it)) }),
       ...(isRecord && { isRecord }),
+      ...(wasMissed && { wasMissed }),
       elements: sight.elements.map((it) => ({
         ...mapHandles(it, (value) => secrets.mask(value)),
         href: mask(it.href),

@@ -2,6 +2,7 @@ import { VeraError } from "@vera/core"
 import { type LostPage, leftOutReasons, type ScanJob, type ScanSummary } from "@vera/core/radar"
 import type { Browsing } from "@vera/runner"
 import { Bounds } from "./Bounds.ts"
+import { explainMiss } from "./explainMiss.ts"
 import { Frontier, type Stop } from "./Frontier.ts"
 import { guardRequests } from "./guardRequests.ts"
 import { Ledger } from "./Ledger.ts"
@@ -48,7 +49,7 @@ export const crawl = async <A>(job: ScanJob, browsing: Browsing, options: CrawlO
       message: `The scan cannot start: the base URL is among those that ${leftOutReasons[refusal]}. Check the environment's "radar".`
     })
   const omissions = new Omissions((address) => bounds.mask(address))
-  const frontier = new Frontier(bounds, omissions, job.known, settings)
+  const frontier = new Frontier(bounds, omissions, job, settings)
   const ledger = new Ledger(job.known, role, omissions, options.onPage)
   const sentinel = new Sentinel(role)
   const guard = await guardRequests(browser, bounds, ownOrigins)
@@ -65,9 +66,10 @@ export const crawl = async <A>(job: ScanJob, browsing: Browsing, options: CrawlO
     visitCount++
     if (!sentinel.stop) sentinel.judge(stop, visit)
     ledger.note(stop, visit)
-    frontier.settle(stop, visit.kind === "page" ? visit.digest : undefined)
+    const wasUnavailable = visit.kind !== "page" && explainMiss(visit, stop.url).kind === "unavailable"
+    frontier.settle(stop, visit.kind === "page" ? visit.digest : undefined, wasUnavailable)
     if (visit.kind === "page") frontier.follow(stop, visit.links, visit.records)
-    if (visit.kind === "redirect") frontier.offer(visit.to)
+    if (visit.kind === "redirect") frontier.offer(visit.to, { wasMissed: stop.wasMissed })
     failures = visit.kind === "page" ? 0 : failures + 1
     if (failures > 0 && failures % failuresBeforeDoubt === 0) await checkApp()
     options.onProgress?.({ pageCount: ledger.pageCount, visitCount })
@@ -77,7 +79,7 @@ export const crawl = async <A>(job: ScanJob, browsing: Browsing, options: CrawlO
     for (const href of hrefs) frontier.offer(URL.parse(href, baseUrl)?.href ?? "")
     const underWay: Array<readonly [Stop, Promise<Visit<A>>]> = []
     for (;;) {
-      while (underWay.length < visitsUnderWay && performance.now() < endsAtMs) {
+      while (underWay.length < visitsUnderWay && (!sentinel.stop || performance.now() < endsAtMs)) {
         const stop = frontier.next(underWay.length > 0)
         if (!stop) break
         const visit = visitor.visit(stop)
@@ -108,10 +110,11 @@ export const crawl = async <A>(job: ScanJob, browsing: Browsing, options: CrawlO
     for (const [address, pattern] of ledger.takeSpares()) frontier.promote(address, pattern)
     await drain([])
     await checkApp()
-    frontier.close()
+    const unread = frontier.close()
     const { lost, unreached } = ledger.close(frontier.linked)
     return {
       ...{ pageCount: ledger.pageCount, visitCount, unreached, leftOut: omissions.list() },
+      unread: unread.map((it) => bounds.mask(it)),
       lost: lost.map((it) => ({ ...it, detail: bounds.mask(it.detail) })),
       blocked: [...guard.blocked].sort()
     }

@@ -8,6 +8,9 @@ export const ownKey = ({ tag, type, role, name, id, testId, href }: PageElement)
 /** Elements with one key are structurally the same. */
 export const elementKey = (element: PageElement): string => `${element.within}\t${ownKey(element)}`
 
+/** What an element is without its id, name and test id. */
+export const kindOf = (it: PageElement): string => [it.within, it.tag, it.type, it.role, it.href].join("\t")
+
 /** The order of rows is data, and that of other elements is structure. */
 export const structureDigest = (elements: ReadonlyArray<PageElement>): string => {
   const keys = (isRow: boolean) =>

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import { isNested, parentOf, patternOf } from "./patternOf.ts"
 import type { Mark, PageNode } from "./readPage.ts"
 import { withoutGenerated } from "./withoutGenerated.ts"
@@ -71,9 +72,7 @@ export const rowsAmong = (siblings: ReadonlyArray<PageNode>, inChrome: boolean):
   for (const node of siblings.filter((it) => marksOf(it).length > 0)) {
     const link = inChrome ? marksOf(node).find((it) => it.href)?.href : undefined
     const key = [node.tag, node.mark?.role, isRowByName(node) ? "" : node.firstClass, link && patternOf(link)].join(" ")
-    const group = groups.get(key)
-    if (group) group.push(node)
-    else groups.set(key, [node])
+    append(groups, key, node)
   }
   return [...groups.values()].flatMap((group) => {
     const middle = group[group.length >> 1]

@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import type { PageElement } from "@vera/core/radar"
 import { digestOf } from "./digestOf.ts"
 import { handles, mapHandles, slotsOf } from "./elementKey.ts"
@@ -25,7 +26,7 @@ const withoutData = (rows: ReadonlyArray<ReadonlyArray<PageElement>>, isData: (v
   for (const it of rows.flat())
     for (const handle of handles) {
       const value = it[handle]
-      if (value) places.set(placeOf(it, handle, value), [...(places.get(placeOf(it, handle, value)) ?? []), value])
+      if (value) append(places, placeOf(it, handle, value), value)
     }
   const forms = new Map<string, string>()
   for (const [place, values] of places)

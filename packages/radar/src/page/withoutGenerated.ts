@@ -12,6 +12,12 @@ export const isRandomWord = (word: string): boolean => {
   )
 }
 
+/** As `Math.random().toString(36)` ends an id. Unlike `base64url`, it has a digit and too few vowels to be read. */
+const isRandomSuffix = (word: string) =>
+  /^[a-z\d]{9,}$/.test(word) &&
+  /\d[a-z]/.test(word) &&
+  (/^\d/.test(word) || 4 * word.replace(/[^aeiou]/g, "").length < word.replace(/\d/g, "").length)
+
 /** `address2` names a field, while `ember482` and `17` count. */
 const steadyWord = (word: string) =>
   isRandomWord(word) ? "*" : /^[a-z]{3,}\d$/i.test(word) ? word : word.replace(/\d+/g, "*")
@@ -21,6 +27,7 @@ export const withoutGenerated = (value: string): string =>
   value
     .replace(uuid, "*")
     .replace(reactId, "*")
+    .replace(/(?<=[-_])[a-z\d]+$/i, (word) => (isRandomSuffix(word) ? "*" : word))
     .replace(/[a-z\d]+/gi, steadyWord)
     .replace(/\*([-_:.]?\*)+/g, "*")
 

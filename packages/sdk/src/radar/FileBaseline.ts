@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { createCacheFolder } from "@vera/catalog"
 import { VeraError } from "@vera/core"
-import { KnownPage, PageChange, ScannedPage, toKnownPage } from "@vera/core/radar"
+import { KnownPage, PageChange, ScannedPage, toKnownPage, Unread } from "@vera/core/radar"
 import * as Schema from "effect/Schema"
 import writeAtomically from "write-file-atomic"
 
@@ -14,6 +14,7 @@ export type Entry = typeof Entry.Type
 const Index = Schema.Struct({
   version: Schema.Literal(1),
   baseline: Schema.Array(Entry),
+  unread: Unread,
   /** The last scan's changes that nobody has accepted, each with the page as it now is. */
   open: Schema.Array(
     Schema.Struct({ ...PageChange.pick("kind", "pattern", "cause").fields, after: Schema.optional(Entry) })
@@ -64,8 +65,8 @@ export class FileBaseline {
   }
 
   /** Replaces the index, then removes the files that it does not name. */
-  write({ baseline, open }: Omit<Index, "version">): void {
-    writeAtomically.sync(this.indexFile, JSON.stringify({ version: 1, baseline, open }))
+  write({ baseline, unread, open }: Omit<Index, "version">): void {
+    writeAtomically.sync(this.indexFile, JSON.stringify({ version: 1, baseline, unread, open }))
     const named = new Set([...baseline, ...open.flatMap((it) => it.after ?? [])].flatMap((it) => [it.file, it.picture]))
     for (const name of readdirSync(this.pagesDir))
       if (!named.has(name)) rmSync(join(this.pagesDir, name), { force: true })

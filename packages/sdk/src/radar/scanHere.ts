@@ -30,12 +30,12 @@ export const scanHere = (options: WorkspaceOptions, given: RadarOptions): Effect
     const crawl = yield* openCrawl(options, given)
     const { runner, job, tools, uses, origin, role } = crawl
     const store = yield* baselineOf(crawl)
-    const known = given.reset ? [] : (yield* stored(() => store.read())).baseline
+    const { baseline: known = [], unread } = given.reset ? {} : yield* stored(() => store.read())
     const staged: Array<Entry> = []
     const startedAtMs = performance.now()
     const { lost, ...summary } = yield* scanApp(
       runner,
-      { ...job, known },
+      { ...job, known, unread },
       { ...tools, picturesDir: store.pagesDir, onPage: (page) => staged.push(store.stage(page)) }
     )
     const durationMs = Math.round(performance.now() - startedAtMs)
@@ -50,7 +50,7 @@ export const scanHere = (options: WorkspaceOptions, given: RadarOptions): Effect
       const { changes, absorbed, dropped } = diffScan(known, { pages, lost }, pageAt)
       const put = absorbed.flatMap((it) => after.get(it.pattern) ?? [])
       const open = changes.map(({ kind, pattern, cause }) => ({ kind, pattern, cause, after: after.get(pattern) }))
-      store.write({ baseline: advance(known, put, dropped), open })
+      store.write({ baseline: advance(known, put, dropped), unread: summary.unread, open })
       return changes
     }
     const risksOf = testsAtRisk(uses.tests)
@@ -67,7 +67,7 @@ export const scanHere = (options: WorkspaceOptions, given: RadarOptions): Effect
         suggestion: is && isUntested ? suggestSmokeTest(store.page(is)) : undefined
       }
     }
-    if (isFirst) yield* stored(() => store.write({ baseline: staged, open: [] }))
+    if (isFirst) yield* stored(() => store.write({ baseline: staged, unread: summary.unread, open: [] }))
     const changes = isFirst ? [] : yield* stored(() => compare().map(report))
     const warnings = changes.length > 0 ? uses.warnings : []
     return { url: origin, isLocal: true, role, isFirst, durationMs, ...summary, changes, warnings }
@@ -82,7 +82,7 @@ export const acceptHere = (
     const place = yield* findPlace(options, given)
     yield* takeTurn(place.root, (text) => options.onProgress?.(text.trimEnd()))
     const store = yield* baselineOf(place)
-    const { baseline, open } = yield* stored(() => store.read())
+    const { baseline, unread, open } = yield* stored(() => store.read())
     const chosen = yield* chooseChanges(open, given.only)
     const removed = chosen.flatMap((it) => (it.kind === "removed" ? it.pattern : []))
     const next = advance(
@@ -90,6 +90,6 @@ export const acceptHere = (
       chosen.flatMap((it) => it.after ?? []),
       removed
     )
-    yield* stored(() => store.write({ baseline: next, open: open.filter((it) => !chosen.includes(it)) }))
+    yield* stored(() => store.write({ baseline: next, unread, open: open.filter((it) => !chosen.includes(it)) }))
     return chosen.map(({ kind, pattern, cause }) => ({ kind, pattern, cause }))
   }).pipe(Effect.scoped)

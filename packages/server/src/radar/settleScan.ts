@@ -57,7 +57,7 @@ const settle = Effect.fnUntraced(function* (scope: InWorkspace, { id, runId, ...
   const { endangered, ...counts } = yield* recordScan(scope, view, { id, scan, sight })
   yield* scanRows(scope).update(id, { ...counts, summary, outcome: "passed", finishedAt: new Date() })
   // Each night would otherwise keep one more list of the baseline.
-  yield* runStates(scope).update(runId, { work: { ...work, job: { ...work.job, known: [], seeds: [] } } })
+  yield* runStates(scope).update(runId, { work: { ...work, job: { ...work.job, known: [], unread: [], seeds: [] } } })
   yield* tryTestsAtRisk(systemPrincipal(scope.workspaceId, "The radar"), view, endangered)
 })
 

@@ -39,12 +39,14 @@ export const startScan = Effect.fnUntraced(function* (principal: Principal, proj
   const open = yield* scanRows(principal).find(view, { finishedAt: null })
   if (open) return open
   const { pages } = yield* readVisits(principal, projectId, yield* readEvidence(principal, projectId, null))
+  const [last] = (yield* scanRows(principal).page({ limit: 1 }, [view, { outcome: "passed" }])).items
   const settings = jobEnvironment(environment)
   const job: ScanJob = {
     environment: { ...settings, radar: { ...settings.radar, ...radar.bounds } },
     role,
     seeds: pages.filter((it) => !it.includes("*")).slice(0, mostSeeds),
-    known: yield* baselineOf(principal, view).known
+    known: yield* baselineOf(principal, view).known,
+    unread: last?.summary?.unread
   }
   const runId = yield* queueErrand(principal, {
     source: "scan",

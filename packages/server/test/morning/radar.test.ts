@@ -34,6 +34,13 @@ describe("the radar", () => {
     expect(await changes()).toEqual([])
   })
 
+  it("tells a scan what the last one that ended well did not get to", async () => {
+    const { scan } = await withBaseline()
+    await scan([], { unread: ["/far"] })
+    await scan([], { losesPages: true })
+    expect((await scan([])).job.unread).toEqual(["/far"])
+  })
+
   it("advances the baseline by what is accepted, and goes back when that is taken back", async () => {
     const { api, projectId, scan, changes } = await withBaseline()
     const known = async () => (await scan([])).job.known.map(({ digest }) => digest).sort()
