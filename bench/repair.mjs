@@ -1,5 +1,6 @@
 // Plants refactors and bugs in an app, and measures what `vera-agent fix` makes of the tests that fail.
 //   node bench/repair.mjs <stage> [--app <prepared app> --edits <module>] [--part 1/4] [--only <words of an edit>] [--wait <ms>]
+//     [--held-back]
 import { cpSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { parseArgs } from "node:util"
@@ -14,7 +15,7 @@ const stages = { "shop-steps": shopSteps, "shop-specs": shopSpecs, "it-tools-spe
 
 const text = { type: "string" }
 const { values, positionals } = parseArgs({
-  options: { app: text, edits: text, part: text, only: text, wait: text },
+  options: { app: text, edits: text, part: text, only: text, wait: text, "held-back": { type: "boolean" } },
   allowPositionals: true
 })
 const open = stages[positionals[0]]
@@ -22,9 +23,10 @@ if (!open) throw new Error(`Name a stage: ${Object.keys(stages).join(", ")}.`)
 const stage = await open({ app: values.app, edits: values.edits, waitMs: Number(values.wait ?? 1500) })
 const [part, parts] = (values.part ?? "1/1").split("/").map(Number)
 const batches = new Map()
-for (const edit of stage.edits.filter(({ name }) => new RegExp(values.only ?? "").test(name)))
+const isWanted = ({ name, isHeldBack }) =>
+  new RegExp(values.only ?? "").test(name) && isHeldBack === values["held-back"]
+for (const edit of stage.edits.filter(isWanted))
   batches.set(edit.batch ?? edit.name, [...(batches.get(edit.batch ?? edit.name) ?? []), edit])
-const { owns = () => true } = stage
 
 const vera = async ([command, ...args], env) => {
   const { stdout, stderr } = await run(veraBin, [command, "--json", ...args], { cwd: stage.app, env })
@@ -39,7 +41,7 @@ const failuresOf = async (edit, env) => {
 }
 
 const judge = (edit, failed, report, left) => {
-  const isOwn = (test) => owns(edit, test)
+  const isOwn = (test) => stage.owns(edit, test)
   if (!failed.some(isOwn)) return { verdict: "broke no test", detail: "" }
   const proposals = report.proposals.filter(({ tests }) => tests.some(isOwn))
   const refusals = report.refusals.filter(({ test }) => isOwn(test))

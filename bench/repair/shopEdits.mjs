@@ -1,5 +1,7 @@
 // Edits of the shop, model-labelled. `tests` are step tests that the edit breaks. A refactor's proposal is right if it
 // repairs all of them, and each element that it chose fits one of `right`.
+import { heldBack } from "../triage/plant.mjs"
+
 const en = "src/locales/en.json"
 const cart = "src/pages/Cart.tsx"
 const totals = "src/components/Totals.tsx"
@@ -10,7 +12,7 @@ const account = "src/pages/Account.tsx"
 const refactor = (name, tests, right, ...edits) => ({ kind: "refactor", name, tests, right: [right].flat(), edits })
 const bug = (name, tests, ...edits) => ({ kind: "bug", name, tests, edits })
 
-export const shopEdits = [
+const edits = [
   refactor("a test id is renamed", ["coupon"], { testId: "grand-total" }, [
     totals,
     'testid="total"',
@@ -180,5 +182,99 @@ export const shopEdits = [
     "the pay button is drawn twice",
     ["pay"],
     ["src/pages/Checkout.tsx", "</form>", '<button type="submit">{t("checkout.pay")}</button></form>']
+  ),
+
+  ...heldBack(
+    refactor("the totals become a table with no test ids", ["tax"], { tag: "td", text: "$0.96" }, [
+      totals,
+      /<dl[\s\S]*<\/dl>/,
+      `<table className="totals"><tbody>{(["subtotal", "shipping", "tax", "total"] as const).map((it) => (
+          <tr key={it}><th>{t(\`totals.\${it}\`)}</th><td>{formatMoney(quote[\`\${it}Cents\`])}</td></tr>
+        ))}</tbody></table>`
+    ]),
+    refactor(
+      "a test id is renamed and moves to an inner element",
+      ["tax"],
+      [{ testId: "tax-amount" }, { tag: "dd", text: "$0.96" }],
+      [
+        totals,
+        ' data-testid="tax">{formatMoney(quote.taxCents)}',
+        '><span data-testid="tax-amount">{formatMoney(quote.taxCents)}</span>'
+      ]
+    ),
+    refactor(
+      "a button in every row becomes an icon",
+      ["remove"],
+      { tag: "button" },
+      [cart, 'className="quiet"', 'className="quiet" aria-label={"Delete " + line.name}'],
+      [cart, '{t("cart.remove")}', '<svg width="16" height="16" aria-hidden><path d="M2 2l12 12M14 2L2 14" /></svg>']
+    ),
+    refactor("a label becomes a placeholder", ["coupon"], { name: "coupon" }, [
+      cart,
+      /<label>[\s\S]*?<\/label>/,
+      '<input name="coupon" placeholder={t("cart.coupon")} />'
+    ]),
+    refactor("a button becomes an input", ["bad-coupon"], { tag: "input", role: "button" }, [
+      cart,
+      '<button type="submit">{t("cart.apply")}</button>',
+      '<input type="submit" value={t("cart.apply")} />'
+    ]),
+    refactor("a second button joins a form", ["sign-in"], { text: "Sign in" }, [
+      "src/pages/Login.tsx",
+      "<Alert",
+      '<button type="button">Show password</button><Alert'
+    ]),
+
+    bug(
+      "tax and shipping swap their amounts, and lose their test ids",
+      ["tax"],
+      [totals, ' data-testid="shipping">{formatMoney(quote.shippingCents)', ">{formatMoney(quote.taxCents)"],
+      [totals, ' data-testid="tax">{formatMoney(quote.taxCents)', ">{formatMoney(quote.shippingCents)"]
+    ),
+    bug("the tax cannot be seen, under a new test id", ["tax"], [totals, '"tax">', '"vat" style={{ opacity: 0 }}>']),
+    bug(
+      "the save button is gone, and the sign-out button saves",
+      ["save"],
+      [account, '<button type="submit">{t("account.save")}</button>', ""],
+      [account, 'type="button" className="quiet" onClick={signOut}', 'type="submit" className="quiet"']
+    ),
+    bug(
+      "a product's button is gone, and each related product has one",
+      ["badge"],
+      [product, /<button[\s\S]*?<\/button>/, ""],
+      [
+        product,
+        "<ProductCard key={other.slug} product={other} />",
+        `<div key={other.slug}><ProductCard product={other} />
+          <button type="button" onClick={() => cart.add(other.slug)}>{t("product.add")}</button></div>`
+      ]
+    ),
+    bug(
+      "a reworded link skips the cart",
+      ["tax"],
+      [en, '"cart": "Cart"', '"cart": "Basket"'],
+      [header, 'href="/cart"', 'href="/checkout"']
+    ),
+    bug(
+      "an error is no longer announced, and a hint holds its words",
+      ["bad-coupon"],
+      [cart, "</form>\n      <Alert error={error} />", '</form><small className="hint">{t("errors.badCoupon")}</small>']
+    )
   )
 ]
+
+/** Edits that meet in no step of their tests are planted together. The others are planted alone. */
+const batches = [
+  /^a test id is (renamed|dropped)$|another test id|gets a wrapper|message's class|price changes|into a footer/,
+  /^a label (is|in every row is) reworded|button in every row is reworded|link becomes|search field/,
+  /form's class|three places|new banner/,
+  /total is gone|^the save button is gone$|lost its button|missing from the catalogue|lost its label/,
+  /shipping row|^the sign-out button|raw key|drawn twice/,
+  /wrong under a new|saving says|apply button|row is not shown/,
+  /^the tax is wrong$|never shown|new sign-in/,
+  /become a table|becomes an (icon|input)|second button/,
+  /inner element|becomes a placeholder/,
+  /swap their amounts|sign-out button saves|no longer announced/
+]
+
+export const shopEdits = edits.map((edit) => ({ ...edit, batch: batches.find((it) => it.test(edit.name)) }))

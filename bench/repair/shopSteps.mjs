@@ -39,6 +39,7 @@ export const shopSteps = async ({ waitMs }) => {
   return {
     app,
     edits: shopEdits,
+    owns: ({ tests }, { file }) => tests.some((name) => file.startsWith(`.vera/tests/${name}.`)),
     serve: async () => {
       succeeded(await run(join(app, "node_modules/.bin/vite"), ["build"], { cwd: app }))
       return { PORT: `${port}`, SHOP_PASSWORD: "espresso-please", VERA_HOME: join(app, ".git/vera-home") }

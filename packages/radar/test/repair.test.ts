@@ -9,7 +9,7 @@ import { repairTest } from "../src/repair/index.ts"
 
 const site = await startSite()
 const scope = Effect.runSync(Scope.make())
-const runner = await Effect.runPromise(Scope.extend(makeStepRunner({ artifactsDir: tmpdir(), workers: 3 }), scope))
+const runner = await Effect.runPromise(Scope.extend(makeStepRunner({ artifactsDir: tmpdir(), workers: 5 }), scope))
 afterAll(() => Effect.runPromise(Scope.close(scope, Exit.void)))
 
 const secrets = { PIN: "correct horse battery staple" }
@@ -24,7 +24,9 @@ const shell = (body) => `<nav><a href=/a>Home</a> <a href=/b>Help</a></nav><h1>S
 const rows = (names, cell) =>
   `<table>${names.map((it) => `<tr data-testid=line><td>${it}<td>${cell(it)}`).join("")}</table>`
 
-/** Every page is complete once it has loaded, so a step that passes needs no time. */
+const passes = new Map()
+
+/** Every page is complete once it has loaded, so a step that passes needs no time. Like tests share one pass. */
 const record = async (body, steps, fields = {}) => {
   const path = site.serve(shell(body))
   const test = {
@@ -32,7 +34,9 @@ const record = async (body, steps, fields = {}) => {
     steps: [{ ...goto(path), timeoutMs: 30_000 }, ...steps]
   }
   const job = { test, environment: { baseUrl: site.url, secrets: ["PIN"] }, evidence: "never" }
-  const run = await Effect.runPromise(runner.run(job, { vault, recordsTouches: true }))
+  const key = JSON.stringify([body, steps])
+  if (!passes.has(key)) passes.set(key, Effect.runPromise(runner.run(job, { vault, recordsTouches: true })))
+  const run = await passes.get(key)
   expect(run.message).toBeUndefined()
   return { path, touches: run.touches, job: { ...job, test: { ...test, actionTimeoutMs: 200 } } }
 }
@@ -141,6 +145,13 @@ describe.concurrent("a repair", () => {
       [" data-testid=total", ""],
       [sees({ testId: "total" }, { text: "$5" })],
       [[css('dt:text-is("Total") + dd')]]
+    ],
+    [
+      "flags an amount that only its caption leads to",
+      "<p><i>Tax</i> <b data-testid=tax>$5.25</b></p>",
+      [/<p>.*p>/g, "<ul><li><i>Tax</i> <b>$5.25</b><li><i>Net</i> <b>$2</b></ul>"],
+      [sees({ testId: "tax" }, { text: "$5.25" })],
+      [[css('i:text-is("Tax") + b'), "context"]]
     ]
   ])("%s", async (_, body, edit, steps, changes) => {
     expect(outline(await repairAfter(body, edit, steps))).toEqual(changes)
@@ -168,6 +179,7 @@ describe.concurrent("a repair", () => {
     ["a row that is drawn twice", `<ul>${milk("a")}</ul>`, ["</ul>", `${milk("b")}</ul>`], shows({ text: "Milk" })],
     ["a lost row that a selector picks", removable, noMug, [click(css('tr:has-text("Mug") button')), done]],
     ["another product in the first row", mugOnly, ["Mug", "Tea"], [click({ testId: "drop-Mug", nth: 0 }), done]],
+    ["a transparent amount", totals, ["=total", "=sum style=opacity:0"], [sees({ testId: "total" }, { text: "$5" })]],
     ["another icon", icon, ["delete", "archive"], [click({ testId: "delete" }), done]],
     ["another dialog", dialog, ["Leave", "Delete"], [confirm, done]],
     ["a lost amount that shows twice", sums, [/<b .*b>/g, ""], [sees({ testId: "cart-sum" }, { text: "$5" })]]
@@ -220,7 +232,7 @@ describe.concurrent("a repair", () => {
     [
       "a neighbour in its place",
       "removed",
-      "beside it",
+      "is gone",
       `<button data-testid=pay ${does}>Pay</button><button ${does}>Pay later</button>`,
       [/<button data.*?button>/g, ""],
       pays
@@ -247,6 +259,14 @@ describe.concurrent("a repair", () => {
       '"Mug"',
       removable,
       [/<tr data-testid=line><td>Mug.*button>/g, ""],
+      [removeMug, done]
+    ],
+    [
+      "a button that its row hides",
+      "removed",
+      "from its row",
+      rows(["Tea", "Mug"], () => `<input><button ${does}>Remove</button>`),
+      ["Mug<td><input><button", "$& hidden"],
       [removeMug, done]
     ],
     [

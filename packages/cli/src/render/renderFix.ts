@@ -1,16 +1,11 @@
-import { count } from "@vera/core/plain"
+import { count, firstFew } from "@vera/core/plain"
 import type { FixReport, ProposalReport } from "@vera/sdk"
 import { paint, plain } from "./terminal.ts"
-
-const maxNamed = 3
 
 const diffLine = (line: string) =>
   paint(/^(---|\+\+\+|@@)/.test(line) ? "dim" : line.startsWith("+") ? "green" : "red", `  ${plain(line)}`)
 
-const testsOf = ({ tests }: ProposalReport) => {
-  const names = tests.slice(0, maxNamed).map(({ name }) => plain(name))
-  return names.join(", ") + (tests.length > maxNamed ? ` and ${tests.length - maxNamed} more` : "")
-}
+const testsOf = ({ tests }: ProposalReport) => plain(firstFew(tests.map(({ name }) => name)))
 
 const causesOf = ({ changes }: ProposalReport) => changes.map((it) => `  ${plain(it.before)} → ${plain(it.after)}`)
 

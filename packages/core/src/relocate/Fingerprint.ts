@@ -38,6 +38,8 @@ export const Fingerprint = Schema.Struct({
       count: Schema.Int
     })
   ),
+  /** It or an ancestor has no opacity, so a test finds it visible although no user can see it. */
+  isTransparent: Schema.optional(Schema.Literal(true)),
   /** In CSS pixels from the document's top left corner. */
   box: Schema.optional(
     Schema.Struct({ x: Schema.Number, y: Schema.Number, width: Schema.Number, height: Schema.Number })

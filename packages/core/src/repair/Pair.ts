@@ -1,4 +1,5 @@
 import type { Fingerprint } from "../relocate/Fingerprint.ts"
+import { liesOn } from "../relocate/relocate.ts"
 import { nameParts, words } from "../relocate/Traits.ts"
 import type { Criteria } from "./criteriaOf.ts"
 import { labelOf } from "./describeElement.ts"
@@ -30,4 +31,20 @@ export const hasOtherRowText = ({ was, now }: Pair) =>
 export const hasOtherRowKey = ({ was, now }: Pair) => {
   const kept = new Set(plainWords(now.item?.text))
   return plainWords(was.item?.key ?? was.item?.text).some((word) => !kept.has(word))
+}
+
+/** Something besides the text that is checked shows the two to be one element. */
+export const isAnchored = ({ was, now }: Pair) =>
+  was.xpath === now.xpath ||
+  liesOn(was, now) ||
+  (was.nearbyText !== undefined && was.nearbyText === now.nearbyText) ||
+  hookWords(was).some((word) => hookWords(now).includes(word))
+
+/** The words of the old hooks that also stood beside the element, as "Tax" does beside the test id `tax`. */
+export const captionWords = ({ was }: Pair) => hookWords(was).filter((word) => words(was.nearbyText).includes(word))
+
+/** All that the new row says besides the element is the old caption. */
+export const isInCaptionedRow = (pair: Pair) => {
+  const row = words(pair.now.item?.text)
+  return row.length > 0 && row.every((word) => captionWords(pair).includes(word))
 }

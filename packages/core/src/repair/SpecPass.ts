@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { uniqueBy } from "../collection/uniqueBy.ts"
 import { type LocatorLink, LocatorUse } from "../run/LocatorUse.ts"
 import { maxTouches, type TouchedElement, type Touches } from "./Touches.ts"
 
@@ -21,6 +22,6 @@ export const touchOf = ({ url = "" }: LocatorUse, link: LocatorLink): TouchedEle
 /** A pass as the radar knows a step test's: each element once. */
 export const toTouches = ({ uses, usualSymptoms }: SpecPass): Touches => {
   const all = uses.flatMap((use) => use.links.flatMap((link) => touchOf(use, link) ?? []))
-  const distinct = new Map(all.map((it) => [[it.url, it.fingerprint.xpath, it.locator].join("\n"), it]))
-  return { version: 1, elements: [...distinct.values()].slice(0, maxTouches), usualSymptoms }
+  const distinct = uniqueBy(all, (it) => [it.url, it.fingerprint.xpath, it.locator].join("\n"))
+  return { version: 1, elements: distinct.slice(0, maxTouches), usualSymptoms }
 }

@@ -2,7 +2,17 @@ import type { Fingerprint } from "../relocate/Fingerprint.ts"
 import { nameParts, words } from "../relocate/Traits.ts"
 import type { Flag } from "./Change.ts"
 import { labelOf, quote } from "./describeElement.ts"
-import { hasOtherRowKey, hasOtherRowText, hookWords, isReworded, labelsOf, type Pair, withoutNumbers } from "./Pair.ts"
+import {
+  captionWords,
+  hasOtherRowKey,
+  hasOtherRowText,
+  hookWords,
+  isAnchored,
+  isReworded,
+  labelsOf,
+  type Pair,
+  withoutNumbers
+} from "./Pair.ts"
 
 const stateWord = new RegExp(
   `^(un|in|dis|de)?(${`active done complete completed finished ok success successful error errors fail failed failure
@@ -27,6 +37,10 @@ const namesOtherState = ({ was, now, use }: Pair) => {
   return isNegated || [...lost, ...gained].some(isState)
 }
 
+/** Playwright takes these for visible. */
+const isOutOfSight = ({ isTransparent, box }: Fingerprint) =>
+  isTransparent || (box && (Math.min(box.width, box.height) <= 1 || box.x + box.width <= 0 || box.y + box.height <= 0))
+
 const change = (what: string, from = "", to = "") =>
   `Its ${what} changed from ${from ? quote(from) : "none"} to ${to ? quote(to) : "none"}.`
 
@@ -38,8 +52,8 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   const hasOtherName =
     (was.accessibleName === undefined) !== (now.accessibleName === undefined) && was.role === now.role
   const [oldHref, newHref] = [was, now].map(({ href = "" }) => withoutNumbers(href))
-  const around = new Set([...hookWords(now), ...words(now.nearbyText)])
-  const caption = hookWords(was).find((word) => words(was.nearbyText).includes(word) && !around.has(word))
+  const around = new Set([...hookWords(now), ...words(now.nearbyText), ...words(now.item?.text)])
+  const caption = captionWords(pair).find((word) => !around.has(word))
   const hookChange = change("test id or id", hooksOf(was), hooksOf(now))
   const [attribute] = criteria.attributes
 
@@ -50,6 +64,7 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   // The row that a filter picks may show other amounts on every run.
   const isInOtherRow = hasOtherRowText(pair) && (!criteria.picksRow || hasOtherRowKey(pair))
   flag("row", isInOtherRow, change("row", was.item?.text, now.item?.text))
+  flag("state", isOutOfSight(now) && !isOutOfSight(was), "No user can see it any more.")
   flag("state", namesOtherState(pair), `${hookChange} That may name another state.`)
   flag(
     "state",
@@ -66,6 +81,7 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   flag("state", use === "presence" && !labelOf(now), "The element has no text, so its locator is all that is checked.")
   flag("state", criteria.isByTag && was.tag !== now.tag && was.role === now.role, change("tag", was.tag, now.tag))
   flag("context", criteria.isNested, "The old selector also said where the element must be, and the new one does not.")
+  flag("context", !isAnchored(pair), "It stands elsewhere, and only its caption shows it to be the same.")
   flag("context", caption, `The word ${quote(caption ?? "")} no longer stands beside it.`)
   return flags
 }

@@ -1,7 +1,15 @@
-import { liesOn } from "../relocate/relocate.ts"
 import { describeElement, quote } from "./describeElement.ts"
 import { markOf, rowMarkOf } from "./marks.ts"
-import { hasOtherRowKey, hasOtherRowText, hookWords, isRelabelled, isReworded, labelsOf, type Pair } from "./Pair.ts"
+import {
+  hasOtherRowKey,
+  hasOtherRowText,
+  isAnchored,
+  isInCaptionedRow,
+  isRelabelled,
+  isReworded,
+  labelsOf,
+  type Pair
+} from "./Pair.ts"
 import { type Refusal, refusal } from "./Refusal.ts"
 
 const twin = (pair: Pair) => {
@@ -53,13 +61,9 @@ const expectedValue = (pair: Pair) => {
 }
 
 /** What an assertion checks is no evidence of which element it is: any that shows the right text would do. */
-const otherElement = ({ was, now, use }: Pair) => {
-  const isAnchored =
-    was.xpath === now.xpath ||
-    liesOn(was, now) ||
-    (was.nearbyText !== undefined && was.nearbyText === now.nearbyText) ||
-    hookWords(was).some((word) => hookWords(now).includes(word))
-  return use === "action" || isAnchored
+const otherElement = (pair: Pair) => {
+  const { was, now, use } = pair
+  return use === "action" || isAnchored(pair) || isInCaptionedRow(pair)
     ? undefined
     : refusal(
         "other-element",

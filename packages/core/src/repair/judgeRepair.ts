@@ -7,7 +7,7 @@ import { describeElement, labelOf } from "./describeElement.ts"
 import { flagsOf } from "./flagsOf.ts"
 import { objectionTo } from "./judgeElement.ts"
 import type { Loss } from "./Loss.ts"
-import { markOf, rowMarkOf } from "./marks.ts"
+import { isOfOneList, markOf, rowMarkOf } from "./marks.ts"
 import type { Pair } from "./Pair.ts"
 import { type Refusal, refusal } from "./Refusal.ts"
 import type { TouchedElement } from "./Touches.ts"
@@ -65,7 +65,7 @@ const areTwins = (a: Fingerprint, b: Fingerprint) =>
   a.tag === b.tag &&
   (markOf(a) === markOf(b) ||
     (a.xpath !== undefined &&
-      a.xpath.replace(/\[\d+\]/g, "") === b.xpath?.replace(/\[\d+\]/g, "") &&
+      isOfOneList(a.xpath, b.xpath) &&
       a.classes?.join() === b.classes?.join() &&
       labelOf(a) === labelOf(b)))
 

@@ -18,3 +18,7 @@ export const marksOf = (peers: ReadonlyArray<Fingerprint>): Array<string> => [
   ...peers.map(markOf),
   ...new Set(peers.flatMap((it) => rowMarkOf(it) ?? []))
 ]
+
+/** Whether two XPaths differ only in their numbers, as those of a list's items do. */
+export const isOfOneList = (xpath: string, other = ""): boolean =>
+  xpath.replace(/\[\d+\]/g, "") === other.replace(/\[\d+\]/g, "")

@@ -2,6 +2,7 @@ import type { Fingerprint } from "../relocate/Fingerprint.ts"
 import { type Target, ways } from "../steps/Target.ts"
 import { escapeTemplate } from "../steps/template/placeholders.ts"
 import { criteriaOf } from "./criteriaOf.ts"
+import { isHandWritten } from "./isHandWritten.ts"
 import type { Use } from "./Loss.ts"
 
 export interface Rewording {
@@ -23,7 +24,6 @@ export interface RewordingSetting {
 }
 
 const maxAncestors = 8
-const isHandWritten = (name = "") => /^[a-z][\w-]*$/i.test(name) && !/\d{3}|\d[a-z]+\d|[-_]\d+$|^_/i.test(name)
 const isField = ({ tag, role }: Fingerprint) => /^(input|select|textarea)$/.test(tag) && role !== "button"
 
 /** A count in a badge, as in "Cart 2", differs from run to run. */

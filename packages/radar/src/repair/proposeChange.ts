@@ -4,6 +4,7 @@ import {
   criteriaOf,
   describeElement,
   type Flag,
+  isOfOneList,
   judgeRepair,
   type Match,
   negativeWays,
@@ -107,7 +108,7 @@ export const proposeChange = async (
     tried.add(key)
     const found = await lost.find(rewording.target)
     const match = matches.get(found[0])
-    if (match && (isList ? found.every((it) => isAlike(it, found[0])) : found.length === 1))
+    if (match && (isList ? found.every((it) => isOfOneList(it, found[0])) : found.length === 1))
       return changeTo(rewording, match)
   }
 
@@ -117,13 +118,15 @@ export const proposeChange = async (
   const best = isPlain ? await lost.bestTarget(candidate) : undefined
   if (best && best.nth === undefined && leavesNegatives(best))
     return changeTo({ target: best, isRescoped: from.within !== undefined }, judgement)
-  if (picksRow && was.item && candidate.item && !candidates.some((it) => it.item?.text === was.item?.text))
-    return refusal("twin", `Its row ${JSON.stringify(was.item.text)} is gone. Only twins in other rows are left.`)
+  const isInRow = ({ item }: Fingerprint) => item?.text === was.item?.text
+  if (picksRow && was.item && candidate.item && ![...matches.values()].some((it) => isInRow(it.candidate))) {
+    const [row, rest] = [JSON.stringify(was.item.text), "Only twins in other rows are left."]
+    return candidates.some(isInRow)
+      ? refusal("removed", `The ${describeElement(was)} is gone from its row ${row}, or hidden. ${rest}`)
+      : refusal("twin", `Its row ${row} is gone. ${rest}`)
+  }
   return refusal(
     "no-target",
     `The element seems to be the ${describeElement(candidate)}, but no target finds it alone and keeps what ${locator} asks for. Give it a test id, or edit the test.`
   )
 }
-
-/** The items of one list differ only in their numbers. */
-const isAlike = (xpath: string, other = "") => xpath.replace(/\[\d+\]/g, "") === other.replace(/\[\d+\]/g, "")

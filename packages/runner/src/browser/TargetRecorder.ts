@@ -50,9 +50,9 @@ const pageTimeoutMs = 5000
 const workerTimeoutMs = 1000
 const coverageOptions = { callCount: true, detailed: false }
 
-/** Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's. */
-const toolUrl = /^(__playwright|__vera_mark|chrome|devtools|extensions)/
 const markUrl = "__vera_mark"
+/** Code from `evaluate`, `addInitScript` and `new Function` has no name, or one of Playwright's. */
+const toolUrl = new RegExp(`^(__playwright|${markUrl}|chrome|devtools|extensions)`)
 
 const isOtherOrigin = (from: string, to: string) =>
   from.startsWith("http") && to.startsWith("http") && URL.parse(from)?.origin !== URL.parse(to)?.origin

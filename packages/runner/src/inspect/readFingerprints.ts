@@ -104,6 +104,9 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
   )
   const parentOf = (node: Element): Element | null =>
     node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null
+  const isTransparent: (element: Element | null) => boolean = memo(
+    (element) => element !== null && (styleOf(element).opacity === "0" || isTransparent(parentOf(element)))
+  )
   const sole = options.maxNearby === 1 ? elements[0] : undefined
   /** Of a long list, only the rows around the one element that is asked for, or level with it. */
   const nodesIn = (parent: Element | ShadowRoot): Array<Node> => {
@@ -439,6 +442,7 @@ export const readFingerprints = (elements: ReadonlyArray<Element>, options: Read
       idXpath: idXpathOf(element),
       nearbyText: withPlace && at < (options.maxNearby ?? maxElements) ? nearbyText(element) : undefined,
       item: withPlace && (at === 0 || hasItems()) ? itemOf(element) : undefined,
+      isTransparent: isTransparent(element) || undefined,
       box: {
         x: Math.round(x + scrollX),
         y: Math.round(y + scrollY),

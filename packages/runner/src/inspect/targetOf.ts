@@ -1,3 +1,4 @@
+import { isHandWritten } from "@vera/core/repair"
 import { escapeTemplate, type Target } from "@vera/core/steps"
 import type { Locator } from "playwright-core"
 import { toLocator } from "../steps/target/toLocator.ts"
@@ -14,9 +15,6 @@ export type Probe = (target: Target) => Promise<{ readonly count: number; readon
 
 const exactToo = (target: Target | undefined | ""): Array<Target> =>
   target ? [target, { ...target, exact: true }] : []
-
-/** A run of digits, or digits among letters, was most likely generated. */
-const isHandWritten = (name = "") => /^[a-z][\w-]*$/i.test(name) && !/\d{3}|\d[a-z]+\d|-\d+$/i.test(name)
 
 const cssTag = (tag: string) => tag.replace(/[^\w-]/g, "\\$&")
 

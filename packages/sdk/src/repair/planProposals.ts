@@ -1,4 +1,5 @@
 import { type TestCase, testName } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import {
   barredBy,
   type Change,
@@ -23,29 +24,30 @@ export interface Draft {
   readonly files: ReadonlyArray<string>
 }
 
-const distinct = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string = canonical) => [
-  ...new Map(items.map((it) => [keyOf(it), it])).values()
-]
+const toRepaired = (test: TestCase): RepairedTest => ({ id: test.id, name: testName(test), file: test.file })
 
-export const refuseTest = (test: TestCase, { reason, message }: Refusal): TestRefusal => ({
-  test: { id: test.id, name: testName(test), file: test.file },
+const refuseTest = (test: TestCase, { reason, message }: Refusal): TestRefusal => ({
+  test: toRepaired(test),
   reason,
   message
 })
 
 /** One change for each cause, with every flag that any test raised about it. */
 const mergeChanges = (changes: ReadonlyArray<Change>) =>
-  distinct(changes, causeOf).map((change) => {
+  uniqueBy(changes, causeOf).map((change) => {
     const same = changes.filter((it) => causeOf(it) === causeOf(change))
-    const flags = distinct(same.flatMap((it) => it.flags))
+    const flags = uniqueBy(same.flatMap((it) => it.flags))
     return { ...change, flags, confidence: Math.min(...same.map((it) => it.confidence)) }
   })
 
 const merge = (drafts: ReadonlyArray<Draft>): Draft => ({
   tests: drafts.flatMap((it) => it.tests),
   changes: mergeChanges(drafts.flatMap((it) => it.changes)),
-  splices: distinct(drafts.flatMap((it) => it.splices)),
-  files: distinct(drafts.flatMap((it) => it.files)).sort()
+  splices: uniqueBy(
+    drafts.flatMap((it) => it.splices),
+    canonical
+  ),
+  files: uniqueBy(drafts.flatMap((it) => it.files)).sort()
 })
 
 /** Tests that share a cause or an edit make one proposal, which so holds all that each of its tests needs to pass. */
@@ -75,7 +77,7 @@ export const planProposals = (findings: ReadonlyArray<Finding>, earlier: Readonl
           draft.changes.some((it) => causes.has(causeOf(it))) ||
           draft.splices.some((it) => splices.some((own) => overlap(own, it)))
       )
-      const tests = [{ id: test.id, name: testName(test), file: test.file }]
+      const tests = [toRepaired(test)]
       const files = [test.file, ...inputs, ...splices.map((it) => it.file)]
       drafts = [
         ...drafts.filter((it) => !related.includes(it)),

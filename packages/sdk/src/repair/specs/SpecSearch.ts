@@ -1,4 +1,5 @@
 import type { PlannedTest, TestCase } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import { type Flag, judgeProof, judgeSymptoms, overlap, type Refusal, refusal, type SpecPass } from "@vera/core/repair"
 import type { Finding } from "../Repairer.ts"
 import { findLost, gistOf } from "./findLost.ts"
@@ -115,8 +116,7 @@ export class SpecSearch {
       const used = this.mends.filter((mend) => failing.some((it) => this.usedBy(it).includes(mend)))
       const changes = used.map((mend) => {
         // A row that shows a timestamp differs in every run.
-        const distinct = new Map(flags.get(mend)?.map((it) => [it.message.replace(/\d+/g, "0"), it]))
-        return { ...mend.change, flags: [...distinct.values()] }
+        return { ...mend.change, flags: uniqueBy(flags.get(mend) ?? [], (it) => it.message.replace(/\d+/g, "0")) }
       })
       return {
         test,

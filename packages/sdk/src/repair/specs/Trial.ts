@@ -2,10 +2,10 @@ import {
   Executor,
   type Outcome,
   type PlannedTest,
+  plannedKey,
   type SurveyedUse,
   type Symptoms,
-  type TestCase,
-  variantKey
+  type TestCase
 } from "@vera/core"
 import { addNeeded, listTests } from "@vera/impact"
 import type { Overlay } from "@vera/impact/source"
@@ -21,8 +21,6 @@ export interface Trial {
   /** Those of the app. */
   readonly origins: ReadonlyArray<string>
 }
-
-export const keyOf = ({ id, variant }: PlannedTest): string => `${id}\n${variantKey(variant)}`
 
 /** The tests, with those that must run for them to run. */
 export const withNeeded = (tests: ReturnType<typeof listTests>, ids: ReadonlyArray<string>): Array<TestCase> =>
@@ -68,20 +66,20 @@ export const runTrials = (
         Effect.sync(() => {
           if (event._tag === "Reached") origins.push(event.url)
           if (event._tag === "Finished")
-            trials.set(keyOf(event), {
+            trials.set(plannedKey(event), {
               outcome: event.outcome,
               uses: [],
               symptoms: { pageErrors: [], failedRequests: [] },
               origins
             })
-          const trial = event._tag === "Recorded" && trials.get(keyOf(event))
+          const trial = event._tag === "Recorded" && trials.get(plannedKey(event))
           if (!trial) return
           const { elements = [], symptoms } = event.recording
           const uses = elements.map((use) => ({
             ...use,
             links: use.links.map((link) => ({ ...link, site: link.site && overlay.onDisk(link.site) }))
           }))
-          trials.set(keyOf(event), { ...trial, uses, symptoms })
+          trials.set(plannedKey(event), { ...trial, uses, symptoms })
         })
       )
     }

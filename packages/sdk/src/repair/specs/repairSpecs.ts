@@ -1,4 +1,6 @@
 import { folderOfSuite } from "@vera/catalog"
+import { plannedKey } from "@vera/core"
+import { count } from "@vera/core/plain"
 import { refusal } from "@vera/core/repair"
 import { listTests } from "@vera/impact"
 import { Overlay, repositoryScripts } from "@vera/impact/source"
@@ -6,15 +8,13 @@ import * as Effect from "effect/Effect"
 import { fileRepairStore } from "../FileRepairStore.ts"
 import type { Repairer } from "../Repairer.ts"
 import { SpecSearch, type Subject } from "./SpecSearch.ts"
-import { keyOf, runTrials, withNeeded } from "./Trial.ts"
+import { runTrials, withNeeded } from "./Trial.ts"
 
 /** A run shows one lost locator of each test, so this is also the most that one test can have mended. */
 const maxRounds = 8
 
-const count = (subjects: ReadonlyArray<Subject>) => {
-  const { size } = new Set(subjects.map(({ id }) => id))
-  return `${size} Playwright test${size === 1 ? "" : "s"}`
-}
+const countOf = (subjects: ReadonlyArray<Subject>) =>
+  count(new Set(subjects.map(({ id }) => id)).size, "Playwright test")
 
 /**
  * Runs the failed tests as they are, then with the edits that their failures call for, together with every other test
@@ -55,10 +55,10 @@ export const repairSpecs: Repairer = (failed, setting) =>
 
     const failedKeys = new Set(
       failed.flatMap(({ test: { id }, result }) =>
-        result.variants.flatMap((it) => (it.status === "failed" ? keyOf({ id, variant: it }) : []))
+        result.variants.flatMap((it) => (it.status === "failed" ? plannedKey({ id, variant: it }) : []))
       )
     )
-    const subjects = new Set(all.filter((it) => failedKeys.has(keyOf(it))))
+    const subjects = new Set(all.filter((it) => failedKeys.has(plannedKey(it))))
     const projects = new Set(Array.from(subjects, ({ variant }) => variant.project))
     const isRunnable = (it: Subject) =>
       !it.test.isSkipped && (it.pass !== undefined || projects.has(it.variant.project))
@@ -76,10 +76,10 @@ export const repairSpecs: Repairer = (failed, setting) =>
     let next = [...subjects].filter((it) => !it.refusal)
     for (let round = 0; next.length > 0; round++) {
       const tried = search.mends.length
-      onProgress(tried === 0 ? `Running ${count(next)} to see what fails` : `Proving the repairs on ${count(next)}`)
+      onProgress(tried === 0 ? `Running ${countOf(next)} to see what fails` : `Proving the repairs on ${countOf(next)}`)
       const trials = yield* run(next)
       for (const subject of next)
-        yield* Effect.promise(() => search.consider(subject, trials.get(keyOf(subject)), tried))
+        yield* Effect.promise(() => search.consider(subject, trials.get(plannedKey(subject)), tried))
       if (round === maxRounds) search.mends.length = tried
       const added = search.mends.slice(tried)
       const users = all.filter((it) => isRunnable(it) && added.some((mend) => search.mayUse(it, mend)))
@@ -93,9 +93,9 @@ export const repairSpecs: Repairer = (failed, setting) =>
     }
 
     const doubtful = [...subjects].filter((it) => search.needsControl(it))
-    if (doubtful.length > 0) onProgress(`Running ${count(doubtful)} without the repairs`)
+    if (doubtful.length > 0) onProgress(`Running ${countOf(doubtful)} without the repairs`)
     const controls = yield* run(doubtful, [])
-    for (const subject of doubtful) subject.control = controls.get(keyOf(subject))
+    for (const subject of doubtful) subject.control = controls.get(plannedKey(subject))
     return search.conclude(
       failed.map(({ test }) => test),
       [...subjects]
