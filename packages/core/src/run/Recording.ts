@@ -40,8 +40,10 @@ export interface Gap {
     | "other-browser"
     /** The app answered from a process that Vera did not record. */
     | "unrecorded-server"
+    /** The server sent a file that was rendered at build time. */
+    | "prerendered"
     | "too-large"
-  /** A URL without its query, an origin or a browser's name. */
+  /** A URL without its query, an origin, a file or a browser's name. */
   readonly subject: string
 }
 

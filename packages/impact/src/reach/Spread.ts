@@ -15,6 +15,7 @@ import {
 import type { FileRoute } from "./fileRoutes.ts"
 import type { Impact } from "./Impact.ts"
 import { Module } from "./Module.ts"
+import { onlyRenders } from "./onlyRenders.ts"
 import type { Project } from "./Project.ts"
 import { servedPrerendered, visitorsOf } from "./routeVisitors.ts"
 
@@ -34,6 +35,8 @@ export const wholeModule = "*"
 
 const deepestMember = 6
 const autoImported = /(^|\/)(composables?|utils|stores?|hooks)\//
+/** React Router and Remix take these out of a route's module for the browser. */
+const serverExport = /^(loader|action|headers)$/
 const indexed = new WeakMap<object, Module>()
 
 /** Follows one change through the code, and notes in an `Impact` the footprints that it meets on the way. */
@@ -150,8 +153,10 @@ export class Spread {
     const parent = module.parentOf(unit)
     if (!parent) return
     // Without code of its own in the build, it can only have been folded into its callers.
+    const isStripped = serverExport.test(unit.name) && evidence.knows("server", path) && this.project.isOrphan(path)
     const isFolded =
-      (!this.project.isLoaded(path) && unit.component !== "scripted") || evidence.used("erased", path, unit.name) !== 0n
+      (!this.project.isLoaded(path) && unit.component !== "scripted") ||
+      (!isStripped && evidence.used("erased", path, unit.name) !== 0n)
     if (flow !== "call" && isFolded) return this.unit(module, parent, "value")
     if (!this.project.runsOffPage(path) || module.outline.side === "client") return
     if (unit.isCallback && evidence.knows("server", path) && (await this.callsStore(module, parent)))
@@ -257,15 +262,23 @@ export class Spread {
     const role = project.roleOf(file)
     if (role === "stray" && project.isInert(file)) return false
     if (role === "build") impact.selectAll("global", `the build uses it through ${file}`)
-    if (role === "stray" && project.isPrerendered(file)) impact.selectAll("blind", `${file} may use it at build time`)
-    if (project.evidence.knows("server", file) || (role === "stray" && isScript(file) && !isView(file)))
+    const mayBeBuiltFrom = role === "stray" && project.isPrerendered(file)
+    if (mayBeBuiltFrom && !onlyRenders(project, file)) impact.selectAll("blind", `${file} may use it at build time`)
+    if (
+      mayBeBuiltFrom ||
+      project.evidence.knows("server", file) ||
+      (role === "stray" && isScript(file) && !isView(file))
+    )
       this.unrecorded(file)
     return !impact.everything && (role === "app" || role === "stray" || role === "support")
   }
 
   private unrecorded(file: string) {
-    const rows = this.project.evidence.blind("server") & this.within
-    this.impact.find(rows, "blind", `it used a server that was not recorded, which may run ${file}`)
+    const { evidence } = this.project
+    const prerendered = evidence.used("gaps", "server", "prerendered") & this.within
+    const others = evidence.blind("server") & this.within & ~prerendered
+    this.impact.find(prerendered, "blind", `it got a page that was rendered at build time, perhaps with ${file}`)
+    this.impact.find(others, "blind", `it used a server that was not recorded, which may run ${file}`)
   }
 
   private find(rows: Rows, detail: string) {

@@ -2,6 +2,7 @@ import { posix } from "node:path"
 import { closure } from "@vera/core/plain"
 import { isChore, isScript, isUnitTest, isView } from "../fileKinds.ts"
 import type { Impact } from "./Impact.ts"
+import { onlyRenders } from "./onlyRenders.ts"
 import type { Project } from "./Project.ts"
 import { reachRoutes } from "./reachRoutes.ts"
 import type { Change } from "./Sides.ts"
@@ -50,6 +51,8 @@ export const reachStray = async (project: Project, change: Change, impact: Impac
   // The edits that add or remove its imports speak for a file that comes or goes.
   const comesOrGoes = (!change.before || !change.after) && !change.isWhole && users.length === 1
   if (!isByConvention && (isUnusedView || comesOrGoes)) return true
+  const isEdited = change.before && change.after && roots.length > 0
+  if (isEdited && project.isPrerendered(path) && roots.every((root) => onlyRenders(project, root))) return true
   if (await reachRoutes(project, change, impact)) return false
   const detail = !evidence.all
     ? "no test has a footprint yet"

@@ -62,7 +62,9 @@ export const splitComponent = (path: string, text: string): Component => {
   return { script, lang, instance, template, templateRange, sources, styles, custom }
 }
 
-const tag = /<(\/?)([A-Za-z][\w.:-]*)(?:"[^"]*"|'[^']*'|\{[^{}]*\}|[^"'{<>])*>/g
+/** An expression in a Svelte tag, with `depth` levels of braces inside it. */
+const braces = (depth: number): string => String.raw`\{(?:[^{}]${depth > 0 ? `|${braces(depth - 1)}` : ""})*\}`
+const tag = new RegExp(String.raw`<(/?)([A-Za-z][\w.:-]*)(?:"[^"]*"|'[^']*'|${braces(4)}|[^"'{<>])*>`, "g")
 const voidTag = /^(area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/
 
 export const unclosedTags = ({ template }: Component): string | undefined => {

@@ -136,3 +136,40 @@ it("a Next.js page that was rendered at build time selects the tests that reques
   expect(await repo.after(["lib/text.ts", '"now"', '"then"'])).toBe("mapped: second")
   expect(await repo.after(["middleware.ts", "1", "2"])).toBe("mapped: about first second")
 })
+
+it("code that may have rendered a page at build time selects the tests that got such a page, and no others", async () => {
+  const files = {
+    "package.json": { devDependencies: { "@sveltejs/kit": "2" } },
+    "src/lib/text.ts": "export const title = () => 1\nexport const since = () => 2\nexport const port = 3\n",
+    "src/routes/+page.svelte": '<script>import { title } from "../lib/text"</script>\n<h1>{title()}</h1>\n',
+    "src/routes/about/+page.server.ts": 'import { since } from "../../lib/text"\nexport const load = () => since()\n',
+    "modules/proxy.ts": 'import { port } from "../src/lib/text"\nexport default () => port\n'
+  }
+  const ran = ["src/routes/+page.svelte#component", "src/lib/text.ts#title"]
+  const about = { gaps: ["server#prerendered"] }
+  const repo = await recorded(files, { home: { server: ran }, about, other: {} })
+  expect(await repo.after(["src/lib/text.ts", "=> 1", "=> 0"])).toBe("mapped: about home")
+  expect(await repo.after(["src/lib/text.ts", "=> 2", "=> 0"])).toBe("unreached: about")
+  expect(await repo.after(["src/routes/about/+page.server.ts", "since()", "since() + 1"])).toBe("unreached: about")
+  expect(await repo.after(["src/lib/text.ts", "= 3", "= 4"])).toBe("blind: all")
+
+  const staticSite = await recorded(files, { home: { browser: ran }, about: {}, other: {} })
+  expect(await staticSite.after(["src/lib/text.ts", "=> 2", "=> 0"])).toBe("blind: all")
+})
+
+it("a route's loader selects the tests that it ran for, though the browser's build has no code for it", async () => {
+  const route = "app/routes/item.tsx"
+  const repo = await recorded(
+    { [route]: "export const loader = () => 1\nexport default () => <p />\n" },
+    { item: { server: [`${route}#loader`], browser: [route], erased: [`${route}#loader`] }, home: { server: [route] } }
+  )
+  expect(await repo.after([route, "=> 1", "=> 2"])).toBe("mapped: item")
+})
+
+it("braces within a Svelte attribute's braces leave its tag whole", async () => {
+  const repo = await recorded(
+    { "src/Tile.svelte": "<Card icon={icon}>A</Card>\n" },
+    { tile: { browser: ["src/Tile.svelte#component"] }, other: {} }
+  )
+  expect(await repo.after(["src/Tile.svelte", "{icon}", "{{ of: { icon } }}"])).toBe("mapped: tile")
+})

@@ -40,7 +40,7 @@ const sharedSuffix = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) => {
 /** Finds the repository's files by the names that bundlers give them. */
 export class Repository {
   readonly root: string
-  private readonly files: ReadonlySet<string>
+  readonly files: ReadonlySet<string>
   private readonly byName = new Map<string, Array<string>>()
   private readonly texts = new Map<string, string | undefined>()
   private folders: Map<string, string> | undefined

@@ -22,6 +22,13 @@ const isTooling = (path: string, text: string) =>
   (/\/(runtime|manifest)[^/]*\.js$/.test(path) && /webpack|ChunkLoadError/.test(text)) ||
   (/precacheAndRoute\(/.test(text) && /workbox-\w+/.test(text))
 
+/** Vite gives its preload helper and Rolldown's runtime no map when they get a chunk to themselves, under any name. */
+const isHelperChunk = (path: string, text: string) =>
+  text.length < 4000 &&
+  /\bexport ?\{[^}]*\};?\s*$/.test(text) &&
+  !/\bfrom ?["'`]/.test(text) &&
+  (path.includes("/rolldown-runtime") || /vite:preloadError|__esModule|Symbol\.toStringTag/.test(text))
+
 export const noMapGap = (script: Script): Gap => ({
   kind: "no-source-map",
   subject: bareUrl(script.url || script.ownerUrl)
@@ -48,6 +55,7 @@ export const withoutMap = (script: Script, text: string, repository: Repository)
     return { ...emptyScript, sources: paths.map((path) => ({ path, text: undefined, emitted: () => [] })) }
   if (isTooling(bareUrl(script.url), text)) return emptyScript
   // A script that defines no function is generated settings or a list of imports.
-  if (paths.length === 0 && !/\bfunction\b|=>|\)\s*\{/.test(text)) return { ...emptyScript, doubt: gap }
+  const isGenerated = !/\bfunction\b|=>|\)\s*\{/.test(text) || isHelperChunk(script.url, text)
+  if (paths.length === 0 && isGenerated) return { ...emptyScript, doubt: gap }
   return { ...emptyScript, gaps: [gap] }
 }

@@ -63,7 +63,7 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
   const browser = await browserCode(
     facts,
     maps,
-    server.code.loaded.some(({ path }) => /\.[jt]sx$/.test(path))
+    server.code.loaded.some(({ path }) => /\.([jt]sx|vue|svelte|astro)$/.test(path))
   )
   return {
     browser: { ...browser, gaps: gapsOf("browser", browser.gaps) },

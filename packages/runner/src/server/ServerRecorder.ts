@@ -1,6 +1,7 @@
 import type { CodeRecording, Gap } from "@vera/core"
 import type { Facts } from "../channel/Facts.ts"
 import type { Repository } from "../maps/Repository.ts"
+import { isGlue, prerenderedGaps } from "./frameworkGaps.ts"
 import type { ProcessLog } from "./ProcessLog.ts"
 import { prerenderingScripts } from "./prerenderingScripts.ts"
 import type { ServerLogs } from "./ServerLogs.ts"
@@ -95,13 +96,17 @@ export class ServerRecorder {
     }
     const ran = [...facts.get("ran")]
     const scripts = [...new Set(ran.map(scriptOf))].map((key) => this.scripts.get(key))
+    const mapped = new Set(scripts.flatMap((script) => script.packages))
+    const loadedPackages = [...new Set([...packages, ...mapped])]
+    const built = reads.filter((path) => !this.repository.files.has(path))
     const code = {
       loaded: scripts.flatMap((script) => script.sources),
       ran: ran.flatMap((fact) => this.scripts.executionsOf(fact)),
-      packages: [...new Set([...packages, ...scripts.flatMap((script) => script.packages)])],
+      packages: loadedPackages,
       gaps: [
         ...facts.gaps("server"),
-        ...scripts.flatMap((script) => script.gaps),
+        ...scripts.flatMap((script) => script.gaps).filter((gap) => !isGlue(gap, mapped)),
+        ...prerenderedGaps(built, loadedPackages),
         ...unrecorded.map((subject): Gap => ({ kind: "unrecorded-server", subject }))
       ]
     }
