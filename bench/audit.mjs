@@ -3,7 +3,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs"
 import { createVera } from "@vera/sdk"
 import { readArguments } from "./lib/readArguments.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 
 const options = readArguments(
   "node bench/audit.mjs <app> --out <file> [--seed 1] [--rounds 1] [--faults 20] [--kinds a,b] [--widest-percent 100] [--minutes 180] [--build <command>]",
@@ -18,17 +17,15 @@ const vera = createVera({ cwd: app, playwrightArgs, onProgress, signal: stop.sig
 for (let seed = options.seed; seed < options.seed + options.rounds; seed++) {
   const earlier = existsSync(out) ? readFileSync(out, "utf8").trim().split("\n").map(JSON.parse) : []
   const widestShare = options["widest-percent"] / 100
-  const report = await takeTurn(options, () =>
-    vera.auditMap({
-      seed,
-      faults: options.faults,
-      kinds: options.kinds ? options.kinds.split(",") : undefined,
-      skip: earlier.flatMap((it) => it.faults.map((fault) => fault.id)),
-      widestShare,
-      timeoutMs: options.minutes * 60_000,
-      build: options.build || undefined
-    })
-  )
+  const report = await vera.auditMap({
+    seed,
+    faults: options.faults,
+    kinds: options.kinds ? options.kinds.split(",") : undefined,
+    skip: earlier.flatMap((it) => it.faults.map((fault) => fault.id)),
+    widestShare,
+    timeoutMs: options.minutes * 60_000,
+    build: options.build || undefined
+  })
   appendFileSync(out, `${JSON.stringify({ widestShare, ...report })}\n`)
   console.log(`Seed ${seed}, ${report.runs} runs: ${report.exitReason}`)
 }

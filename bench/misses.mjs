@@ -7,7 +7,6 @@ import { readTruth } from "./lib/readTruth.mjs"
 import { succeeded } from "./lib/run.mjs"
 import { runVera, testKey } from "./lib/runVera.mjs"
 import { mean, median } from "./lib/statistics.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 import { gatherTruth } from "./misses/gatherTruth.mjs"
 
 const options = readArguments(
@@ -26,20 +25,18 @@ if (options.build) await gatherTruth(options, checkout)
 if (options["truth-only"]) process.exit()
 const truth = readTruth(options.truth, checkout)
 
-if (!options["keep-map"]) succeeded(await takeTurn(options, () => runVera(options, ["test"])))
+if (!options["keep-map"]) succeeded(await runVera(options, ["test"]))
 const untouched = succeeded(await runVera(options, ["check", "--json"])).report
 if (untouched.tests.length > 0) throw new Error("Tests are selected with no edit, which would hide misses.")
 
 /** Seeds each case's fault in the source, alone, and compares the selection with the tests that it `needs`. */
 const compare = async (title, cases, select) => {
   const rows = []
-  await takeTurn(options, async () => {
-    for (const { target, needs } of cases) {
-      const undo = editFunctions(app, [target], () => 'throw new Error("seeded fault")')
-      const selected = (await select().finally(undo)).tests.map(testKey)
-      rows.push({ target, needs, selected, missed: needs.filter((key) => !selected.includes(key)) })
-    }
-  })
+  for (const { target, needs } of cases) {
+    const undo = editFunctions(app, [target], () => 'throw new Error("seeded fault")')
+    const selected = (await select().finally(undo)).tests.map(testKey)
+    rows.push({ target, needs, selected, missed: needs.filter((key) => !selected.includes(key)) })
+  }
   const total = (count) => rows.reduce((sum, row) => sum + count(row), 0)
   const averages = (count) => `median ${median(rows.map(count))}, mean ${mean(rows.map(count)).toFixed(2)}`
   const surplus = (row) => row.selected.length - row.target.enteredBy.length

@@ -9,7 +9,6 @@ import { readArguments } from "./lib/readArguments.mjs"
 import { run, succeeded } from "./lib/run.mjs"
 import { runVera } from "./lib/runVera.mjs"
 import { describeTimes, median } from "./lib/statistics.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 
 const options = readArguments("node bench/scale.mjs <folder> [--tests 5000] [--rounds 7] [--seed 1]", {
   tests: 5000,
@@ -44,23 +43,21 @@ const check = async () => succeeded(await runVera(options, ["check", "--json"]))
 const first = await check()
 const [bare, edited, repeated, selected] = [[], [], [], []]
 let peakMb = 0
-await takeTurn(options, async () => {
-  for (let round = 0; round <= options.rounds; round++) {
-    makeDiff()
-    if (round === options.rounds) {
-      process.env.NODE_OPTIONS = reportPeak
-      peakMb = Number(/peak (\d+)/.exec((await check()).stderr)[1]) / 1024
-    } else {
-      bare.push((await run(process.execPath, ["-e", "0"])).ms)
-      const { ms, report } = await check()
-      edited.push(ms)
-      selected.push(report.tests.length)
-      repeated.push((await check()).ms)
-    }
-    git(app, "clean", "--force", "--quiet", "src")
-    restore()
+for (let round = 0; round <= options.rounds; round++) {
+  makeDiff()
+  if (round === options.rounds) {
+    process.env.NODE_OPTIONS = reportPeak
+    peakMb = Number(/peak (\d+)/.exec((await check()).stderr)[1]) / 1024
+  } else {
+    bare.push((await run(process.execPath, ["-e", "0"])).ms)
+    const { ms, report } = await check()
+    edited.push(ms)
+    selected.push(report.tests.length)
+    repeated.push((await check()).ms)
   }
-})
+  git(app, "clean", "--force", "--quiet", "src")
+  restore()
+}
 
 const map = join(app, ".vera/cache/maps/default.json.gz")
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1)} MB`

@@ -7,7 +7,6 @@ import { readTruth } from "./lib/readTruth.mjs"
 import { run, succeeded } from "./lib/run.mjs"
 import { runVera } from "./lib/runVera.mjs"
 import { describeTimes, median } from "./lib/statistics.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 
 const options = readArguments("node bench/startup.mjs <app> --truth <file>", { truth: undefined })
 const { breaking } = readTruth(options.truth, borrowCheckout(options.app))
@@ -20,16 +19,14 @@ const commands = {
 }
 const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]))
 
-await takeTurn(options, async () => {
-  const { footprints, totalTests } = succeeded(await runVera(options, ["check", "--json"])).report
-  if (footprints.fresh !== totalTests) throw new Error('Record the app first, with "vera-agent test".')
-  for (const target of breaking) {
-    // No cache has seen this text, not even from an earlier run of the benchmark.
-    const undo = editFunctions(options.app, [target], () => `globalThis.benchEdit = "${randomUUID()}"`)
-    for (const [name, command] of Object.entries(commands)) times[name].push(succeeded(await command()).ms)
-    undo()
-  }
-})
+const { footprints, totalTests } = succeeded(await runVera(options, ["check", "--json"])).report
+if (footprints.fresh !== totalTests) throw new Error('Record the app first, with "vera-agent test".')
+for (const target of breaking) {
+  // No cache has seen this text, not even from an earlier run of the benchmark.
+  const undo = editFunctions(options.app, [target], () => `globalThis.benchEdit = "${randomUUID()}"`)
+  for (const [name, command] of Object.entries(commands)) times[name].push(succeeded(await command()).ms)
+  undo()
+}
 
 for (const [name, own] of Object.entries(times))
   console.log(`${name}: ${describeTimes(own)}, ${(median(own) / median(times["node -e 0"])).toFixed(2)}×`)

@@ -9,7 +9,6 @@ import { succeeded } from "./lib/run.mjs"
 import { runPlaywright } from "./lib/runPlaywright.mjs"
 import { runVera } from "./lib/runVera.mjs"
 import { describeTimes, median } from "./lib/statistics.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 import { timeBackwardEdit, timeBuiltEdit } from "./timings/timeEdit.mjs"
 
 const given = readArguments(
@@ -41,22 +40,18 @@ const recording = { name: "vera-agent test", time: timeRecording, times: [] }
 const verdicts = new Map()
 let reset
 for (let pair = 0; pair < options.pairs; pair++) {
-  await takeTurn(options, async () => {
-    for (const side of pair % 2 === 0 ? [plain, recording] : [recording, plain]) {
-      await requireNoServer()
-      side.times.push(await side.time())
-      console.error(`${Math.round(side.times.at(-1))} ms: ${side.name}`)
-    }
-  })
+  for (const side of pair % 2 === 0 ? [plain, recording] : [recording, plain]) {
+    await requireNoServer()
+    side.times.push(await side.time())
+    console.error(`${Math.round(side.times.at(-1))} ms: ${side.name}`)
+  }
   const restoreCache = keepFolder(cache)
   reset = () => {
     checkout.restore()
     restoreCache()
   }
-  await takeTurn(options, async () => {
-    for (const target of breaking.filter((_, index) => index % options.pairs === pair))
-      verdicts.set(target, await timeBackwardEdit(options, target, reset))
-  })
+  for (const target of breaking.filter((_, index) => index % options.pairs === pair))
+    verdicts.set(target, await timeBackwardEdit(options, target, reset))
 }
 
 const fullMs = median(plain.times)

@@ -12,7 +12,6 @@ import { readArguments } from "./lib/readArguments.mjs"
 import { succeeded } from "./lib/run.mjs"
 import { runPlaywright } from "./lib/runPlaywright.mjs"
 import { describeTimes, median } from "./lib/statistics.mjs"
-import { takeTurn } from "./lib/takeTurn.mjs"
 
 const options = readArguments(
   "node bench/watch.mjs <recorded app> --file <path> --after <text that opens a function's body> --test <file:line> [--saves 5]",
@@ -45,43 +44,40 @@ const file = join(options.app, options.file)
 const original = readFileSync(file, "utf8")
 if (!original.includes(options.after)) throw new Error(`${options.file} does not hold "${options.after}".`)
 
-const samples = await takeTurn(options, async () => {
-  const args = ["watch", ".", "--affected", `--debounce=${debounceMs}`, "--", reporter, ...options.playwrightArgs]
-  const watch = spawn(here("../node_modules/.bin/vera-agent"), args, {
-    cwd: options.app,
-    env: { ...process.env, ...env },
-    stdio: ["ignore", "pipe", "inherit"]
-  })
-  process.on("exit", () => watch.kill())
-  const lines = createInterface(watch.stdout)[Symbol.asyncIterator]()
-  const printed = async (pattern) => {
-    const { value, done } = await lines.next()
-    if (done || /^(REFUSED|ERROR|No test was run)/.test(value)) throw new Error(`The watch ran nothing: ${value}`)
-    return pattern.test(value) ? console.error(value) : printed(pattern)
-  }
-  const save = (number) => {
-    writeFileSync(
-      file,
-      original.replace(options.after, () => `${options.after} console.debug(${number});`)
-    )
-    return printed(/^(PASS|FAIL|INCOMPLETE)/)
-  }
-  const plain = async () => succeeded(await runPlaywright(options, [reporter, options.test], env))
-
-  await printed(/^Watching/)
-  // Playwright's first run fills its cache of compiled specs.
-  await plain()
-  const samples = []
-  for (let number = 0; number < options.saves; number++) {
-    const playwright = await timed(plain, 0)
-    const vera = await timed(() => save(number), debounceMs)
-    samples.push({ playwright, vera })
-    await sleep(restMs)
-  }
-  watch.kill()
-  await once(watch, "exit")
-  return samples
+const args = ["watch", ".", "--affected", `--debounce=${debounceMs}`, "--", reporter, ...options.playwrightArgs]
+const watch = spawn(here("../node_modules/.bin/vera-agent"), args, {
+  cwd: options.app,
+  env: { ...process.env, ...env },
+  stdio: ["ignore", "pipe", "inherit"]
 })
+process.on("exit", () => watch.kill())
+const lines = createInterface(watch.stdout)[Symbol.asyncIterator]()
+const printed = async (pattern) => {
+  const { value, done } = await lines.next()
+  if (done || /^(REFUSED|ERROR|No test was run)/.test(value)) throw new Error(`The watch ran nothing: ${value}`)
+  return pattern.test(value) ? console.error(value) : printed(pattern)
+}
+const save = (number) => {
+  writeFileSync(
+    file,
+    original.replace(options.after, () => `${options.after} console.debug(${number});`)
+  )
+  return printed(/^(PASS|FAIL|INCOMPLETE)/)
+}
+const plain = async () => succeeded(await runPlaywright(options, [reporter, options.test], env))
+
+await printed(/^Watching/)
+// Playwright's first run fills its cache of compiled specs.
+await plain()
+const samples = []
+for (let number = 0; number < options.saves; number++) {
+  const playwright = await timed(plain, 0)
+  const vera = await timed(() => save(number), debounceMs)
+  samples.push({ playwright, vera })
+  await sleep(restMs)
+}
+watch.kill()
+await once(watch, "exit")
 
 console.log("| Until | `playwright test` | `watch`, after the debounce | Ratio |\n| --- | --- | --- | --- |")
 for (const [key, label] of Object.entries({ test: "The first test starts", page: "The first page is requested" })) {

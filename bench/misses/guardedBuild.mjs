@@ -5,7 +5,6 @@ import { join } from "node:path"
 import { buildApp } from "../lib/checkout.mjs"
 import { editFunctions } from "../lib/functions.mjs"
 import { playwrightResults } from "../lib/runPlaywright.mjs"
-import { takeTurn } from "../lib/takeTurn.mjs"
 
 /** Runs in the page. The request is synchronous, so it arrives before the test can end. */
 const installGuard = (url, broken, reportsAll) => {
@@ -29,7 +28,7 @@ const installGuard = (url, broken, reportsAll) => {
  */
 export const guardedBuild = async (options, functions) => {
   editFunctions(options.app, functions, ({ id }) => `globalThis.benchGuard?.(${id})`)
-  await takeTurn(options, () => buildApp(options))
+  await buildApp(options)
   const output = join(options.app, options.output)
   const scripts = readdirSync(output, { recursive: true })
     .filter((file) => /\.[cm]?js$/.test(file))
@@ -46,7 +45,7 @@ export const guardedBuild = async (options, functions) => {
     await once(collector.listen(0, "127.0.0.1"), "listening")
     const settings = [`http://127.0.0.1:${collector.address().port}`, broken, reportsAll]
     for (const [file, code] of scripts) writeFileSync(file, `(${installGuard})(...${JSON.stringify(settings)});${code}`)
-    const tests = await takeTurn(options, () => playwrightResults(options, ["--workers=1", "--retries=0", ...args]))
+    const tests = await playwrightResults(options, ["--workers=1", "--retries=0", ...args])
     collector.close()
     const started = tests.map((test) => ({ ...test, entered: new Set() })).sort((a, b) => a.startedAtMs - b.startedAtMs)
     for (const { id, atMs } of reports) started.findLast((test) => test.startedAtMs <= atMs)?.entered.add(id)

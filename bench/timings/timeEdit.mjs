@@ -2,7 +2,6 @@ import { buildApp, git } from "../lib/checkout.mjs"
 import { describeFunction, editFunctions } from "../lib/functions.mjs"
 import { succeeded } from "../lib/run.mjs"
 import { runVera, testKey } from "../lib/runVera.mjs"
-import { takeTurn } from "../lib/takeTurn.mjs"
 
 const editHarmlessly = ({ app }, target) => editFunctions(app, [target], () => "globalThis.benchEdit = 1")
 
@@ -42,7 +41,7 @@ export const timeBackwardEdit = async (options, target, reset) => {
 export const timeBuiltEdit = async (options, target, reset) => {
   editHarmlessly(options, target)
   await buildApp(options)
-  const result = await takeTurn(options, () => timeVerdict(options, target))
+  const result = await timeVerdict(options, target)
   reset()
   return result
 }
