@@ -1,13 +1,20 @@
-// Runs Vitest, then the dashboard's browser suite under Vera itself. With arguments, only Vitest runs.
-import { spawnSync } from "node:child_process"
+// Runs Vitest, and the dashboard's browser suite under Vera itself. With arguments, only Vitest runs.
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 
 const args = process.argv.slice(2)
 // setup.mjs has just built it.
 process.env.LAB_DASHBOARD_IS_BUILT = "1"
-const passes = (...command) => spawnSync(process.execPath, command, { stdio: "inherit" }).status === 0
 
-const outcomes = [
-  passes("node_modules/vitest/vitest.mjs", "run", ...args),
-  args.length > 0 || passes("packages/cli/bin/vera-agent.js", "test")
-]
-process.exitCode = outcomes.includes(false) ? 1 : 0
+const run = async (...command) => {
+  const [code] = await once(spawn(process.execPath, command, { stdio: "inherit" }), "exit")
+  if (code !== 0) process.exitCode = 1
+}
+const vitest = (...rest) => run("node_modules/vitest/vitest.mjs", "run", ...rest)
+
+if (args.length > 0) await vitest(...args)
+else {
+  await vitest("--project", "vera")
+  // The server's tests share one process, which leaves a core for the dashboard's.
+  await Promise.all([vitest("--project", "server"), run("packages/cli/bin/vera-agent.js", "test")])
+}
