@@ -28,6 +28,7 @@ const own = {
   evidence: [[]],
   har: [[]],
   importSuites: [["--scale", "1000"]],
+  interfaces: [[large, "--tests", "5000"]],
   radarMemory: [[]],
   repair: [["shop-steps"], ["shop-specs"]],
   runHistory: [[]],
