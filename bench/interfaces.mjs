@@ -32,8 +32,9 @@ const command =
   (...args) =>
   async () => {
     const { code, stderr } = await runVera(options, args)
-    // A release with no results lacks evidence.
-    if (code !== (args[0] === "release-check" ? 2 : 0)) throw new Error(`${args[0]} exited with ${code}: ${stderr}`)
+    // With no test run, a release and a report lack evidence.
+    if (code !== (["release-check", "report"].includes(args[0]) ? 2 : 0))
+      throw new Error(`${args[0]} exited with ${code}: ${stderr}`)
   }
 const client = new Client({ name: "bench", version: "1" })
 await client.connect(new StdioClientTransport({ command: veraBin, args: ["mcp"], cwd: app, env: process.env }))

@@ -1,7 +1,7 @@
 import { posix } from "node:path"
 import { pathMatcher } from "../config/readSettings.ts"
 import { isConfiguration, isInTestFolder, isScript, isTooling, isUnitTest } from "../fileKinds.ts"
-import { modules } from "../outline/analysers.ts"
+import { listFunctions } from "../outline/listFunctions.ts"
 import type { Workspace } from "../Workspace.ts"
 import type { Evidence } from "./Evidence.ts"
 
@@ -19,13 +19,8 @@ export const takeInventory = async ({ snapshot, outlines, settings, suites }: Wo
     const folder = posix.dirname(path)
     return folder !== "." && (folders.has(folder) || isBelow(folder))
   }
-  const files = []
-  for (const path of snapshot.files.keys()) {
-    if (!loaded.has(path) && !(isAppCode(path) && isBelow(path))) continue
-    const units = (await outlines.of(modules, path)).outline?.units ?? []
-    const functions = units.flatMap(({ kind, name, line }) => (kind === "function" ? { name, line } : []))
-    if (functions.length > 0 || loaded.has(path)) files.push({ path, functions })
-  }
+  const inApp = [...snapshot.files.keys()].filter((path) => loaded.has(path) || (isAppCode(path) && isBelow(path)))
+  const files = (await listFunctions(outlines, inApp)).filter((it) => it.functions.length > 0 || loaded.has(it.path))
   const [paths, tests] = [files.map(({ path }) => path), suites.flatMap((suite) => suite.tests)]
   const rules = settings.rules.map(({ id, statement, paths: globs, routes = [] }) => ({
     key: id,
