@@ -1,5 +1,6 @@
 import type { Secrets } from "@vera/catalog/inside"
 import type { Artifact } from "@vera/core/steps"
+import { chunksOf } from "effect/Array"
 import { learnValue } from "../secrets/learn.ts"
 import { artifactWriter } from "./artifactWriter.ts"
 import { develop, type Size } from "./picture/develop.ts"
@@ -16,6 +17,8 @@ export interface Attachment {
 }
 
 const longestVideoSide = 960
+/** As many as Node has threads for. Each takes megabytes while it is decoded. */
+const picturesAtOnce = 4
 
 const videoSize = ({ width, height }: Size): Size => {
   const even = (side: number) =>
@@ -35,20 +38,22 @@ export const writeEvidence = async (
   const { write, artifacts } = artifactWriter(folder, redactor)
   const frames = []
   let size: Size | undefined
-  for (const { moment, still } of story.shots) {
-    const picture = await develop(moment, redactor)
-    if (!picture) continue
-    size ??= videoSize(picture)
-    const [jpeg, webp, png] = await Promise.all([
-      picture.frame("jpeg", size),
-      picture.frame("webp", size),
-      still && picture.png(still.crop)
-    ])
-    frames.push({ atMs: moment.atMs, jpeg, webp, ...size })
-    if (!still || !png) continue
-    const [look] = moment.survey.looks
-    const view = look && !still.crop && !still.fullPage ? { ...look.corner, width: look.view.width } : undefined
-    write({ kind: "screenshot", name: `${still.name}.png`, contentType: "image/png", step: still.step, view }, png)
+  for (const shots of chunksOf(story.shots, picturesAtOnce)) {
+    const pictures = await Promise.all(shots.map(({ moment }) => develop(moment, redactor)))
+    const encoding = shots.map(async (shot, at) => {
+      const picture = pictures[at]
+      if (!picture) return []
+      size ??= videoSize(picture)
+      const [encoded, png] = await Promise.all([picture.frames(size), shot.still && picture.png(shot.still.crop)])
+      return { ...shot, png, frame: { atMs: shot.moment.atMs, ...encoded, ...size } }
+    })
+    for (const { moment, still, png, frame } of (await Promise.all(encoding)).flat()) {
+      frames.push(frame)
+      if (!still || !png) continue
+      const [look] = moment.survey.looks
+      const view = look && !still.crop && !still.fullPage ? { ...look.corner, width: look.view.width } : undefined
+      write({ kind: "screenshot", name: `${still.name}.png`, contentType: "image/png", step: still.step, view }, png)
+    }
   }
   if (size) write({ kind: "video", name: "video.webm", contentType: "video/webm" }, toWebm(frames, size))
   const trace = maskTrace(buildTrace({ ...story, frames }), redactor, true)

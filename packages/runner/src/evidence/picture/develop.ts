@@ -11,7 +11,8 @@ export interface Size {
 /** A moment with its secrets covered, ready to be encoded. */
 export interface Picture extends Size {
   readonly png: (crop?: Box) => Promise<Buffer>
-  readonly frame: (format: "jpeg" | "webp", size: Size) => Promise<Buffer>
+  /** For the trace and for the video. */
+  readonly frames: (size: Size) => Promise<Record<"jpeg" | "webp", Buffer>>
 }
 
 const coverShade = 0x55
@@ -49,13 +50,21 @@ export const develop = async (moment: Moment, secrets: Secrets): Promise<Picture
     png: async (crop) => {
       // A page is laid out anew for a picture of all of it, so the boxes may not fit that one.
       if (moment.fullPagePng && boxes.length === 0) return moment.fullPagePng
+      if (!crop && boxes.length === 0) return moment.png
       const area = crop && toPixels(crop, 0)
       return (area && area.width > 0 && area.height > 0 ? image().extract(area) : image()).png().toBuffer()
     },
-    frame: (format, size) =>
-      image()
+    frames: async (size) => {
+      const small = await image()
         .resize({ ...size, fit: "contain" })
-        .toFormat(format, { quality: 80, effort: 0 })
+        .raw()
         .toBuffer()
+      const encode = (format: "jpeg" | "webp") =>
+        sharp(small, { raw: { ...size, channels } })
+          .toFormat(format, { quality: 80, effort: 0 })
+          .toBuffer()
+      const [jpeg, webp] = await Promise.all([encode("jpeg"), encode("webp")])
+      return { jpeg, webp }
+    }
   }
 }
