@@ -1,6 +1,7 @@
-import { ExitCode, gravest, type Verdict } from "@vera/core"
+import { ExitCode, gravest } from "@vera/core"
 import { count } from "@vera/core/plain"
 import { faultKinds } from "@vera/impact"
+import { incomplete } from "../run/judgeResults.ts"
 import type { FaultReport, Tally } from "./AuditReport.ts"
 
 const sum = (numbers: ReadonlyArray<number>) => numbers.reduce((total, it) => total + it, 0)
@@ -22,7 +23,6 @@ export const judgeAudit = (faults: ReadonlyArray<FaultReport>, totalTests: numbe
   const totals = tally(faults, totalTests)
   const { caught, missed, planted } = totals
   const unchecked = faults.filter((it) => it.unchecked > 0).length
-  const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
   const missing = faults.filter((it) => it.missed.length > 0).length
   const verdict = gravest(
     missed > 0

@@ -9,11 +9,9 @@ import {
   type Verdict
 } from "@vera/core"
 import { count, uniqueBy } from "@vera/core/plain"
-import { judgeResults } from "../run/judgeResults.ts"
+import { incomplete, judgeResults } from "../run/judgeResults.ts"
 import { noSelection } from "./noSelection.ts"
 import type { ReadReports } from "./readReports.ts"
-
-const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
 
 /** A test that several reports hold, as a set-up test is, keeps its gravest result. */
 const gravestResults = (results: ReadonlyArray<TestResult>) => {

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { ErrorReport, ExitCode, Report, type Verdict } from "@vera/core"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
+import { incomplete } from "../run/judgeResults.ts"
 
 const maxBytes = 200 * 2 ** 20
 const decode = Schema.decodeUnknownEither(Schema.parseJson(Schema.Union(Report, ErrorReport)))
@@ -14,7 +15,7 @@ export interface ReadReports {
 }
 
 const readReport = (file: string): Report | Verdict => {
-  const fault = (what: string) => ({ exitCode: ExitCode.incomplete, exitReason: `${file} ${what}` })
+  const fault = (what: string) => incomplete(`${file} ${what}`)
   const size = statSync(file, { throwIfNoEntry: false })?.size
   if (size === undefined) return fault("is missing. Did its job finish?")
   if (size > maxBytes) return fault(`is larger than ${maxBytes / 2 ** 20} MB.`)
@@ -30,11 +31,14 @@ const readReport = (file: string): Report | Verdict => {
 
 /** Reads what `check --json` and `test --json` printed. A folder stands for the JSON files below it. */
 export const readReports = (paths: ReadonlyArray<string>): ReadReports => {
-  const read = paths.flatMap((path) => {
+  const read = paths.flatMap((path): Array<Report | Verdict> => {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [readReport(path)]
     const files = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".json"))
-    if (files.length === 0) return [{ exitCode: ExitCode.incomplete, exitReason: `${path} holds no JSON file.` }]
+    if (files.length === 0) return [incomplete(`${path} holds no JSON file.`)]
     return files.sort().map((name) => readReport(join(path, name)))
   })
-  return { reports: read.filter((it) => "results" in it), faults: read.filter((it) => !("results" in it)) }
+  return {
+    reports: read.filter((it): it is Report => "results" in it),
+    faults: read.filter((it) => !("results" in it))
+  }
 }

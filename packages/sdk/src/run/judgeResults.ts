@@ -13,6 +13,8 @@ import {
 import { count } from "@vera/core/plain"
 import { isExcused } from "./quarantine.ts"
 
+export const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
+
 /** One result for a test, from those of its variants. A test with none did not run. */
 export const toResult = (test: TestCase, variants: TestResult["variants"], whyNotRun: string): TestResult => {
   const [worst] = variants.toSorted(byGravity)
@@ -38,7 +40,6 @@ export const judgeResults = (results: ReadonlyArray<TestResult>, problems: Reado
     having("error", "cancelled")
   ]
   const excused = results.filter(isExcused).length
-  const incomplete = (exitReason: string): Verdict => ({ exitCode: ExitCode.incomplete, exitReason })
   const [first] = [...having("error"), ...missing]
   return gravest(
     {
