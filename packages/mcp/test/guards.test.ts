@@ -133,6 +133,51 @@ describe.each(Object.keys(places))("on a %s", (place) => {
   })
 })
 
+it("goes on in the page of the last inspection, until the code changes or a scenario runs", async () => {
+  const [token, dialog] = ["fresh-7c1d9e4b2a6f8035", "<dialog open><button>Close</button></dialog>"]
+  const { url, requests } = await site(({ url }, response) =>
+    response.setHeader("content-type", "text/html").end(
+      url === "/open"
+        ? JSON.stringify({ token })
+        : `<a href=/a>Home</a> <a href=/b>Help</a> <button id=opener>Open</button><script>
+          document.querySelector("button").onclick = async () => {
+            const { token } = await (await fetch("/open")).json()
+            document.body.insertAdjacentHTML("beforeend", \`<p id=out>Hi \${token}</p>${dialog}\`)
+          }</script>`
+    )
+  )
+  const repo = repository({ ".vera/config.json": { environments: { local: { baseUrl: url } } } })
+  const { call, replies } = await overStdio(repo.root)
+  const hits = () => ["/", "/open"].map((path) => requests.filter((it) => it.path === path).length).join()
+  const click = (name) => ({
+    action: "click",
+    target: { role: "button", name },
+    timeoutMs: name === "No" ? 50 : 20_000
+  })
+  const inspect = async (steps, more) => {
+    const { continued, untrusted } = await call("inspect_page", { steps, ...more })
+    return [continued, hits(), untrusted.elements]
+  }
+  const close = { target: click("Close").target }
+  const open = [click("Open"), { action: "expect", ...close, visible: true, timeoutMs: 20_000 }]
+  await inspect([])
+  expect(await inspect(open)).toEqual([
+    true,
+    "1,1",
+    ["the first 3 of the last inspection", { target: { css: "#out" }, text: "Hi ***" }, expect.anything(), close]
+  ])
+  expect(await inspect(open, { search: "button close" })).toEqual([true, "1,1", [close]])
+  expect(await inspect(open, { search: "button close" })).toEqual([undefined, "2,2", [close]])
+  expect(await call("inspect_page", { steps: [...open, click("No")] })).toMatchObject({ status: "failed" })
+
+  await inspect([])
+  repo.write({ "app.js": "edited" })
+  expect(await inspect(open)).toEqual([undefined, "4,3", expect.any(Array)])
+  await call("run_scenario", { steps: [{ action: "http", url: "/open" }] })
+  expect(await inspect([...open, click("Close")])).toEqual([undefined, "5,5", expect.any(Array)])
+  expect(replies.join()).not.toContain(token)
+})
+
 it("lists no team tool without a server, and keeps a checkout's secrets from its files and from other origins", async () => {
   const typed = { name: "Typed", steps: [{ action: "http", url: `/?key=${password}` }] }
   const { names, raw, call, replies } = await places.checkout((await leakySite()).url, {

@@ -1,5 +1,4 @@
 import type { Executor, FootprintStore, Report, RunStore, TestCase, TestCatalog, VeraError } from "@vera/core"
-import type { InspectionRun } from "@vera/core/steps"
 import type { WorkspaceOptions } from "@vera/impact"
 import type { DetectedSuite, ImportOptions, ImportReport } from "@vera/importers"
 import * as Context from "effect/Context"
@@ -16,6 +15,7 @@ import type { TestOptions } from "./check/testSuite.ts"
 import type { Diagnosis } from "./doctor/Diagnosis.ts"
 import type { DoctorOptions } from "./doctor/diagnose.ts"
 import type { InspectOptions } from "./inspect/inspectPage.ts"
+import type { Inspected } from "./inspect/PageKeeper.ts"
 import type { MapSummary } from "./map/shareMaps.ts"
 import type { CoverOptions, CoverReport } from "./radar/coverPages.ts"
 import type { Accepted, AcceptOptions, RadarOptions, RadarReport } from "./radar/RadarReport.ts"
@@ -78,7 +78,7 @@ export class Vera extends Context.Tag("vera/Vera")<
     /** Runs one step test, saved or not, and keeps its evidence. It needs no git repository and no settings. */
     readonly verify: (options: VerifyOptions) => Effect.Effect<VerifyReport, VeraError>
     /** Runs steps, then lists the page's elements, each with a target. It needs no git repository and no settings. */
-    readonly inspect: (options?: InspectOptions) => Effect.Effect<InspectionRun, VeraError>
+    readonly inspect: (options?: InspectOptions) => Effect.Effect<Inspected, VeraError>
     /** Proves and stages a repair for each locator that the last failures lost. It edits files only with `yes`. */
     readonly fix: (options?: FixOptions) => Effect.Effect<FixReport, VeraError>
     /** The proposals that `fix` has staged here. Each decision is a person's, so `apply` takes a flagged one too. */

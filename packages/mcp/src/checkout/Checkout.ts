@@ -1,7 +1,7 @@
 import { secretsOf } from "@vera/catalog"
 import { type Environment, isLoopback } from "@vera/core"
 import { readSnapshot } from "@vera/impact"
-import { InProcessVera, settingsOf, Vera, type VeraOptions } from "@vera/sdk"
+import { InProcessVera, type PageKeeper, settingsOf, Vera, type VeraOptions } from "@vera/sdk"
 import * as Effect from "effect/Effect"
 import { ToolError } from "../call/ToolError.ts"
 import type { LocalRuns } from "./LocalRuns.ts"
@@ -22,6 +22,7 @@ export class Checkout {
   constructor(
     readonly cwd: string,
     readonly runs: LocalRuns,
+    readonly pages: PageKeeper,
     readonly secrets: ReturnType<typeof checkoutSecrets>
   ) {}
 

@@ -1,5 +1,5 @@
 import type { Config } from "@vera/impact"
-import { findConnection, hasServer, settingsOf } from "@vera/sdk"
+import { findConnection, hasServer, PageKeeper, settingsOf } from "@vera/sdk"
 import { makeApiClient } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -13,6 +13,7 @@ import { memoryUnanswered } from "../call/Unanswered.ts"
 import { maskReply } from "../reply/maskReply.ts"
 import type { Tool } from "../Tool.ts"
 import { allTools } from "../tools/allTools.ts"
+import { inspectPage } from "../tools/inspectPage.ts"
 import { askServer } from "./askServer.ts"
 import { Checkout, checkoutSecrets } from "./Checkout.ts"
 import { isLocalId, LocalRuns } from "./LocalRuns.ts"
@@ -32,7 +33,8 @@ export const checkoutToolbox = (folder?: string) =>
     const { KeptBrowser } = yield* Effect.promise(() => import("@vera/runner"))
     const browser = yield* Layer.build(KeptBrowser)
     // Made last, so that its runs end before the browser does.
-    const runs = new LocalRuns(root, yield* Effect.acquireRelease(Scope.make(), Scope.close))
+    const working = yield* Effect.acquireRelease(Scope.make(), Scope.close)
+    const [runs, pages] = [new LocalRuns(root, working), new PageKeeper(working)]
     const caller = { id: cwd, unanswered: memoryUnanswered() }
 
     /** A run of this checkout has another id in the server's history. */
@@ -65,6 +67,8 @@ export const checkoutToolbox = (folder?: string) =>
       Effect.gen(function* () {
         const [input, { config }] = [yield* decodeArguments(tool, args), yield* checkout.settings]
         const { inCheckout } = tool
+        // Other runs need the browser, and change what the page would show.
+        if ((tool.kind === "run" || tool.alsoRuns) && tool !== inspectPage) yield* pages.release
         if (!inCheckout || (tool.isForServer?.(input) && hasServer(config)))
           return yield* forward(tool, args, config, isByPerson)
         const here = toAnswer(
@@ -82,7 +86,9 @@ export const checkoutToolbox = (folder?: string) =>
       Effect.gen(function* () {
         // Read once for the call and its run, which may outlive it.
         const secrets = Fiber.join(yield* Effect.forkIn(checkoutSecrets(cwd), scope))
-        const { reply, isError } = yield* settled(answer(new Checkout(cwd, runs, secrets), tool, args, isByPerson))
+        const { reply, isError } = yield* settled(
+          answer(new Checkout(cwd, runs, pages, secrets), tool, args, isByPerson)
+        )
         return { reply: maskReply(reply, yield* secrets), isError }
       })
 

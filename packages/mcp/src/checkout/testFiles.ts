@@ -17,16 +17,15 @@ export const homeOf = (checkout: Checkout) =>
     return { root, cwd, home: yield* openHome(root, nearestHome(root, cwd), undefined) }
   })
 
+export const holdsSecret = () =>
+  new ToolError({ code: "steps_invalid", message: "The steps hold a secret's value. Write {{secret.NAME}}." })
+
 /** A new file in `.vera/tests`. It replaces none, and holds no secret's value. */
 export const planTestFile = (checkout: Checkout, test: StepTest) =>
   Effect.gen(function* () {
     const { root, home } = yield* homeOf(checkout)
     const content = `${JSON.stringify(test, null, 2)}\n`
-    if ((yield* checkout.secrets).isIn(content))
-      return yield* new ToolError({
-        code: "steps_invalid",
-        message: "The steps hold a secret's value. Write {{secret.NAME}}."
-      })
+    if ((yield* checkout.secrets).isIn(content)) return yield* holdsSecret()
     const library = new StepLibrary(root, home.folder)
     // Whether its variables and secrets exist depends on the environment, which a run picks.
     const faults = (it: StepTest) => checkTest(it).filter(({ code }) => code === "steps_invalid")

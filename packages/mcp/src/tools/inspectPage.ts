@@ -41,7 +41,7 @@ const readInput = ({
 
 export const inspectPage = tool(
   "inspect_page",
-  "Open a page as a role and list its elements, each with a unique target to use in steps. Capped: narrow with within, search or controlsOnly.",
+  "Open a page as a role and list its elements, each with a unique target to use in steps. Capped: narrow with within, search or controlsOnly. Steps that extend the last call's go on in its page; the same call again starts anew.",
   {
     kind: "run",
     input,
@@ -58,8 +58,12 @@ export const inspectPage = tool(
     *inCheckout(input, checkout, { key }) {
       const given = yield* readInput(input)
       yield* checkout.checkBaseUrl(input.baseUrl, input.environment)
-      const work = Effect.flatMap(checkout.vera({ env: input.environment }).inspect(given), (run) =>
-        run.code ? new ToolError({ code: run.code, message: run.message ?? "" }) : Effect.succeed(inspectionReply(run))
+      const work = Effect.flatMap(
+        checkout.vera({ env: input.environment }).inspect({ ...given, keeper: checkout.pages }),
+        (run) =>
+          run.code
+            ? new ToolError({ code: run.code, message: run.message ?? "" })
+            : Effect.succeed(inspectionReply(run))
       )
       return yield* followLocalRun(checkout, yield* checkout.runs.startAside(key, work))
     }

@@ -2,10 +2,10 @@ import type { StepTest } from "@vera/core/steps"
 import { api, Name, optional } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { invalid, ToolError } from "../call/ToolError.ts"
+import { invalid } from "../call/ToolError.ts"
 import { followLocalRun } from "../checkout/followLocalRun.ts"
 import { isLocalId, statusOf } from "../checkout/LocalRuns.ts"
-import { planTestFile } from "../checkout/testFiles.ts"
+import { holdsSecret, planTestFile } from "../checkout/testFiles.ts"
 import { testPreview } from "../reply/testPreview.ts"
 import { type Change, tool } from "../Tool.ts"
 import { followRun } from "../team/followRun.ts"
@@ -74,11 +74,7 @@ export const saveScenario = tool("save_scenario_as_test", "Keep a scenario's ste
     const run = yield* checkout.runs.get(runId)
     if (!run) return yield* invalid("The scenario is still running. Call wait_for_run first.")
     if (run.scenario === undefined) return yield* invalid("This run is not one of run_scenario.")
-    if (run.scenario === null)
-      return yield* new ToolError({
-        code: "steps_invalid",
-        message: "The steps hold a secret's value. Write {{secret.NAME}}."
-      })
+    if (run.scenario === null) return yield* holdsSecret()
     return withStatus(yield* planTestFile(checkout, renamed(run.scenario, name, tags)), run.status)
   }
 })

@@ -31,6 +31,8 @@ export interface EvidenceWatch {
   readonly observer: StepObserver
   /** For the steps. It learns the tokens in a text before it masks it. */
   readonly redactor: Redactor
+  /** Teaches the redactor what has passed so far. */
+  readonly learn: () => Promise<unknown>
   /** Call it once, before the page is reset and before the run is redacted. It leaves no listener behind. */
   readonly finish: (outcome: {
     readonly failure?: Failure | undefined
@@ -169,6 +171,7 @@ export const watchEvidence = (setting: EvidenceSetting): EvidenceWatch => {
   return {
     observer: mode === "never" ? learner : recorder,
     redactor: { add: (value) => redactor.add(value), isIn: (text) => redactor.isIn(text), mask },
+    learn: learnAll,
     finish
   }
 }

@@ -1,79 +1,51 @@
-import { setTimeout as sleep } from "node:timers/promises"
 import type { Secrets } from "@vera/catalog/inside"
-import { VeraError } from "@vera/core"
-import type { Inspection, InspectionRun, Narrowing, StepJob, StepRun } from "@vera/core/steps"
-import type { BrowserContext, Page, Request } from "playwright-core"
-import { atBest } from "../evidence/atBest.ts"
-import { learnKept } from "../evidence/learnKept.ts"
+import { runToPromise, VeraError } from "@vera/core"
+import type { Inspection, InspectionRun, Narrowing, Step, StepJob, StepResult, StepRun } from "@vera/core/steps"
+import type * as Effect from "effect/Effect"
+import type { Page } from "playwright-core"
+import { redactRun } from "../evidence/redactRun.ts"
 import { within } from "../inside/within.ts"
+import type { Observed } from "../run/StepRunner.ts"
 import { learnValue } from "../secrets/learn.ts"
 import { maskValue } from "../secrets/maskValue.ts"
 import { reasonOf } from "../steps/StepFailed.ts"
 import type { StepObserver } from "../steps/StepObserver.ts"
+import { Activity } from "./Activity.ts"
 import { readPage } from "./readPage.ts"
 
-const quietMs = 80
-/** React keeps a fallback up for 300 ms, although what it waited for has come. */
-const afterAnswerMs = 400
-/** A page that polls or ticks is never quiet. */
-const maxSettleMs = 3000
 const maxReadMs = 30_000
+
+/** What to do next on a page that has been read. The steps are neither checked nor prepared for. */
+export interface Further {
+  readonly steps: ReadonlyArray<Step>
+  readonly narrowing: Narrowing
+}
+
+export type GoOn = (soFar: InspectionRun) => Effect.Effect<Further | undefined>
 
 /** Reads the page of one run after its last step, or after the step that failed, and so before any clean-up. */
 export class Inspector {
+  /** The one to run. Its list of steps grows as the inspection goes on, which the interpreter follows. */
+  readonly job: StepJob
+  private readonly steps: Array<Step>
+  private readonly activity = new Activity()
   private seen: Inspection | VeraError | undefined
   private redactor: Secrets | undefined
-  private readonly loading = new Set<Request>()
-  private answeredAtMs = 0
-  private context: BrowserContext | undefined
 
   constructor(
-    private readonly job: StepJob,
-    private readonly narrowing: Narrowing
-  ) {}
-
-  private readonly onRequest = (request: Request) => {
-    if (/^(document|script|stylesheet|fetch|xhr)$/.test(request.resourceType())) this.loading.add(request)
+    job: StepJob,
+    private narrowing: Narrowing,
+    private readonly goOn?: GoOn
+  ) {
+    this.steps = [...job.test.steps]
+    this.job = { ...job, test: { ...job.test, steps: this.steps } }
   }
 
-  private readonly onAnswer = (request: Request) => {
-    if (this.loading.delete(request)) this.answeredAtMs = performance.now()
-  }
-
-  private listen(context: BrowserContext | undefined) {
-    if (context === this.context) return
-    this.context
-      ?.off("request", this.onRequest)
-      .off("requestfinished", this.onAnswer)
-      .off("requestfailed", this.onAnswer)
-    this.loading.clear()
-    this.context = context
-      ?.on("request", this.onRequest)
-      .on("requestfinished", this.onAnswer)
-      .on("requestfailed", this.onAnswer)
-  }
-
-  /** A single-page app draws itself after `load`, and again after a click's request. */
-  private async settle(page: Page) {
-    const endsAtMs = performance.now() + maxSettleMs
-    // biome-ignore lint/performance/useDomNodeTextContent: a page that holds only scripts has not been drawn yet
-    const measure = () => [document.querySelectorAll("*").length, document.body?.innerText.length, location.href]
-    let before: string | undefined
-    while (performance.now() < endsAtMs) {
-      const now = await atBest(maxSettleMs, page.evaluate(measure))
-      const isAnswered = this.loading.size === 0 && performance.now() - this.answeredAtMs >= afterAnswerMs - quietMs
-      const state = now?.[1] && isAnswered ? `${now}` : undefined
-      if (state !== undefined && state === before) return
-      before = state
-      await sleep(quietMs)
-    }
-  }
-
-  private async look(page: Page, redactor: Secrets) {
+  private async look(page: Page, redactor: Secrets, { learn }: Observed) {
     const { test, environment } = this.job
     const read = async () => {
-      await this.settle(page)
-      await learnKept(page, redactor, maxSettleMs)
+      await this.activity.settle(page)
+      await learn()
       return readPage(page, this.narrowing, redactor, test.testIdAttribute ?? environment.testIdAttribute)
     }
     const unread = (why: string) => new VeraError({ code: "run_failed", message: `The page could not be read: ${why}` })
@@ -84,21 +56,40 @@ export class Inspector {
       (await within(maxReadMs, safely)) ?? unread(`it took over ${maxReadMs / 1000} s. Narrow it with "within".`)
   }
 
-  readonly observe = (redactor: Secrets): StepObserver => {
+  /** Hands over what was seen, and gives whether the same page is to be read again. */
+  private async askFurther(steps: Array<StepResult>, redactor: Secrets, { learn, signal }: Observed) {
+    if (!this.goOn || this.seen instanceof VeraError || steps.some(({ status }) => status === "failed")) return false
+    // The page may have come by a token while it was read.
+    await learn()
+    const durationMs = steps.reduce((sum, it) => sum + (it.depth === 0 ? it.durationMs : 0), 0)
+    const attempts = [{ steps, durationMs, artifacts: [] }]
+    const run = redactRun({ name: this.job.test.name, status: "passed", durationMs, attempts, values: {} }, redactor)
+    const further = await runToPromise(this.goOn(this.conclude(run)), signal).catch(() => undefined)
+    if (!further) return false
+    this.narrowing = further.narrowing
+    this.steps.push(...further.steps)
+    return further.steps.length === 0
+  }
+
+  readonly observe = (redactor: Secrets, observed: Observed): StepObserver => {
+    const results: Array<StepResult> = []
     this.redactor = redactor
     this.seen = undefined
+    this.activity.stop()
     return {
-      beforeStep: ({ page }) => this.listen(page?.context()),
-      afterStep: async ({ page, path: [list, index], result }) => {
-        const isLast = list === "steps" && index === this.job.test.steps.length - 1
-        if (page && result.depth === 0 && list !== "cleanup" && (isLast || result.status === "failed"))
-          await this.look(page, redactor)
+      beforeStep: ({ page }) => page && this.activity.watch(page),
+      afterStep: async ({ page, index, path: [list, at], result }) => {
+        results[index] = result
+        const isLast = list === "steps" && at === this.steps.length - 1
+        if (!page || result.depth > 0 || list === "cleanup" || !(isLast || result.status === "failed")) return
+        do await this.look(page, redactor, observed)
+        while (isLast && (await this.askFurther(results, redactor, observed)))
       }
     }
   }
 
   stop(): void {
-    this.listen(undefined)
+    this.activity.stop()
   }
 
   conclude(run: StepRun): InspectionRun {

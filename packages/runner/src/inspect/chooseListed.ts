@@ -40,6 +40,16 @@ const byItsWords = (element: Candidate, at: number, page: ReadonlyArray<Candidat
     : element
 }
 
+/** A card with a test id is listed with all that it says, so its plain words need no lines of their own. */
+const withoutRepeats = (page: ReadonlyArray<Candidate>) => {
+  let card: Candidate | undefined
+  return page.filter((it) => {
+    const isInCard = it.item && it.text && it.xpath?.startsWith(`${card?.xpath}/`) && card?.text?.includes(it.text)
+    if (it.testId && !isInCard) card = it
+    return !isInCard || importanceOf(it) !== 3
+  })
+}
+
 /** Equal for the like elements of a list. Neither the columns of a table nor the fields of a form are alike. */
 const shapeOf = (element: Candidate) =>
   `${element.xpath?.replace(/(?<!\/t[dh])\[\d+\]/g, "")} ${isField(element) && element.item?.key === undefined ? element.accessibleName : ""}`
@@ -53,17 +63,16 @@ export const chooseListed = (page: ReadonlyArray<Candidate>, narrowing: Narrowin
     return words.every((word) => said.includes(word))
   }
   const seen = new Map<string, number>()
-  const ranked = withoutWrappers(page)
-    .map(byItsWords)
-    .flatMap((element, at) => {
-      const importance = importanceOf(element)
-      const { isControl, around = [] } = element.facts ?? {}
-      if (importance === undefined || (controlsOnly && !isControl) || !isSought(element)) return []
-      const count = (seen.get(shapeOf(element)) ?? 0) + 1
-      seen.set(shapeOf(element), count)
-      const rank = around.some(isNotice) ? importance / 4 : importance + Number(around.some(isChrome))
-      return { element, at, rank: rank + Math.max(0, count - sampleSize) * tailCost }
-    })
+  const all = withoutWrappers(page).map(byItsWords)
+  const ranked = (words.length > 0 || narrowing.within ? all : withoutRepeats(all)).flatMap((element, at) => {
+    const importance = importanceOf(element)
+    const { isControl, around = [] } = element.facts ?? {}
+    if (importance === undefined || (controlsOnly && !isControl) || !isSought(element)) return []
+    const count = (seen.get(shapeOf(element)) ?? 0) + 1
+    seen.set(shapeOf(element), count)
+    const rank = around.some(isNotice) ? importance / 4 : importance + Number(around.some(isChrome))
+    return { element, at, rank: rank + Math.max(0, count - sampleSize) * tailCost }
+  })
   const listed = ranked.toSorted((a, b) => a.rank - b.rank).slice(0, limit)
   return { listed: listed.sort((a, b) => a.at - b.at).map((it) => it.element), omitted: ranked.length - listed.length }
 }

@@ -13,6 +13,11 @@ export interface Candidate extends ReadElement {
 
 type Options = Omit<ReadOptions, "descend">
 
+/** Playwright takes many times longer to carry a large value out of a page than to carry its JSON. */
+const readAsJson = new Function("all", "options", `return JSON.stringify((${readFingerprints})(all, options))`) as (
+  ...args: Parameters<typeof readFingerprints>
+) => string
+
 const maxFrames = 10
 const frameTimeoutMs = 3000
 
@@ -67,7 +72,7 @@ export const readCandidates = async (
       work.then(resolve, () => resolve([])).finally(() => clearTimeout(timer))
     })
   const read = async (root: Locator, frame: Target | undefined): Promise<Array<Candidate>> => {
-    const found = await root.evaluateAll(readFingerprints, { ...options, descend: true })
+    const found: Array<ReadElement> = JSON.parse(await root.evaluateAll(readAsJson, { ...options, descend: true }))
     const parts = found.map(async (element) => {
       const candidate = frame ? { ...element, frame } : element
       return element.tag === "iframe" && framesLeft-- > 0

@@ -5,6 +5,7 @@ import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Page } from "playwright-core"
 import type { LaunchedOptions } from "../driver/LaunchedDriver.ts"
+import type { GoOn } from "../inspect/Inspector.ts"
 import type { StepObserver } from "../steps/StepObserver.ts"
 import type { LostTarget } from "../touch/watchLosses.ts"
 import type { BrowseJob, Browsing } from "./browse.ts"
@@ -19,6 +20,13 @@ export interface StepRunnerOptions extends LaunchedOptions {
   readonly redactor?: Secrets | undefined
 }
 
+/** What an attempt offers whoever watches it. */
+export interface Observed {
+  /** Teaches the redactor the secrets that the page has been given so far. */
+  readonly learn: () => Promise<unknown>
+  readonly signal: AbortSignal
+}
+
 export interface StepRunOptions {
   /** Runs that are given the same object share their roles' logins. */
   readonly vault: Vault["Type"]
@@ -29,7 +37,7 @@ export interface StepRunOptions {
   /** Gets what a test had done when its run was interrupted. */
   readonly onCancel?: ((run: StepRun) => void) | undefined
   /** Watches each attempt. By the end of the run, `redactor` knows every secret that the page was given. */
-  readonly observe?: ((redactor: Secrets) => StepObserver) | undefined
+  readonly observe?: ((redactor: Secrets, attempt: Observed) => StepObserver) | undefined
   /** A pass then has `touches`. */
   readonly recordsTouches?: boolean | undefined
   /** The test waits for it whenever a target finds no element, or several. */
@@ -45,8 +53,12 @@ export interface StepRunner {
   readonly workers: number
   /** A test that cannot run has the status `error` and a code. Interruption cancels it, and waits for its clean-up. */
   readonly run: (job: StepJob, options: StepRunOptions) => Effect.Effect<StepRun>
-  /** Runs a job's steps, and lists the elements of the page that they leave. */
-  readonly inspect: (job: StepJob, narrowing: Narrowing, options: StepRunOptions) => Effect.Effect<InspectionRun>
+  /** Runs a job's steps, and lists the elements of the page that they leave. While all has passed, `goOn` can add more. */
+  readonly inspect: (
+    job: StepJob,
+    narrowing: Narrowing,
+    options: StepRunOptions & { readonly goOn?: GoOn | undefined }
+  ) => Effect.Effect<InspectionRun>
   /** Lends a browser, logged in as the role, for work of the caller's own. That takes one test's turn. */
   readonly browse: <A>(
     job: BrowseJob,

@@ -63,8 +63,8 @@ export const openStepRunner: MakeStepRunner = (options) =>
       run: runInTurn,
       inspect: (job, narrowing, given) =>
         Effect.acquireUseRelease(
-          Effect.sync(() => new Inspector(job, narrowing)),
-          (it) => Effect.map(runInTurn(job, { ...given, observe: it.observe }), (ran) => it.conclude(ran)),
+          Effect.sync(() => new Inspector(job, narrowing, given.goOn)),
+          (it) => Effect.map(runInTurn(it.job, { ...given, observe: it.observe }), (ran) => it.conclude(ran)),
           (it) => Effect.sync(() => it.stop())
         ),
       browse: <A>(job: BrowseJob, vault: StepRunOptions["vault"], use: (browsing: Browsing) => Promise<A>) =>

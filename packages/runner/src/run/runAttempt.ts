@@ -67,7 +67,7 @@ export const runAttempt = (job: StepJob, setting: AttemptSetting): Promise<Attem
       evidence.observer,
       touchLog?.observer,
       onLost && (await import("../touch/watchLosses.ts")).watchLosses(job, redactor, onLost),
-      setting.observe?.(redactor),
+      setting.observe?.(redactor, { learn: evidence.learn, signal }),
       trail && footprintObserver(trail.root, trail.facts),
       {
         afterStep: onStep && (({ result }) => onStep(redactStep(result, redactor), number))

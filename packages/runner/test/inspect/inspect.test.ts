@@ -57,6 +57,16 @@ describe("inspecting a page", () => {
     expect(targetsOf(await runner.inspect([open(polling)]))).toEqual([button("Pay")])
   })
 
+  it("names test ids by the attribute that the page uses, and lists a card's words once", async () => {
+    const card = (at) => `<li data-cy="card ${at}"><a href=/${at}>Tea ${at}</a> <p>Green</p>`
+    const steps = [open(`<ul>${times(2, card)}</ul>`)]
+    const targets = targetsOf(await runner.inspect(steps))
+    expect(targets).toEqual(
+      [0, 1].flatMap((at) => [{ css: `[data-cy="card ${at}"]` }, { role: "link", name: `Tea ${at}` }])
+    )
+    expect((await runner.run([...steps, ...targets.map((it) => sees(it, { count: 1 }))])).status).toBe("passed")
+  })
+
   it("shows the page on which a step failed", async () => {
     const run = await runner.inspect([
       open("<button>Pay</button>"),
