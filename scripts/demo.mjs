@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url"
 import { copyShop } from "./copyShop.mjs"
 
 const bin = fileURLToPath(new URL("../packages/cli/bin/vera-agent.js", import.meta.url))
-const { root, port } = await copyShop()
+const { root, port } = await copyShop({ start: "node --import tsx server/main.ts" })
 process.on("exit", () => rmSync(root, { recursive: true, force: true }))
 // Ctrl+C reaches the running command too, and its exit ends the demo.
 process.on("SIGINT", () => {})
@@ -22,6 +22,9 @@ const step = (title, args, expected) => {
 
 const edit = (path, from, to) =>
   writeFileSync(join(root, path), readFileSync(join(root, path), "utf8").replace(from, to))
+
+// Only the server is edited below, so one build of the pages serves every run.
+spawnSync(process.execPath, ["node_modules/vite/bin/vite.js", "build"], { cwd: root })
 
 step("Run the whole suite once, to record what each test runs", ["test"], 0)
 

@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from "node:child_process"
+import { execFile } from "node:child_process"
 import { symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { promisify } from "node:util"
@@ -26,18 +26,19 @@ const spec = (body) => `import { expect, test } from "@playwright/test"\n${body}
 const clicks = (name, text) => `test("${name}", async ({ page }) => {
   await page.goto("/")
   await page.getByTestId("${name}").click()
-  await expect(page.locator("output")).toHaveText("${text}")
+  expect(await page.textContent("output")).toBe("${text}")
 })`
 
 /** A calculator that Vite builds on demand and that Playwright's webServer only serves, as its own repository. */
-export const calculator = async (files = {}, folder = ".") => {
+export const calculator = async (files = {}, { folder = ".", isBuilt = true } = {}) => {
   const port = await freePort()
+  const start = `node ${JSON.stringify(join(workspace, "packages/cli/test/serve.mjs"))} ${port}`
   const own = {
     "package.json": { type: "module", devDependencies: { vite: "7" } },
     "vite.config.js": "export default { logLevel: 'error', build: { sourcemap: true } }",
-    "playwright.config.js": `export default { testDir: "e2e", workers: 1, reporter: "line", expect: { timeout: 3000 },
+    "playwright.config.js": `export default { testDir: "e2e", workers: 1, reporter: "line",
       use: { baseURL: "http://127.0.0.1:${port}" },
-      webServer: { command: "node ${JSON.stringify(join(workspace, "node_modules/vite/bin/vite.js")).replaceAll('"', '\\"')} preview --host 127.0.0.1 --port ${port}", port: ${port} } }`,
+      webServer: { command: ${JSON.stringify(start)}, port: ${port} } }`,
     "index.html":
       '<button data-testid="adds">+</button><button data-testid="doubles">×</button><output></output><script type="module" src="/src/main.js"></script>',
     "src/main.js": `import "./style.css"
@@ -56,12 +57,9 @@ document.body.ondblclick = () => show(negate(window.length))
   const placed = Object.fromEntries(Object.entries(own).map(([path, content]) => [join(folder, path), content]))
   const repo = repository({ ".gitignore": "node_modules\ndist\ntest-results\n", ...placed, ...files })
   symlinkSync(join(workspace, "node_modules"), join(repo.root, "node_modules"), "junction")
-  const build = (...args) =>
-    execFileSync(process.execPath, [join(workspace, "node_modules/vite/bin/vite.js"), "build", ...args], {
-      cwd: join(repo.root, folder)
-    })
-  build()
-  return { ...repo, port, spec, build, vera: (args, env) => veraIn(repo.root, args.split(" "), env) }
+  const build = async (options = {}) => (await import("vite")).build({ root: join(repo.root, folder), build: options })
+  if (isBuilt) await build()
+  return { ...repo, port, start, spec, build, vera: (args, env) => veraIn(repo.root, args.split(" "), env) }
 }
 
 export const statuses = ({ results }) => Object.fromEntries(results.map(({ name, status }) => [name, status]))

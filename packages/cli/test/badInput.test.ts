@@ -34,7 +34,7 @@ it("refuses a wrong command line before it looks at anything", async () => {
 })
 
 it("says what is wrong with a project, and how to mend it", async () => {
-  const app = await calculator()
+  const app = await calculator({}, { isBuilt: false })
   await expectRefusal(app.vera("check --base nope --json"), 1, "base_not_found", /"nope"/)
   await expectRefusal(app.vera("check --env nope --json"), 1, "environment_not_found", /"nope"/)
   await expectRefusal(app.vera("test nope --json"), 2, "no_tests", /"nope"/)
@@ -92,11 +92,11 @@ it("a damaged map selects every test until a run replaces it, and no secret reac
 
 it.skipIf(process.platform === "win32")("Ctrl+C leaves no process behind, and the map whole", async () => {
   const app = await calculator()
-  await app.vera("test")
   app.write({
     "e2e/wait.spec.js": app.spec(`import { writeFileSync } from "node:fs"
       test("waits", async ({ page }) => { await page.goto("/"); writeFileSync("dist/waiting", ""); await page.waitForTimeout(25_000) })`)
   })
+  await app.vera("test adds doubles")
   const running = app.vera("check --run --json")
   await vi.waitUntil(() => existsSync(join(app.root, "dist/waiting")), { timeout: 60_000 })
   const processes = () =>

@@ -1,3 +1,4 @@
+import { check } from "@vera/impact"
 import { expect, it } from "vitest"
 import { calculator, names } from "./app.ts"
 
@@ -58,8 +59,9 @@ for (const name of ["count", "btn", "opt"])
 it.each(["preview", "dev"])(
   "narrows edits to Vue and Svelte components and to a worker under vite %s",
   async (mode) => {
-    const app = await calculator(files)
-    app.edit("playwright.config.js", " preview ", ` ${mode} `)
+    const app = await calculator(files, { isBuilt: mode === "preview" })
+    const vite = `node node_modules/vite/bin/vite.js ${mode} --host 127.0.0.1 --port ${app.port}`
+    app.edit("playwright.config.js", JSON.stringify(app.start), JSON.stringify(vite))
     app.commit()
     expect(await app.vera("test --json")).toMatchObject({
       code: 0,
@@ -81,7 +83,7 @@ it.each(["preview", "dev"])(
     ]) {
       app.edit(path, from, to)
       expect(
-        names((await app.vera("check --json")).report)
+        names(await check({ cwd: app.root }))
           .sort()
           .join(" "),
         `${path}: ${from}`

@@ -8,9 +8,13 @@ const server = useServer()
 const said = ({ report }, subject) =>
   report.findings.flatMap((it) => (it.subject === subject ? `${it.status}: ${it.message}` : [])).join("\n")
 
-it("names the setting that turns source maps on, and counts stale footprints", async () => {
+it("names the setting that turns source maps on, without which any edit makes every footprint stale", async () => {
   const app = await calculator({ "vite.config.js": "export default { logLevel: 'error' }" })
-  await app.vera("test")
+  expect(await app.vera("test")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("build unverified"),
+    stderr: expect.stringMatching(/No source map.*sourcemap/s)
+  })
   const recorded = await app.vera("doctor --json")
   expect(recorded.code).toBe(0)
   expect(said(recorded, "browser")).toMatch(/^ok: Chromium \d+/)
@@ -19,6 +23,10 @@ it("names the setting that turns source maps on, and counts stale footprints", a
   expect(said(recorded, "map")).toMatch(/^ok: 2 of 2 tests/)
 
   app.write({ "src/maths.js": app.read("src/maths.js").replace("a + b", "b + a") })
+  expect((await app.vera("check --json")).report).toMatchObject({
+    changes: [{ effect: "blind" }],
+    tests: { length: 2 }
+  })
   const { code, stdout } = await app.vera("doctor --base nowhere", { VERA_BROWSER: "/no/chromium" })
   expect(code).toBe(2)
   expect(stdout).toMatch(/problem +browser +.*Set VERA_BROWSER/)

@@ -5,6 +5,7 @@ import { promisify } from "node:util"
 import { Report } from "@vera/core"
 import { Schema } from "effect"
 import { expect, it } from "vitest"
+import { repository } from "../../impact/test/repository.ts"
 import { listenOn, workspace } from "../../runner/test/project.ts"
 import { calculator, names, statuses, veraIn } from "./app.ts"
 
@@ -47,14 +48,14 @@ it("goes from a recording to a verdict, and is never green on a build that lacks
     code: 2,
     report: { recorded: 0, app: { build: "stale" }, exitReason: expect.stringContaining("src/maths.js") }
   })
-  app.build()
+  await app.build()
   const failed = await app.vera("check --run --shadow --json")
   expect([failed.code, names(failed.report), failed.report.missed]).toEqual([3, ["adds"], []])
   expect(statuses(failed.report)).toEqual({ adds: "failed", doubles: "passed" })
 
   // The failure is remembered until the test passes again.
   app.reset()
-  app.build()
+  await app.build()
   const mended = await app.vera("check --run --local --json")
   expect(mended).toMatchObject({
     code: 0,
@@ -73,6 +74,10 @@ it("goes from a recording to a verdict, and is never green on a build that lacks
 it("a selected test that does not run is exit 2, unless its own spec skips it", async () => {
   const app = await calculator()
   app.write({ "e2e/later.spec.js": app.spec('test.skip("later", () => {})') })
+  expect(await app.vera("test adds --timeout 0.1 --json")).toMatchObject({
+    code: 2,
+    report: { results: [{ status: "cancelled" }], exitReason: expect.stringContaining("--timeout") }
+  })
   const skipped = await app.vera("test later")
   expect(skipped).toMatchObject({ code: 0, stdout: expect.stringMatching(/skipped +e2e\/later.spec.js › later/) })
 
@@ -92,26 +97,6 @@ it("a selected test that does not run is exit 2, unless its own spec skips it", 
     code: 2,
     report: { exitReason: expect.stringContaining("e2e/add.spec.js:2 is marked .only") }
   })
-
-  app.write({ "e2e/add.spec.js": app.spec('test("hangs", () => new Promise(() => {}))') })
-  expect(await app.vera("test hangs --timeout 4 --json")).toMatchObject({
-    code: 2,
-    report: { results: [{ status: "cancelled" }], exitReason: expect.stringContaining("--timeout") }
-  })
-})
-
-it("without source maps it names the setting, and selects every test", async () => {
-  const app = await calculator({ "vite.config.js": "export default { logLevel: 'error' }" })
-  expect(await app.vera("test")).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("build unverified"),
-    stderr: expect.stringMatching(/No source map.*sourcemap/s)
-  })
-  app.edit("src/maths.js", "0 - n", "-n")
-  expect((await app.vera("check --json")).report).toMatchObject({
-    changes: [{ effect: "blind" }],
-    tests: { length: 2 }
-  })
 })
 
 it("runs every config of a monorepo, and its shards' maps travel to another clone", async () => {
@@ -120,9 +105,9 @@ it("runs every config of a monorepo, and its shards' maps travel to another clon
       "tools/playwright.config.js": "module.exports = { reporter: 'line' }",
       "tools/sum.spec.js": 'const { test } = require("@playwright/test")\ntest("sums", () => {})\n'
     },
-    "apps/web"
+    { folder: "apps/web" }
   )
-  const shards = await Promise.all(["e2e/", "sums"].map((filter) => app.vera(`test ${filter} --json`)))
+  const shards = [await app.vera("test e2e/ --json"), await app.vera("test sums --json")]
   expect(shards.map(({ report }) => statuses(report))).toEqual([
     { adds: "passed", doubles: "passed" },
     { sums: "passed" }
@@ -142,16 +127,18 @@ it("runs every config of a monorepo, and its shards' maps travel to another clon
 it("an environment's versionUrl shows a deployment that lacks the change", async () => {
   let version = ""
   const { port } = await listenOn((_, response) => response.end(JSON.stringify({ commit: version })))
-  const app = await calculator({
+  const app = repository({
     "server/app.rb": "puts 1",
-    ".vera/config.json": { environments: { preview: { versionUrl: `http://127.0.0.1:${port}/version` } } }
+    ".vera/tests/answers.json": [{ action: "http", url: "/" }],
+    ".vera/config.json": { environments: { preview: { baseUrl: `http://127.0.0.1:${port}`, versionUrl: "/version" } } }
   })
+  const test = () => veraIn(app.root, ["test", "--json"])
   version = app.git("rev-parse", "--short", "HEAD")
   app.write({ "README.md": "Docs need no deployment." })
-  expect(await app.vera("test adds --json")).toMatchObject({ code: 0, report: { app: { build: "verified" } } })
+  expect(await test()).toMatchObject({ code: 0, report: { app: { build: "verified" } } })
   app.write({ "server/app.rb": "puts 2" })
   app.commit()
-  expect(await app.vera("test adds --json")).toMatchObject({
+  expect(await test()).toMatchObject({
     code: 2,
     report: { exitReason: expect.stringMatching(/server\/app.rb.*versionUrl/) }
   })

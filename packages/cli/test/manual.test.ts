@@ -95,9 +95,10 @@ it("takes a new user through Getting started", async () => {
   const app = await calculator()
   const [settings, steps] = tokensOf(page, "code").filter(({ lang }) => lang === "json" || lang === "yaml")
   const baseUrl = `http://127.0.0.1:${app.port}`
-  const start = `node node_modules/vite/bin/vite.js preview --host 127.0.0.1 --port ${app.port}`
   app.write({
-    ".vera/config.json": settings.text.replace("http://localhost:5173", baseUrl).replace("npm run dev", start),
+    ".vera/config.json": settings.text
+      .replace("http://localhost:5173", baseUrl)
+      .replace('"npm run dev"', JSON.stringify(app.start)),
     ".vera/tests/home.yaml": steps.text
   })
   app.commit()

@@ -38,7 +38,7 @@ it("tests a protected preview whose maps lie in a folder, and sends its header n
     "playwright.config.js": app.read("playwright.config.js").replace(/command: "node /, 'command: "exit 1 && ')
   })
   app.commit()
-  app.build("--sourcemap", "hidden")
+  await app.build({ sourcemap: "hidden" })
   cpSync(join(app.root, "dist/assets"), join(app.root, "maps"), { recursive: true })
 
   const elsewhere = []

@@ -4,7 +4,7 @@ import { createServer } from "node:http"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { freePort, workspace } from "../../runner/test/project.ts"
+import { freePort } from "../../runner/test/project.ts"
 import { calculator, names, statuses, veraIn } from "./app.ts"
 
 const clicks = (testId, text) => [
@@ -123,8 +123,8 @@ steps:
 describe("in a repository", () => {
   const withSteps = async (files) => {
     const app = await calculator(files)
-    const start = `node ${JSON.stringify(join(workspace, "node_modules/vite/bin/vite.js"))} preview --host 127.0.0.1 --port ${app.port}`
-    app.write({ ".vera/config.json": { environments: { local: { baseUrl: `http://127.0.0.1:${app.port}`, start } } } })
+    const local = { baseUrl: `http://127.0.0.1:${app.port}`, start: app.start }
+    app.write({ ".vera/config.json": { environments: { local } } })
     app.commit()
     return app
   }
@@ -148,7 +148,7 @@ describe("in a repository", () => {
       code: 2,
       stdout: expect.stringContaining("lacks the latest")
     })
-    app.build()
+    await app.build()
     const { code, stdout } = await app.vera("check --run")
     expect(code).toBe(3)
     expect(stdout).toMatch(

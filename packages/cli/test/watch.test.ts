@@ -9,7 +9,7 @@ import { makeApp } from "../../sdk/test/watch/app.ts"
 const bin = fileURLToPath(new URL("../bin/vera-agent.js", import.meta.url))
 
 test("watch says what is wrong before it arms", async () => {
-  const { root } = await makeApp()
+  const { root } = await makeApp("steps")
   const cases = [
     [["."], "watch . --affected"],
     [["absent", "--affected"], 'no folder "absent"'],
@@ -25,6 +25,7 @@ test("watch says what is wrong before it arms", async () => {
 
 test.skipIf(process.platform === "win32")("watch prints each verdict, and Ctrl+C leaves nothing running", async () => {
   const app = await makeApp()
+  app.edit("e2e/app.spec.js", 'test("help", async ({ request', 'test("help", async ({ page, request')
   const temporary = join(app.root, "dist/tmp")
   mkdirSync(temporary, { recursive: true })
   const env = { ...process.env, TMPDIR: temporary }

@@ -11,11 +11,6 @@ const files = (port: number) => ({
   ".gitignore": "node_modules\ndist\n.env\n",
   "package.json": "{}",
   "README.md": "An app.\n",
-  "playwright.config.js": `module.exports = {
-  workers: 1,
-  use: { baseURL: "http://127.0.0.1:${port}" },
-  webServer: { command: "node src/server.js", port: ${port} }
-}`,
   "src/server.js": `const pages = require("./pages.js")
 require("node:http")
   .createServer((request, response) => response.end(pages[request.url.slice(1)]?.()))
@@ -29,7 +24,15 @@ function login() {
 function help() {
   return "help 0"
 }
-module.exports = { cart, login, help }`,
+module.exports = { cart, login, help }`
+})
+
+const specs = (port: number) => ({
+  "playwright.config.js": `module.exports = {
+  workers: 1,
+  use: { baseURL: "http://127.0.0.1:${port}" },
+  webServer: { command: "node src/server.js", port: ${port} }
+}`,
   "e2e/app.spec.js": `const { test, expect } = require("@playwright/test")
 const fs = require("node:fs")
 test("cart", async ({ request }) => {
@@ -37,19 +40,25 @@ test("cart", async ({ request }) => {
   // While dist/hold exists, the pass does not end.
   await expect.poll(() => fs.existsSync("dist/hold"), { timeout: 25000, intervals: [20] }).toBe(false)
 })
-test("login", async ({ request }) => {
-  const text = await (await request.get("/login")).text()
-  expect(text).toContain("login")
-  if (text.includes("counted")) fs.appendFileSync("visits.txt", "once more")
+test("login", async ({ request }) => expect(await (await request.get("/login")).text()).toContain("login"))
+test("help", async ({ request }) => expect(await (await request.get("/help")).text()).toContain("help"))`
 })
-test("help", { tag: "@smoke" }, async ({ page }) => {
-  await page.goto("/help")
-  expect(await page.textContent("body")).toContain("help")
-})`
+
+/** The same tests as step tests, which start several times faster. */
+const stepTests = (port: number) => ({
+  ".vera/config.json": JSON.stringify({
+    environments: { local: { baseUrl: `http://127.0.0.1:${port}`, start: "node src/server.js" } }
+  }),
+  ...Object.fromEntries(
+    ["cart", "login", "help"].map((name) => [
+      `.vera/tests/${name}.json`,
+      JSON.stringify({ name, tags: name === "help" ? ["smoke"] : [], steps: [{ action: "http", url: `/${name}` }] })
+    ])
+  )
 })
 
 /** A repository with a server of three pages and a test for each. It is removed when the test ends. */
-export const makeApp = async () => {
+export const makeApp = async (kind: "specs" | "steps" = "specs") => {
   const probe = createServer().listen(0, "127.0.0.1")
   await once(probe, "listening")
   const { port } = probe.address() as AddressInfo
@@ -72,7 +81,8 @@ export const makeApp = async () => {
       cwd: root,
       stdio: "pipe"
     })
-  for (const [path, text] of Object.entries(files(port))) write(path, text)
+  const tests = kind === "specs" ? specs(port) : stepTests(port)
+  for (const [path, text] of Object.entries({ ...files(port), ...tests })) write(path, text)
   git("init", "--initial-branch=main")
   git("add", "-A")
   git("commit", "-m", "Start")

@@ -33,14 +33,14 @@ const start = async (root: string, options: WatchOptions = {}) => {
   return { next, finished, pass, armed: await next("Armed") }
 }
 
-const recordedApp = async () => {
-  const app = await makeApp()
+const recordedApp = async (kind: "specs" | "steps") => {
+  const app = await makeApp(kind)
   expect((await createVera({ cwd: app.root }).test()).exitCode).toBe(0)
   return app
 }
 
 test("a pass covers the latest saves and the last failures, whatever else is written", async () => {
-  const app = await recordedApp()
+  const app = await recordedApp("specs")
   const { next, pass, finished, armed } = await start(app.root)
   expect(armed.due).toBe(0)
 
@@ -81,7 +81,7 @@ test("a pass covers the latest saves and the last failures, whatever else is wri
 })
 
 test("a refused pass keeps its changes until they are undone or tested elsewhere", async () => {
-  const app = await recordedApp()
+  const app = await recordedApp("steps")
   const { next, pass } = await start(app.root, { max: 2 })
 
   app.write(".env", "MODE=1")
@@ -103,11 +103,15 @@ test("a refused pass keeps its changes until they are undone or tested elsewhere
 })
 
 test("passes wait for a rebase, and files that they write do not make them loop", async () => {
-  const app = await recordedApp()
+  const app = await recordedApp("steps")
   app.git("switch", "-c", "feature")
   const { next, pass } = await start(app.root)
 
-  app.edit(pages, "login 0", "login 0 counted")
+  app.edit(
+    pages,
+    'return "login 0"',
+    'require("node:fs").appendFileSync(["visits", "txt"].join("."), "once more")\n  return "login 0"'
+  )
   expect((await pass()).ran).toEqual({ login: "passed" })
   expect((await next("Muted")).paths).toEqual(["visits.txt"])
 
@@ -126,7 +130,7 @@ test("passes wait for a rebase, and files that they write do not make them loop"
 })
 
 test("what a pass could not run stays due, and a branch that is proven already needs no test", async () => {
-  const app = await recordedApp()
+  const app = await recordedApp("steps")
   app.git("switch", "-c", "feature")
   const { next, pass, finished } = await start(app.root)
 
@@ -134,7 +138,7 @@ test("what a pass could not run stays due, and a branch that is proven already n
   await once(squatter, "listening")
   app.edit(pages, "cart 0", "cart 1")
   await next("Selected")
-  await expect(finished()).rejects.toThrow(/Broken.*already used/)
+  await expect(finished()).rejects.toThrow(/Broken.*did not start/)
   await once(squatter.close(), "close")
 
   // Files are dated by a coarse clock, which must have passed the end of the pass.
@@ -148,7 +152,7 @@ test("what a pass could not run stays due, and a branch that is proven already n
 })
 
 test("with a base each pass covers the whole diff, and only saves in the folder start one", async () => {
-  const app = await recordedApp()
+  const app = await recordedApp("steps")
   app.edit(pages, "cart 0", "cart 1")
   const { pass, armed } = await start(app.root, { dir: "src", base: "main", tags: ["smoke"] })
   expect(armed.due).toBe(1)
