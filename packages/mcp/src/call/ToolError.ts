@@ -23,6 +23,7 @@ const nextSteps: Partial<Record<ToolErrorCode, string>> = {
   invalid_request: "Correct the arguments and call again.",
   usage: "Correct the arguments and call again.",
   steps_invalid: "Correct the steps. get_step_reference explains each action.",
+  config_invalid: "Mend .vera/config.json as the message says. Where there is no base URL, baseUrl gives one.",
   variable_missing: "Give the variable under options.variables, or use one that list_environments shows.",
   not_found: "Check the id with a list tool.",
   test_not_found: "Call list_tests.",
