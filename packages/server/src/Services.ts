@@ -1,7 +1,6 @@
 import type { ArtifactStore } from "./artifacts/ArtifactStore.ts"
 import type { Database, Sql } from "./database/Database.ts"
 import type { Listener } from "./http/Listener.ts"
-import type { FinishLine } from "./lease/FinishLine.ts"
 import type { Metrics } from "./operation/Metrics.ts"
 import type { Entitlements } from "./plans/Entitlements.ts"
 import type { Tickets } from "./queue/Tickets.ts"
@@ -11,14 +10,4 @@ import type { Cipher } from "./vault/Cipher.ts"
 
 /** What a use case may ask for. `VeraServer` provides it all. */
 export type Services =
-  | Settings
-  | Sql
-  | Database
-  | Cipher
-  | ArtifactStore
-  | Entitlements
-  | Listener
-  | Metrics
-  | UsageCounters
-  | Tickets
-  | FinishLine
+  Settings | Sql | Database | Cipher | ArtifactStore | Entitlements | Listener | Metrics | UsageCounters | Tickets

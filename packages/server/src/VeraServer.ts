@@ -12,7 +12,6 @@ import { migrate } from "./database/migrate.ts"
 import { PostgresDatabase } from "./database/PostgresDatabase.ts"
 import { HttpRoutes } from "./http/HttpRoutes.ts"
 import { NodeListener } from "./http/Listener.ts"
-import { BatchedFinishLine } from "./lease/FinishLine.ts"
 import { Notifier } from "./notification/Notifier.ts"
 import { Housekeeping } from "./operation/Housekeeping.ts"
 import { JsonLogs } from "./operation/JsonLogs.ts"
@@ -58,9 +57,7 @@ export const VeraServer = ({
   Layer.unwrapEffect(
     Effect.map(decodeSettings(input), (settings) =>
       Layer.mergeAll(HttpRoutes, Workers, QueueUpkeep, RadarUpkeep, Notifier, ModelChores, Housekeeping).pipe(
-        Layer.provideMerge(
-          Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets, BatchedFinishLine)
-        ),
+        Layer.provideMerge(Layer.mergeAll(NodeListener, ProcessMetrics, SqlUsageCounters, PgBossTickets)),
         Layer.provideMerge(Prepared),
         Layer.provideMerge(adapters.database ?? databaseOf(settings)),
         Layer.provideMerge(adapters.artifacts ?? artifactsOf(settings)),

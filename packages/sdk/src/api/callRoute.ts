@@ -7,6 +7,12 @@ import { apiPrefix, type InputOf, type OutputOf, placesOf, type Route } from "./
 
 export const csrfHeader = "x-vera-csrf"
 
+/** The part of `fetch` that the client uses. */
+export type Fetch = (
+  url: string,
+  request: Pick<RequestInit, "body"> & { method: string; headers: Record<string, string>; signal: AbortSignal }
+) => Promise<Pick<Response, "status" | "text" | "blob"> & { readonly headers: Pick<Headers, "get"> }>
+
 export interface Connection {
   /** The server's address, without `/api/v1`. */
   readonly url: string
@@ -14,7 +20,7 @@ export interface Connection {
   readonly token?: string | undefined
   /** The workspace of a session. A token has its own. */
   readonly workspaceId?: string | undefined
-  readonly fetch?: typeof fetch | undefined
+  readonly fetch?: Fetch | undefined
 }
 
 const rootOf = ({ url }: Connection) => url.replace(/\/+$/, "")
@@ -28,18 +34,20 @@ export const urlOf = <R extends Route>(connection: Connection, route: R, input: 
   return `${rootOf(connection)}${apiPrefix}${path}${query.size > 0 ? `?${query}` : ""}`
 }
 
+const isContent = Schema.is(Content)
+
 const send = (connection: Connection, route: Route, input: Record<string, unknown>, signal: AbortSignal) => {
   const { inBody, hasJsonBody } = placesOf(route)
-  const headers = new Headers(
-    connection.token ? { authorization: `Bearer ${connection.token}` } : { [csrfHeader]: "1" }
-  )
+  const headers: Record<string, string> = connection.token
+    ? { authorization: `Bearer ${connection.token}` }
+    : { [csrfHeader]: "1" }
   let body: string | Blob | ReadableStream<Uint8Array> | undefined
-  if (Schema.is(Content)(input.content)) {
-    headers.set("content-type", input.content.type || "application/octet-stream")
+  if (isContent(input.content)) {
+    headers["content-type"] = input.content.type || "application/octet-stream"
     body = input.content instanceof Blob ? input.content : input.content.stream()
-    if (body !== input.content) headers.set("content-length", `${input.content.size}`)
+    if (body !== input.content) headers["content-length"] = `${input.content.size}`
   } else if (hasJsonBody) {
-    headers.set("content-type", "application/json")
+    headers["content-type"] = "application/json"
     body = JSON.stringify(Object.fromEntries(inBody.map((key) => [key, input[key]])))
   }
   // A redirect would drop the token or the body, and so pass for another fault.
@@ -49,6 +57,8 @@ const send = (connection: Connection, route: Route, input: Record<string, unknow
 
 const reasonOf = (cause: unknown): string =>
   cause instanceof Error ? (cause.cause ? reasonOf(cause.cause) : cause.message || cause.name) : `${cause}`
+
+const decodeJson = Schema.decode(Schema.parseJson())
 
 export const callRoute = <R extends Route>(
   connection: Connection,
@@ -65,23 +75,25 @@ export const callRoute = <R extends Route>(
       Schema.encode(route.input, { onExcessProperty: "error" })(input),
       invalidInput
     )
-    const { response, body } = yield* Effect.tryPromise({
+    const { response, isOk, body } = yield* Effect.tryPromise({
       try: async (signal) => {
         const response = await send(connection, route, Object(encoded), signal)
-        const isDownload = response.ok && route.output.ast === Content.ast
-        return { response, body: isDownload ? await response.blob() : await response.text() }
+        const isOk = response.status >= 200 && response.status < 300
+        const isDownload = isOk && route.output.ast === Content.ast
+        return { response, isOk, body: isDownload ? await response.blob() : await response.text() }
       },
       catch: (cause) => unreachable(reasonOf(cause))
     })
     if (typeof body !== "string") return body
     if (response.status === 204) return undefined
+    const json = decodeJson(body)
     const read = <A, I>(schema: Schema.Schema<A, I>) =>
-      Effect.mapError(Schema.decode(Schema.parseJson(schema))(body), () =>
+      Effect.mapError(Effect.flatMap(json, Schema.decodeUnknown(schema)), () =>
         unreachable(
-          response.headers.has("location")
+          response.headers.get("location")
             ? `it redirects to ${response.headers.get("location")?.split("?")[0]}`
             : `the reply (HTTP ${response.status}) is from another program, or another version of Vera`
         )
       )
-    return response.ok ? yield* read(route.output) : yield* new ApiError(yield* read(ErrorBody))
+    return isOk ? yield* read(route.output) : yield* new ApiError(yield* read(ErrorBody))
   })

@@ -19,7 +19,12 @@ export class Leases extends Context.Tag("vera/Leases")<
     readonly queued: Effect.Effect<number, ApiError>
     /** Extends the lease, and marks its run as started. */
     readonly renew: (lease: Held, progress?: Progress) => Effect.Effect<void, ApiError>
-    readonly finish: (lease: Held, result: WorkResult) => Effect.Effect<void, ApiError>
+    /** With `takesNext`, it also gives the next run, if one is waiting. */
+    readonly finish: (
+      lease: Held,
+      result: WorkResult,
+      takesNext?: boolean
+    ) => Effect.Effect<Lease | undefined, ApiError>
     /** Gives the run back unfinished. */
     readonly release: (lease: Held) => Effect.Effect<void, ApiError>
     /** Sends a file of this machine. `attempt` is a position in the result's `attempts`. */

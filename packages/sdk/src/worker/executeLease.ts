@@ -27,6 +27,7 @@ interface Executor {
   readonly vaultFor: VaultFor
   readonly perform: Perform
   readonly onEnding: (ending: Ending) => void
+  readonly takesNext: () => boolean
 }
 
 const uploadMs = 10 * 60_000
@@ -34,8 +35,14 @@ const goodbyeMs = 5000
 
 const isRefusedInput = ({ code }: ApiError) => code === "body_too_large" || code === "invalid_request"
 
-/** Runs one lease to its end, which `onEnding` always hears of. If it is interrupted, the run returns to the queue. */
-export const executeLease = (lease: Lease, { leases, vaultFor, perform, onEnding }: Executor): Effect.Effect<void> => {
+/**
+ * Runs one lease to its end, which `onEnding` always hears of, and gives the next if that came with the answer to its
+ * result. If it is interrupted, the run returns to the queue.
+ */
+export const executeLease = (
+  lease: Lease,
+  { leases, vaultFor, perform, onEnding, takesNext }: Executor
+): Effect.Effect<Lease | undefined> => {
   const keeper = keepLease(leases, lease)
 
   // A file that cannot be sent must not cost the result.
@@ -63,7 +70,13 @@ export const executeLease = (lease: Lease, { leases, vaultFor, perform, onEnding
   }).pipe(Effect.scoped)
 
   const send = (result: WorkResult) =>
-    Effect.as(persist(within(leases.finish(lease, result), lease.ttlMs / 2), lease.ttlMs), result)
+    persist(
+      within(
+        Effect.suspend(() => leases.finish(lease, result, takesNext())),
+        lease.ttlMs / 2
+      ),
+      lease.ttlMs
+    ).pipe(Effect.tap(() => onEnding({ lease, outcome: "finished", result })))
 
   const finish = (result: WorkResult) =>
     Effect.catchIf(send(result), isRefusedInput, ({ message }) =>
@@ -73,16 +86,14 @@ export const executeLease = (lease: Lease, { leases, vaultFor, perform, onEnding
   return Effect.raceFirst(work, keeper.hold).pipe(
     Effect.interruptible,
     Effect.flatMap(finish),
-    Effect.matchCauseEffect({
-      onSuccess: (result) => Effect.succeed<Ending>({ lease, outcome: "finished", result }),
-      onFailure: (cause) => {
-        const [error] = Cause.failures(cause)
-        if (error) return Effect.succeed<Ending>({ lease, outcome: "lost", reason: error.message })
-        const released: Ending = { lease, outcome: "released", reason: "It was interrupted." }
-        return within(leases.release(lease), goodbyeMs).pipe(Effect.ignore, Effect.as(released))
-      }
+    Effect.catchAllCause((cause) => {
+      const [error] = Cause.failures(cause)
+      const ending: Ending = error
+        ? { lease, outcome: "lost", reason: error.message }
+        : { lease, outcome: "released", reason: "It was interrupted." }
+      const goodbye = error ? Effect.void : Effect.ignore(within(leases.release(lease), goodbyeMs))
+      return Effect.map(goodbye, () => void onEnding(ending))
     }),
-    Effect.map(onEnding),
     Effect.uninterruptible
   )
 }

@@ -41,9 +41,9 @@ export const keepLease = (leases: Leases["Type"], lease: Lease): LeaseKeeper => 
   })
 
   const restMs = Math.min(shortestBeatMs, beatMs)
-  const beat = Effect.sleep(restMs).pipe(
-    Effect.zipRight(Effect.timeoutOption(hasNews.await, beatMs - restMs)),
+  const beat = Effect.timeoutOption(hasNews.await, beatMs - restMs).pipe(
     Effect.zipRight(Effect.catchIf(renew, isPassing, () => Effect.void)),
+    Effect.zipRight(Effect.sleep(restMs)),
     Effect.forever
   )
 
@@ -56,7 +56,7 @@ export const keepLease = (leases: Leases["Type"], lease: Lease): LeaseKeeper => 
 
   return {
     confirm: persist(renew),
-    hold: Effect.raceFirst(beat, lapse),
+    hold: Effect.delay(Effect.raceFirst(beat, lapse), restMs),
     report: (progress) => {
       unsent = progress
       hasNews.unsafeOpen()

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import type { ApiError } from "../api/ApiError.ts"
+import type { Lease } from "../api/runs/Work.ts"
 import { type Ending, executeLease, type Perform } from "./executeLease.ts"
 import { Leases } from "./Leases.ts"
 import { leasedVaults } from "./leasedVaults.ts"
@@ -44,14 +45,19 @@ export const runWorker = (options: WorkerOptions): Effect.Effect<WorkerExit, Api
       onEnding = () => {}
     } = options
     const leases = yield* Leases
-    const executor = { leases, vaultFor: yield* leasedVaults(leases), perform, onEnding }
     const slots = yield* Effect.makeSemaphore(concurrency)
     const running = yield* FiberSet.make<void>()
     let inHand = 0
     let idlePolls = 0
+    let isTaking = true
 
     const endsAt = performance.now() + (options.timeoutMs || Number.POSITIVE_INFINITY)
     const leftMs = () => Math.max(0, Math.ceil(endsAt - performance.now()))
+
+    const takesNext = () => isTaking && leftMs() > 0
+    const executor = { leases, vaultFor: yield* leasedVaults(leases), perform, onEnding, takesNext }
+    const execute = (lease: Lease): Effect.Effect<void> =>
+      Effect.flatMap(executeLease(lease, executor), (next) => (next ? execute(next) : Effect.void))
 
     // The timeout shortens a poll and never cuts one off, since its answer may be a lease.
     const poll = Effect.suspend(() =>
@@ -71,7 +77,7 @@ export const runWorker = (options: WorkerOptions): Effect.Effect<WorkerExit, Api
       idlePolls = lease || !wasIdle ? 0 : idlePolls + 1
       if (!lease) return void (yield* slots.release(1))
       inHand++
-      const execution = Effect.ensuring(executeLease(lease, executor), freeSlot)
+      const execution = Effect.ensuring(execute(lease), freeSlot)
       yield* FiberSet.add(running, yield* Effect.forkDaemon(execution))
     }).pipe(Effect.uninterruptible)
 
@@ -81,6 +87,7 @@ export const runWorker = (options: WorkerOptions): Effect.Effect<WorkerExit, Api
       ),
       Effect.as(options.until ?? Effect.never, "stopped" as const)
     )
+    isTaking = false
     yield* FiberSet.awaitEmpty(running)
     return exit
   }).pipe(Effect.scoped)

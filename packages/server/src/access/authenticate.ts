@@ -1,7 +1,8 @@
 import { Id, isAtLeast, type MemberRole, refuse, type TokenKind } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { Sql } from "../database/Database.ts"
+import { batched } from "../database/batched.ts"
+import { planOnce, Sql } from "../database/Database.ts"
 import { Entitlements } from "../plans/Entitlements.ts"
 import { hashOf } from "./credential.ts"
 import type { Principal, SignedInUser } from "./Principal.ts"
@@ -18,6 +19,7 @@ const rejected = () =>
 
 interface TokenRow {
   readonly id: string
+  readonly hash: string
   readonly workspaceId: string
   readonly kind: TokenKind
   readonly name: string
@@ -30,15 +32,21 @@ interface TokenRow {
   readonly ownerRole: MemberRole | null
 }
 
+const findToken = batched((hashes: ReadonlyArray<string>) =>
+  Effect.flatMap(
+    Sql,
+    (sql) => sql<TokenRow>`${planOnce}
+      select t.id, t.hash, t.workspace_id, t.kind, t.name, t.role, t.user_id, w.plan, t.expires_at <= now() as is_expired,
+        t.last_used_at > now() - interval '20 seconds' as was_just_used, u.email as owner_email, m.role as owner_role
+      from tokens t join workspaces w on w.id = t.workspace_id
+      left join members m on m.id = t.member_id left join users u on u.id = m.user_id and not u.is_disabled
+      where t.hash in ${sql.in([...new Set(hashes)])} and t.revoked_at is null`
+  ).pipe(Effect.map((rows) => hashes.map((hash) => rows.find((row) => row.hash === hash))))
+)
+
 /** Who a bearer token is, on the HTTP API or on MCP. Nothing is cached: a revocation holds at once in every process. */
 export const authenticateToken = Effect.fnUntraced(function* (token: string, surface: "api" | "mcp") {
-  const sql = yield* Sql
-  const [row] = yield* sql<TokenRow>`
-    select t.id, t.workspace_id, t.kind, t.name, t.role, t.user_id, w.plan, t.expires_at <= now() as is_expired,
-      t.last_used_at > now() - interval '20 seconds' as was_just_used, u.email as owner_email, m.role as owner_role
-    from tokens t join workspaces w on w.id = t.workspace_id
-    left join members m on m.id = t.member_id left join users u on u.id = m.user_id and not u.is_disabled
-    where t.hash = ${hashOf(token)} and t.revoked_at is null`
+  const [sql, row] = [yield* Sql, yield* findToken(hashOf(token))]
   if (!row) return yield* rejected()
   const plan = yield* (yield* Entitlements).planOf({ id: row.workspaceId, plan: row.plan })
   if (plan?.features.length === 0) return yield* rejected()

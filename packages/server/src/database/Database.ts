@@ -1,5 +1,6 @@
 import { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
+import { unsafeFragment } from "@effect/sql/Statement"
 import { VeraError } from "@vera/core"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -33,6 +34,14 @@ export class Database extends Context.Tag("vera/server/Database")<
 export const atomically = <Yielded extends YieldWrap<Effect.Effect<unknown, unknown, unknown>>, A>(
   body: () => Generator<Yielded, A, never>
 ) => Effect.flatMap(Sql, (sql) => sql.withTransaction(Effect.gen(body)))
+
+export const planOnceMark = "/* plan once */"
+
+/**
+ * At the start of a statement, it has each connection to Postgres keep the plan. It is for the few statements that run
+ * all the time, and whose best plan is the same for any values.
+ */
+export const planOnce = unsafeFragment(planOnceMark)
 
 export const channel = "vera"
 

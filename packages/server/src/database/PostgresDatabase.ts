@@ -1,40 +1,49 @@
+import { hash } from "node:crypto"
 import * as Reactivity from "@effect/experimental/Reactivity"
 import * as PgClient from "@effect/sql-pg/PgClient"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Redacted from "effect/Redacted"
 import * as Schedule from "effect/Schedule"
 import pg from "pg"
-import { channel, Database, makeTopics, naming, parsers, Sql, storeUnavailable } from "./Database.ts"
+import { channel, Database, makeTopics, naming, parsers, planOnceMark, Sql, storeUnavailable } from "./Database.ts"
 
-const connectTimeoutMs = 5000
+/** node-postgres prepares a statement that has a name, and PgClient gives none. */
+class PreparingClient extends pg.Client {
+  override query(text: unknown, ...rest: Array<unknown>) {
+    const isKept = typeof text === "string" && text.startsWith(planOnceMark)
+    return Reflect.apply(super.query, this, [isKept ? { text, name: hash("sha1", text) } : text, ...rest])
+  }
+}
 
 export const PostgresDatabase = (url: string, maxConnections = 10) =>
   Layer.scopedContext(
     Effect.gen(function* () {
       const types = new pg.TypeOverrides()
       for (const [id, parse] of Object.entries(parsers)) types.setTypeParser(Number(id), parse)
-      const sql = yield* PgClient.make({
-        ...naming,
-        url: Redacted.make(url),
-        applicationName: "vera-server",
-        connectTimeout: connectTimeoutMs,
-        maxConnections,
-        types
-      }).pipe(
-        Effect.catchAllDefect(Effect.fail),
-        Effect.mapError(storeUnavailable("Cannot connect to Postgres", "Check DATABASE_URL."))
+      const connection = {
+        connectionString: url,
+        application_name: "vera-server",
+        connectionTimeoutMillis: 5000,
+        keepAlive: true
+      }
+      const pool = yield* Effect.acquireRelease(
+        // The pool drops an idle connection that fails, and only tells of it.
+        Effect.sync(() =>
+          new pg.Pool({ ...connection, Client: PreparingClient, max: maxConnections, types }).on("error", () => {})
+        ),
+        (pool) => Effect.timeoutOption(Effect.interruptible(Effect.promise(() => pool.end())), "1 second")
       )
+      yield* Effect.tryPromise({
+        try: () => pool.query("select 1"),
+        catch: storeUnavailable("Cannot connect to Postgres", "Check DATABASE_URL.")
+      })
+      const sql = yield* Effect.orDie(PgClient.fromPool({ ...naming, acquire: Effect.succeed(pool) }))
 
       // PgClient's own listener neither reconnects nor says that its connection was lost.
       const topics = makeTopics()
       const listenUntilLost = Effect.async<void>((resume) => {
-        const client = new pg.Client({
-          connectionString: url,
-          connectionTimeoutMillis: connectTimeoutMs,
-          keepAlive: true
-        })
+        const client = new pg.Client(connection)
         const end = Effect.sync(() => void client.end().catch(() => {}))
         const lose = () => resume(end)
         client.on("error", lose).on("end", lose)

@@ -5,7 +5,8 @@ import { asRefusals } from "../access/implement.ts"
 import type { Services } from "../Services.ts"
 import type { Executor } from "./heldBy.ts"
 import { lockRole, refreshRole, releaseRole, releaseSecrets, unlockRole } from "./leaseVault.ts"
-import { countQueued, finishLease, releaseLease, renewLease, storeArtifact, takeLease } from "./runLeases.ts"
+import { countQueued, finishLease, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
+import { takeLease, takeNextLease } from "./takeLease.ts"
 
 /** The queue of the server's own workers, straight from the database. `name` is shown in each run's deliveries. */
 export const SqlLeases = (name: string): Layer.Layer<Leases, never, Services> =>
@@ -18,7 +19,13 @@ export const SqlLeases = (name: string): Layer.Layer<Leases, never, Services> =>
         take: (waitMs) => run(takeLease(worker, waitMs)),
         queued: run(countQueued(worker)),
         renew: (held, progress) => run(renewLease(worker, held, progress)),
-        finish: (held, result) => run(finishLease(worker, held, result)),
+        finish: (held, result, takesNext) =>
+          run(
+            Effect.zipRight(
+              finishLease(worker, held, result),
+              takesNext ? takeNextLease(worker) : Effect.succeed(undefined)
+            )
+          ),
         release: (held) => run(releaseLease(worker, held)),
         upload: (held, attempt, artifact) =>
           Effect.flatMap(contentOf(artifact), (content) =>

@@ -7,7 +7,8 @@ import { startSuiteRun } from "../suite/startSuiteRun.ts"
 import { planSuite, suiteRows } from "../suite/suites.ts"
 import { agentOf } from "./heldBy.ts"
 import { lockRole, refreshRole, releaseRole, releaseSecrets, unlockRole } from "./leaseVault.ts"
-import { countQueued, finishLease, releaseLease, renewLease, storeArtifact, takeLease } from "./runLeases.ts"
+import { countQueued, finishLease, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
+import { takeLease, takeNextLease } from "./takeLease.ts"
 
 export const leases = implement(api.leases, {
   *take(agent, { waitMs }) {
@@ -19,8 +20,9 @@ export const leases = implement(api.leases, {
   *renew(agent, { progress, ...held }) {
     yield* renewLease(agentOf(agent), held, progress)
   },
-  *finish(agent, { result, ...held }) {
+  *finish(agent, { result, takesNext, ...held }) {
     yield* finishLease(agentOf(agent), held, result)
+    return { lease: (takesNext && (yield* takeNextLease(agentOf(agent)))) || null }
   },
   *release(agent, held) {
     yield* releaseLease(agentOf(agent), held)

@@ -1,49 +1,19 @@
-import { randomUUID } from "node:crypto"
-import { type Content, Lease, type Progress, type WorkResult } from "@vera/sdk/api"
+import type { Content, Progress, WorkResult } from "@vera/sdk/api"
 import type { Held } from "@vera/sdk/worker"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import { ArtifactStore } from "../artifacts/ArtifactStore.ts"
-import { Sql } from "../database/Database.ts"
-import { Tickets } from "../queue/Tickets.ts"
+import { planOnce, Sql } from "../database/Database.ts"
 import { learnFromRun } from "../repair/learnFromRun.ts"
 import { advanceStages } from "../run/advanceStages.ts"
 import { artifactKey } from "../run/artifacts.ts"
-import { queueOf, runStates } from "../run/runRows.ts"
-import { lookUntil } from "../run/waitFor.ts"
+import { runStates } from "../run/runRows.ts"
 import { Settings } from "../settings/Settings.ts"
-import { FinishLine, writeResults } from "./FinishLine.ts"
 import { type Executor, heldBy, leaseLost } from "./heldBy.ts"
 import { takeBack } from "./takeBack.ts"
-
-const decodeLease = Schema.decodeUnknownSync(Lease)
+import { writeResult, writeResults } from "./writeResults.ts"
 
 /** By the database's clock, which every process shares. */
-const expiry = (sql: Sql, seconds: number) => sql`lease_expires_at = now() + ${seconds} * interval '1 second'`
-
-/** Those who wait hear of it from the first renewal: transactions that notify commit one at a time. */
-const claim = Effect.fnUntraced(function* (executor: Executor) {
-  const [sql, tickets, { leaseSeconds }] = [yield* Sql, yield* Tickets, yield* Settings]
-  while (true) {
-    const id = yield* tickets.take(queueOf(executor))
-    if (!id) return undefined
-    const delivery = { executor: executor.name, startedAt: new Date().toISOString(), outcome: "running" }
-    const [run] = yield* sql`
-      update runs set status = 'running', lease_token = ${randomUUID()}, lease_holder = ${executor.id},
-        ${expiry(sql, leaseSeconds)}, deliveries = deliveries || ${JSON.stringify([delivery])}::jsonb,
-        started_at = now()
-      where id = ${id} and status = 'queued'
-      returning id as run_id, lease_token as token, workspace_id, environment_id, name, role, work, is_once_only`
-    // A ticket can outlive its run's wait, as when a project is deleted.
-    if (run) return { ...run, ttlMs: leaseSeconds * 1000 }
-  }
-})
-
-/** Decoded after the commit, so that work which cannot be read uses up its deliveries and leaves the queue. */
-export const takeLease = (executor: Executor, waitMs: number) =>
-  Effect.flatMap(Sql, (sql) =>
-    lookUntil(queueOf(executor), waitMs, sql.withTransaction(claim(executor)), (lease) => lease !== undefined)
-  ).pipe(Effect.map((lease) => lease && decodeLease(lease)))
+export const expiry = (sql: Sql, seconds: number) => sql`lease_expires_at = now() + ${seconds} * interval '1 second'`
 
 export const countQueued = Effect.fnUntraced(function* ({ runTarget, workspaceId }: Executor) {
   const sql = yield* Sql
@@ -56,7 +26,7 @@ export const countQueued = Effect.fnUntraced(function* ({ runTarget, workspaceId
 /** A lease whose time is up can still be renewed or finished until it is taken back, since nobody else has the run. */
 export const renewLease = Effect.fnUntraced(function* (executor: Executor, held: Held, progress?: Progress) {
   const [sql, { leaseSeconds }] = [yield* Sql, yield* Settings]
-  const renewed = yield* sql`
+  const renewed = yield* sql`${planOnce}
     update runs set ${expiry(sql, leaseSeconds)}, has_begun = true,
       changes = changes + (${progress !== undefined} or not has_begun)::int
       ${progress ? sql`, progress = ${JSON.stringify(progress)}` : sql``}
@@ -69,7 +39,8 @@ export const finishLease = Effect.fnUntraced(function* (executor: Executor, held
   // Touched elements are kept for a test's last pass alone, and no reader of a run wants them.
   const arrival = { executor, held, result: "touches" in result ? { ...result, touches: undefined } : result }
   yield* learnFromRun(heldBy(sql, executor, held), result)
-  if (yield* (yield* FinishLine)(arrival)) return
+  // One result that cannot be written fails its batch, so each is then tried alone.
+  if (yield* Effect.orElseSucceed(writeResult(arrival), () => false)) return
   // A stage ends together with what follows from it.
   const ended = yield* sql.withTransaction(
     Effect.tap(

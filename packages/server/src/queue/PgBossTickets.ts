@@ -1,9 +1,7 @@
 import { SqlError } from "@effect/sql/SqlError"
-import * as Cause from "effect/Cause"
+import { runToPromise } from "@vera/core"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
-import * as Runtime from "effect/Runtime"
 import PgBoss from "pg-boss"
 import { notify, Sql, storeUnavailable } from "../database/Database.ts"
 import { Tickets } from "./Tickets.ts"
@@ -16,20 +14,17 @@ export const PgBossTickets = Layer.effect(
   Effect.gen(function* () {
     const sql = yield* Sql
 
-    /** Gives pg-boss the connection of the calling fiber, and brings back the errors that its `fetch` swallows. */
+    /** Gives pg-boss the connection of the calling fiber. */
     const through = <A>(call: (db: PgBoss.Db) => Promise<A>): Effect.Effect<A, SqlError> =>
       Effect.flatMap(Effect.runtime(), (runtime) => {
-        let failure: unknown
         const executeSql: PgBoss.Db["executeSql"] = async (text, values = []) => {
           const parameters = values.map((value) => value ?? null)
-          const exit = await Runtime.runPromiseExit(runtime, sql.unsafe(text, parameters).withoutTransform)
-          if (Exit.isSuccess(exit)) return { rows: [...(exit.value ?? [])] }
-          failure = Cause.squash(exit.cause)
-          throw failure
+          const rows = await runToPromise(Effect.provide(sql.unsafe(text, parameters).withoutTransform, runtime))
+          return { rows: [...(rows ?? [])] }
         }
         return Effect.tryPromise({
-          try: () => call({ executeSql }).then((value) => (failure ? Promise.reject(failure) : value)),
-          catch: (cause) => (failure instanceof SqlError ? failure : new SqlError({ cause, message: "pg-boss failed" }))
+          try: () => call({ executeSql }),
+          catch: (cause) => (cause instanceof SqlError ? cause : new SqlError({ cause, message: "pg-boss failed" }))
         })
       }).pipe(Effect.uninterruptible)
 
@@ -38,7 +33,7 @@ export const PgBossTickets = Layer.effect(
 
     // pg-boss's own script commits, which ends the transaction that holds the lock once the script is done.
     yield* inTurn(through((db) => bossOn(db).start()))
-    // Without this index, each fetch sorts every waiting ticket.
+    // Without this index, each take sorts every waiting ticket.
     yield* inTurn(
       Effect.unlessEffect(
         sql`create index tickets_in_order on pgboss.job (name, priority desc, created_on, id) where state < 'active'`,
@@ -50,9 +45,6 @@ export const PgBossTickets = Layer.effect(
     )
 
     const boss = bossOn({ executeSql: () => Promise.reject(new Error("Each call brings its own connection.")) })
-
-    const withdraw: Tickets["Type"]["withdraw"] = (queue, ids) =>
-      ids.length === 0 ? Effect.void : through((db) => boss.deleteJob(queue, [...ids], { db }))
 
     return Tickets.of({
       send: Effect.fnUntraced(function* (name, tickets) {
@@ -69,12 +61,15 @@ export const PgBossTickets = Layer.effect(
           )
         yield* Effect.provideService(notify(name), Sql, sql)
       }),
-      take: Effect.fnUntraced(function* (queue, when) {
-        const [job] = yield* through((db) => boss.fetch(queue, { db, ignoreStartAfter: when !== "due" }))
-        if (job) yield* withdraw(queue, [job.id])
-        return job?.id
-      }),
-      withdraw
+      // pg-boss's `fetch` only marks a job, and cannot share a statement with the change to its row.
+      take: (queue, most, when) => sql`
+        delete from pgboss.job where name = ${queue} and id = any(array(
+          select id from pgboss.job
+          where name = ${queue} and state < 'active' ${sql.literal(when === "due" ? "and start_after < now()" : "")}
+          order by priority desc, created_on, id limit ${sql.literal(most.toFixed())} for update skip locked))
+        returning id`,
+      withdraw: (queue, ids) =>
+        ids.length === 0 ? Effect.void : through((db) => boss.deleteJob(queue, [...ids], { db }))
     })
   }).pipe(Effect.mapError(storeUnavailable("Cannot set up the queue", 'Let Vera create the schema "pgboss".')))
 )

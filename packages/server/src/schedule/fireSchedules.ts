@@ -44,6 +44,6 @@ const fire = Effect.fnUntraced(function* (scheduleId: string) {
 /** Fires each schedule that is due. Its ticket, its suite run and its next ticket are one transaction. */
 export const fireSchedules = Effect.gen(function* () {
   const [sql, tickets] = [yield* Sql, yield* Tickets]
-  const fireOne = Effect.tap(tickets.take(scheduleQueue, "due"), (id) => (id ? fire(id) : Effect.void))
-  yield* Effect.repeat(sql.withTransaction(fireOne), { while: (id) => id !== undefined })
+  const fireOne = Effect.tap(tickets.take(scheduleQueue, 1, "due"), ([due]) => (due ? fire(due.id) : Effect.void))
+  yield* Effect.repeat(sql.withTransaction(fireOne), { while: (due) => due.length > 0 })
 })

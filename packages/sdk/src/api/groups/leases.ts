@@ -15,11 +15,13 @@ const held = { runId: Id, token: line(100) }
 const traits = { access: "agent", isAudited: false, isCounted: false, isAtomic: false } as const
 const maxBodyBytes = 8 * 2 ** 20
 
+const Taken = Schema.Struct({ lease: Schema.NullOr(Lease) })
+
 export const leases = {
   take: route("POST /leases", "Take the next run that waits for an agent, waiting for one to be queued", {
     ...traits,
     input: { waitMs: between(0, 55_000) },
-    output: Schema.Struct({ lease: Schema.NullOr(Lease) })
+    output: Taken
   }),
   queued: route("GET /leases/queued", "Count the runs that wait for an agent", {
     ...traits,
@@ -30,9 +32,10 @@ export const leases = {
     input: { ...held, progress: Schema.optional(Progress) },
     maxBodyBytes
   }),
-  finish: route("POST /leases/:runId/finish", "Give a run its result", {
+  finish: route("POST /leases/:runId/finish", "Give a run its result, and with `takesNext` take a run that waits", {
     ...traits,
-    input: { ...held, result: WorkResult },
+    input: { ...held, result: WorkResult, takesNext: Schema.optional(Schema.Boolean) },
+    output: Taken,
     maxBodyBytes
   }),
   release: route("POST /leases/:runId/release", "Give a run back unfinished", { ...traits, input: held }),
