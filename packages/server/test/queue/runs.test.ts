@@ -189,6 +189,15 @@ describe.each(databases)("on %s", (database) => {
       expect(cutShort).toMatchObject({ status: "incomplete", reason: "1 passed. Set-up failed." })
     })
 
+    it("counts each of an upload's results, also two of one test, and none again when its run is edited", async () => {
+      const { api, projectId } = await newProject(server)
+      const results = [spec("a", "failed"), spec("a", "passed"), spec("b", "skipped")]
+      const { id: suiteRunId } = await api.suiteRuns.upload({ projectId, results })
+      await server.query("update runs set name = 'edited' where project_id = $1", projectId)
+      expect((await api.suiteRuns.get({ suiteRunId })).reason).toBe("1 failed, 1 passed, 1 skipped.")
+      expect((await api.history.health({ projectId })).items).toMatchObject([{ recent: ["passed", "failed"] }])
+    })
+
     it("keeps no password that a URL holds", async () => {
       const { api, projectId, environmentId, start, read } = await newProject(server)
       const [baseUrl, withToken] = ["https://me:s3s@me@app.test/shop", "https://t0ken@app.test"]

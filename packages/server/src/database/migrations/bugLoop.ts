@@ -88,7 +88,8 @@ begin
   end loop;
   return null;
 end $$;
-create trigger follow_issue_tests after update of finished_at on runs for each row
+-- Deferred, so that it takes its locks after that of the project's day.
+create constraint trigger follow_issue_tests after update of finished_at on runs initially deferred for each row
 when (old.finished_at is null and new.finished_at is not null and new.status in ('passed', 'failed')
   and new.is_typical and not new.is_dirty and new.test_key ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$')
 execute function follow_issue_tests();

@@ -16,6 +16,10 @@ const ends = ["passed", "flaky", "failed", "error", "quarantined", "skipped", "c
 const daily = ends.slice(0, 4)
 const each = (names: ReadonlyArray<string>, text: (name: string) => string) => names.map(text).join(", ")
 
+const ended = "new_runs where finished_at is not null and id <> all(earlier)"
+const isCounted = `test_key is not null and not is_dirty and status in (${each(daily, (end) => `'${end}'`)})`
+const fate = "case when status = 'failed' and is_quarantined then 'quarantined' else status end"
+
 export const runs = `
 create table suites (${owned},
   ${parent("project_id", "projects")},
@@ -176,44 +180,55 @@ create table test_health (${owned},
 create unique index on test_health (project_id, md5(test_key), environment);
 create index on test_health (project_id, name, id);
 
--- However a run ends, the totals that lists read change with it. The day's row comes first, so that writers of one
+-- However runs end, the totals that lists read change with them. Each total changes once for a statement, since a row
+-- gets slower with each version that one transaction gives it. The days' rows come first, so that writers of one
 -- project take their other locks in turn.
-create function count_ended_run() returns trigger language plpgsql as $$
+create function count_ended_runs() returns trigger language plpgsql as $$
 declare
-  fate text := case when new.status = 'failed' and new.is_quarantined then 'quarantined' else new.status end;
+  earlier uuid[] := array(select id from old_runs where finished_at is not null);
+  it record;
 begin
-  if new.test_key is not null and not new.is_dirty and new.status in (${each(daily, (end) => `'${end}'`)}) then
-    insert into run_days as d (workspace_id, project_id, day, ${daily}, duration_ms)
-    values (new.workspace_id, new.project_id, (new.finished_at at time zone 'UTC')::date,
-      ${each(daily, (end) => `(new.status = '${end}')::int`)}, coalesce(new.duration_ms, 0))
-    on conflict (project_id, day) do update
+  if (select count(finished_at) from new_runs) = cardinality(earlier) then return null; end if;
+
+  insert into run_days as d (workspace_id, project_id, day, ${daily}, duration_ms)
+  select workspace_id, project_id, (finished_at at time zone 'UTC')::date,
+    ${each(daily, (end) => `count(*) filter (where status = '${end}')`)}, coalesce(sum(duration_ms), 0)
+  from ${ended} and ${isCounted} group by 1, 2, 3 order by 2, 3
+  on conflict (project_id, day) do update
     set ${each([...daily, "duration_ms"], (column) => `${column} = d.${column} + excluded.${column}`)};
 
-    if new.is_typical and (new.branch is null or new.branch = (select default_branch from projects where id = new.project_id)) then
-      insert into test_health as h (id, workspace_id, project_id, test_key, test_id, environment, name, file,
-        last_run_id, last_status, last_run_at, last_basis, recent)
-      values (new.id, new.workspace_id, new.project_id, new.test_key,
-        case when new.source = 'saved' then new.test_key::uuid end, new.environment, new.name, new.file,
-        new.id, new.status, new.finished_at, new.commit || coalesce(new.revision, 0), array[new.status])
-      on conflict (project_id, md5(test_key), environment) do update
-      set name = excluded.name, file = excluded.file, last_run_id = new.id, last_status = new.status,
-        last_run_at = new.finished_at, last_basis = excluded.last_basis,
+  for it in
+    select id, workspace_id, project_id, test_key, source, environment, name, file, status, finished_at, commit, revision
+    from ${ended} and ${isCounted} and is_typical
+      and (branch is null or branch = (select default_branch from projects where projects.id = project_id))
+    order by id
+  loop
+    insert into test_health as h (id, workspace_id, project_id, test_key, test_id, environment, name, file,
+      last_run_id, last_status, last_run_at, last_basis, recent)
+    values (it.id, it.workspace_id, it.project_id, it.test_key,
+      case when it.source = 'saved' then it.test_key::uuid end, it.environment, it.name, it.file,
+      it.id, it.status, it.finished_at, it.commit || coalesce(it.revision, 0), array[it.status])
+    on conflict (project_id, md5(test_key), environment) do update
+      set name = excluded.name, file = excluded.file, last_run_id = it.id, last_status = it.status,
+        last_run_at = it.finished_at, last_basis = excluded.last_basis,
         recent = array_prepend(case
-          when h.last_basis = excluded.last_basis and array[h.last_status, new.status] @> array['passed', 'failed']
-          then 'flaky' else new.status end, h.recent[1:49]);
-    end if;
-  end if;
+          when h.last_basis = excluded.last_basis and array[h.last_status, it.status] @> array['passed', 'failed']
+          then 'flaky' else it.status end, h.recent[1:49]);
+  end loop;
 
-  if new.suite_run_id is not null then
-    update suite_runs set ${each(ends, (end) => `${end} = ${end} + (fate = '${end}')::int`)}, changes = changes + 1,
-      finished_at = case when ${ends.join(" + ")} + 1 >= total then now() end
-    where id = new.suite_run_id;
-    perform pg_notify('vera', new.suite_run_id || ' ');
-  end if;
+  for it in
+    select suite_run_id, count(*) as runs, ${each(ends, (end) => `count(*) filter (where ${fate} = '${end}') as ${end}`)}
+    from ${ended} and suite_run_id is not null group by 1 order by 1
+  loop
+    update suite_runs s set ${each(ends, (end) => `${end} = s.${end} + it.${end}`)}, changes = changes + it.runs,
+      finished_at = case when ${ends.map((end) => `s.${end}`).join(" + ")} + it.runs >= total then now() end
+    where id = it.suite_run_id;
+    perform pg_notify('vera', it.suite_run_id || ' ');
+  end loop;
   return null;
 end $$;
-create trigger count_ended_run after update of finished_at on runs
-for each row when (old.finished_at is null and new.finished_at is not null) execute function count_ended_run();
+create trigger count_ended_runs after update on runs referencing old table as old_runs new table as new_runs
+  for each statement execute function count_ended_runs();
 
 -- A run's id is the topic of those who wait for it.
 create function announce_run() returns trigger language plpgsql as $$
