@@ -3,6 +3,7 @@ import { dropWhile } from "effect/Array"
 import type { RunDetail } from "../api/runs/Run.ts"
 import { tellingAttempt } from "../report/describeFailure.ts"
 import { type Changes, unknownChanges } from "./Case.ts"
+import { type Ended, judgeByPattern } from "./judgeByPattern.ts"
 import { judgeCase } from "./judgeCase.ts"
 import { failureMark, marksOf, newSymptoms, type Told } from "./marks.ts"
 import { readFailure } from "./readFailure.ts"
@@ -58,14 +59,16 @@ export const triageRun = (run: KnownRun, { defaultBranch, earlier, later, lastPa
   const marksOfBase = base && base.status !== "passed" ? marksOf(symptomsOf(base), toldOf(base)) : []
   const origin = URL.parse(run.baseUrl ?? "")?.origin
   const seen = newSymptoms(symptomsOf(run), origin ? [origin] : [], (it) => marksOfBase.includes(it))
+  // A pass keeps no symptoms, so a blocked tracker would pass for an outage.
+  const ownRequests = seen.failedRequests.filter(({ url }) => url.startsWith("/"))
   const recent = changesSince(lastPass, run)
   const here = earlier.filter((it) => isSameCode(it, run))
   const beforeAPass = dropWhile(here, ({ status }) => status === "failed")
-  const { label, cause, evidence } = judgeCase({
+  const failure = readFailure(toldOf(run))
+  const judged = judgeCase({
     passedOnRetry: run.status === "flaky",
-    failure: readFailure(toldOf(run)),
-    // A pass keeps no symptoms, so a blocked tracker would pass for an outage.
-    newSymptoms: { ...seen, failedRequests: seen.failedRequests.filter(({ url }) => url.startsWith("/")) },
+    failure,
+    newSymptoms: { ...seen, failedRequests: ownRequests },
     recent,
     sinceBase: isOnBase(run) ? recent : unknownChanges(`it is not the code of ${defaultBranch}`),
     onBase: base?.commit
@@ -77,5 +80,25 @@ export const triageRun = (run: KnownRun, { defaultBranch, earlier, later, lastPa
     hasPassed: lastPass !== undefined,
     isBuildStale: false
   })
-  return { label, cause, evidence: [...evidence, ...recent.test.map(() => "Its steps have changed since it passed")] }
+  const isOfSame = (it: KnownRun) => isOnBase(it) && it.baseUrl === run.baseUrl && stepsOf(it) === stepsOf(run)
+  const endingOf = (it: KnownRun): Ended => {
+    if (it.status === "passed") return "passed"
+    if (failureMark(toldOf(it)) !== mark) return "other"
+    return it.status === "flaky" ? "flaky alike" : "alike"
+  }
+  // An outage also fails a test again and again, and an upload does not say whether its test was edited.
+  const isPlain = !failure.networkError && !failure.breakdown && !failure.status && ownRequests.length === 0
+  const byPattern =
+    judged.label === "unknown" && recent.possible.length > 0 && isPlain && isOnBase(run) && stepsOf(run) !== undefined
+      ? judgeByPattern({
+          passedOnRetry: run.status === "flaky",
+          attempts: run.result?.attempts.length ?? 1,
+          isLost: failure.isLost,
+          earlier: earlier.filter(isOfSame).map(endingOf),
+          later: later.filter(isOfSame).map(endingOf),
+          hasPassed: lastPass !== undefined && isOfSame(lastPass)
+        })
+      : undefined
+  const evidence = [...judged.evidence, ...recent.test.map(() => "Its steps have changed since it passed")]
+  return { ...judged, ...byPattern, evidence }
 }

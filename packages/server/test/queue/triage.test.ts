@@ -46,6 +46,11 @@ describe("the triage of a server's run", () => {
     expect(await triageOf(0)).toEqual({ triage: null, lastPass: null })
   })
 
+  it("calls a pass on a retry a flake with no commit named, once it has come and gone before", async () => {
+    const { triageOf } = await historyOf(["flaky", {}], ["flaky", {}], ["passed", {}], ["flaky", {}])
+    expect([(await triageOf(1)).triage.label, (await triageOf(3)).triage.label]).toEqual(["unknown", "flake"])
+  })
+
   it.each([
     ["flake", "passes on a retry where it passed before", ["passed", first], ["flaky", first]],
     ["flake", "fails between passes on one commit", ["passed", first], ["failed", first], ["passed", first]],
@@ -61,6 +66,21 @@ describe("the triage of a server's run", () => {
       "gets a 503 on an unchanged app",
       ["passed", first],
       ["failed", first, request("http://app.test/a", "503")]
+    ],
+    ["unknown", "fails once with no commit named", ["passed", {}], ["failed", {}]],
+    ["app-bug", "keeps failing with no commit named", ["passed", {}], ["failed", {}], ["failed", {}]],
+    ["unknown", "keeps failing after an edit", ["passed", {}], ["failed", { isEdited: true }], ["failed", {}]],
+    [
+      "unknown",
+      "keeps losing its element",
+      ["passed", {}],
+      ...Array(2).fill(["failed", {}, failing({ kind: "target-missing" })])
+    ],
+    [
+      "unknown",
+      "keeps losing a request",
+      ["passed", {}],
+      ...Array(2).fill(["failed", {}, request("http://app.test/a", "net::ERR_FAILED")])
     ],
     ["unknown", "cannot reach a tracker", ["passed", first], ["failed", first, request("http://ads.test/a", "503")]]
   ])("says %s of a test that %s", async (label, _, ...runs) => {
