@@ -19,6 +19,8 @@ export interface LaunchSetting {
   readonly headless?: boolean | undefined
   /** A URL. All of a browser's traffic goes through it, that to loopback included. */
   readonly proxy?: string | undefined
+  /** Asks for Chromium's sandbox. Where this user or machine cannot have one, it starts without, and this is called. */
+  readonly onNoSandbox?: (() => void) | undefined
 }
 
 export interface Launched {
@@ -91,13 +93,18 @@ const harmlessEnv = () =>
 /** Loads Playwright and launches a browser, which leaves this process's signals alone and does not outlive it. */
 export const launchBrowser = async (
   name: BrowserName,
-  { headless = true, proxy }: LaunchSetting
+  { headless = true, proxy, onNoSandbox }: LaunchSetting
 ): Promise<Launched> => {
   const type = loadPlaywright()[name]
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false }
   const options = { headless, env: harmlessEnv(), ...signals, ...(proxy && proxyOptions(proxy, name)) }
   try {
-    if (name === "chromium") return await launchChromium(type, options)
+    if (name === "chromium")
+      return await launchChromium(type, { ...options, chromiumSandbox: onNoSandbox !== undefined }).catch((cause) => {
+        if (!onNoSandbox || !/sandbox|new namespace/i.test(`${cause}`)) throw cause
+        onNoSandbox()
+        return launchChromium(type, options)
+      })
     const browser = await type.launch(options)
     return { browser, tap: undefined, close: () => within(closeTimeoutMs, browser.close()) }
   } catch (cause) {

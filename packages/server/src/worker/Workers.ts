@@ -18,6 +18,9 @@ import type { Services } from "../Services.ts"
 import { Settings } from "../settings/Settings.ts"
 import { guardedPerformer } from "./guardedPerformer.ts"
 
+const noSandbox =
+  "Chromium runs without its sandbox here. To give it one, run the server as a user other than root, on a machine that allows user namespaces: see docs/security.md."
+
 const logEnding = ({ lease: { runId, workspaceId }, ...ending }: Ending) =>
   Effect.annotateLogs(Effect.logInfo(`run ${ending.outcome}`), {
     runId,
@@ -33,8 +36,11 @@ export const Workers = Layer.scopedDiscard(
     const runtime = yield* Effect.runtime<Services>()
     const guard = Effect.provide(persist(asRefusals(currentGuard)), runtime)
 
+    const warnOnce = yield* Effect.once(Effect.logWarning(noSandbox))
+    const onNoSandbox = () => Runtime.runSync(runtime, warnOnce)
+
     // A redactor that knew this process's variables would tell a test when it had guessed one.
-    const options = { workers, redactor: new Secrets([]) }
+    const options = { workers, redactor: new Secrets([]), onNoSandbox }
     // Each workspace has browsers of its own, which close when it has been quiet for a while.
     const performers = yield* RcMap.make({
       lookup: (_: { readonly workspaceId: string; readonly isGuarded: boolean }) =>

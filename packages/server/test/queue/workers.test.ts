@@ -43,6 +43,7 @@ describe("the server's workers", () => {
     expect(artifacts.map(({ kind }) => kind)).toEqual(expect.arrayContaining(["video", "trace", "screenshot"]))
     for (const { path } of artifacts)
       expect((await fetch(path, { headers: { authorization: `Bearer ${token}` } })).status).toBe(200)
+    if (process.getuid?.() === 0) expect(server.logs.filter((it) => it.includes("without its sandbox"))).toHaveLength(1)
     expect(JSON.stringify([run, server.logs])).not.toMatch(/open-sesame|s3ss10n/)
   })
 
