@@ -2,6 +2,7 @@ import { VeraError } from "@vera/core"
 import type { Config } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import { type ApiClient, allPages, makeApiClient } from "../api/client.ts"
 import { Id } from "../api/fields.ts"
@@ -40,6 +41,7 @@ export const chooseProject = (
 }
 
 const longestCountMs = 500
+const restartMs = 10_000
 
 /** Counts a command while it runs. The scope waits only a moment for that, and never fails for it. */
 export const countCommand = <E>(client: Effect.Effect<ApiClient, E>, command: string | undefined) =>
@@ -61,6 +63,7 @@ export class Team {
   private known: Link | undefined
   private isCounted = false
   private isAway = false
+  private hasAnswered = false
   private readonly untold = new Map<string, Set<string>>()
 
   constructor(
@@ -95,7 +98,8 @@ export class Team {
 
   /**
    * Work that no verdict depends on. If it fails, a warning gives the `loss`, such as "the history was not uploaded".
-   * A server that was silent once gets little time after that.
+   * It must be safe to repeat, as it is while a server that was there restarts. One that stayed away gets little time
+   * after that.
    */
   attempt<A>(
     loss: string,
@@ -106,11 +110,16 @@ export class Team {
       const duration = this.isAway ? Math.min(timeoutMs, 5000) : timeoutMs
       const message = `The server did not answer within ${duration / 1000} s.`
       return Effect.flatMap(this.link, work).pipe(
+        Effect.retry({
+          while: ({ code }) => code === "server_unreachable" && this.hasAnswered && !this.isAway,
+          schedule: Schedule.upTo(Schedule.spaced("250 millis"), Math.min(restartMs, duration / 2))
+        }),
         Effect.interruptible,
         Effect.timeoutFail({ duration, onTimeout: () => new VeraError({ code: "server_unreachable", message }) }),
         Effect.match({
           onSuccess: (value) => {
             this.isAway = false
+            this.hasAnswered = true
             return value
           },
           onFailure: ({ code, message }) => {

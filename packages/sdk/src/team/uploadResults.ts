@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import type { TestResult } from "@vera/core"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -59,11 +60,13 @@ export const uploadResults = <Result extends TestResult>(
         result: toRunResult(it, results.length <= mostDetailed),
         isQuarantined: it.quarantine !== undefined
       }))
+      const idempotencyKey = randomUUID()
       const stored = yield* team.attempt("the history was not uploaded", 60_000, ({ client, projectId }) =>
         ask(
           client.suiteRuns.upload({
             ...upload,
             projectId,
+            idempotencyKey,
             results: sent,
             name: asLine(upload.name, 160),
             environment: Schema.is(Name)(upload.environment) ? upload.environment : undefined,
