@@ -22,6 +22,7 @@ execSync("npm run --silent build", { cwd: shop, stdio: "ignore" })
 
 /** The runs that need nothing from outside the repository. */
 const own = {
+  api: [[], ["--database", "postgres"]],
   chaos: [[]],
   dashboard: [[]],
   dispatch: [[]],

@@ -9,7 +9,7 @@ import * as Effect from "effect/Effect"
 import PgBoss from "pg-boss"
 import { startPostgres } from "../scripts/startPostgres.mjs"
 import { median } from "./lib/statistics.mjs"
-import { passed, scratchFolder, spawnServer, vaultKey } from "./queue/lab.mjs"
+import { passed, scratchFolder, spawnServer, timed, vaultKey } from "./queue/lab.mjs"
 
 const { values } = parseArgs({
   options: { runs: { type: "string", default: "1000" }, rounds: { type: "string", default: "3" } }
@@ -18,12 +18,6 @@ const [total, rounds, executors] = [Number(values.runs), Number(values.rounds), 
 const definition = { name: "A test", steps: [{ action: "goto", url: "/" }] }
 const addEnvironment = ({ api, projectId }, runTarget) =>
   api.environments.create({ projectId, name: runTarget, runTarget, settings: { baseUrl: "http://app.test" } })
-
-const timed = async (action) => {
-  const startedAt = performance.now()
-  await action()
-  return performance.now() - startedAt
-}
 
 const timeToStart = async (name, databaseUrl) => {
   const server = await spawnServer(databaseUrl, { VERA_WORKERS: "0" })

@@ -1,7 +1,5 @@
-import { encodeMap, packMap } from "@vera/impact"
-
-const range = (length) => Array.from({ length }, (_, at) => at)
-const pathOf = (file) => `src/area${file % 20}/part${file % 7}/file${file}.ts`
+import { encodeMap } from "@vera/impact"
+import { madeUpMap, pathOf, range } from "./madeUpMap.mjs"
 
 /**
  * All that a project of `tests` tests holds besides its runs, in proportion: saved tests, footprints, source files,
@@ -82,32 +80,11 @@ export const fillProject = async ({ api, workspaceId, projectId }, query, tests,
   )
 
   const functions = range(12).map((at) => ({ name: `function${at}`, line: at + 1 }))
-  const ranIn = (test, at) => [
-    pathOf((at < 10 ? at : test * 3 + at * 37) % Math.ceil(files * 0.9)),
-    [`function${at % 11}`, `function${test % 9}`]
-  ]
-  const tree = { commit, dirty: {} }
-  const footprints = range(tests).map((test) => ({
-    ...{
-      test: `steps:${test}`,
-      suite: "",
-      project: "",
-      revision: "",
-      status: "passed",
-      durationMs: 900,
-      recordedAtMs: 1,
-      tree
-    },
-    channels: {
-      browser: new Map(range(60).map((at) => ranIn(test, at))),
-      requests: new Map([`/page-${test % pages}`, `/api/thing-${test % 90}`].map((path) => [path, ["GET"]]))
-    }
-  }))
-  await api.maps.merge({ projectId, content: new Blob([encodeMap(packMap(footprints))]) })
+  await api.maps.merge({ projectId, content: new Blob([encodeMap(madeUpMap(tests, commit))]) })
   const inventory = { version: 1, files: range(files).map((file) => ({ path: pathOf(file), functions })), rules: [] }
   await api.coverage.putInventory({ projectId, commit, inventory })
   const facts = {
-    tests: footprints.map(({ test }) => ({ id: test, variants: ["steps"] })),
+    tests: range(tests).map((test) => ({ id: `steps:${test}`, variants: ["steps"] })),
     outcomes: [],
     impact: { base: { ref: "v1", commit }, changes: [], rules: [] },
     limits: {}

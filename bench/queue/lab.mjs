@@ -17,6 +17,12 @@ export const scratchFolder = () => {
   return folder
 }
 
+export const timed = async (action) => {
+  const startedAt = performance.now()
+  await action()
+  return performance.now() - startedAt
+}
+
 const children = new Set()
 process.on("exit", () => {
   for (const child of children) child.kill("SIGKILL")
@@ -30,15 +36,17 @@ export const nodeProcess = (args, env) => {
     child = spawn(process.execPath, args, { env: { ...process.env, ...env }, stdio: ["ignore", "ignore", "inherit"] })
     children.add(child)
   }
+  const end = async (signal) => {
+    if (child.exitCode === null && child.kill(signal)) await once(child, "exit")
+    children.delete(child)
+  }
   start()
   return {
     start,
     signal: (name) => child.kill(name),
     hasDied: () => child.exitCode !== null,
-    async kill() {
-      if (child.exitCode === null && child.kill("SIGKILL")) await once(child, "exit")
-      children.delete(child)
-    }
+    kill: () => end("SIGKILL"),
+    stop: () => end("SIGTERM")
   }
 }
 
@@ -56,11 +64,18 @@ export const spawnServer = async (databaseUrl = "", settings = {}) => {
   const port = await freePort()
   const url = `http://127.0.0.1:${port}`
   const server = nodeProcess([serverBin, "--port", `${port}`], { ...env, ...settings })
-  while (!(await fetch(`${url}/readyz`).catch(() => {}))?.ok) {
-    if (server.hasDied()) throw new Error("The server did not start.")
-    await sleep(50)
+  const ready = async () => {
+    while (!(await fetch(`${url}/readyz`).catch(() => {}))?.ok) {
+      if (server.hasDied()) throw new Error("The server did not start.")
+      await sleep(20)
+    }
   }
-  return { ...made, ...server, url, env, api: createApiClient({ url, token: made.token }) }
+  await ready()
+  const restart = () => {
+    server.start()
+    return ready()
+  }
+  return { ...made, ...server, restart, url, env, api: createApiClient({ url, token: made.token }) }
 }
 
 export const passed = { kind: "steps", name: "A test", status: "passed", durationMs: 1, attempts: [], values: {} }

@@ -1,5 +1,5 @@
 // The entry of the thread that mergeLayer starts.
-import { parentPort, workerData } from "node:worker_threads"
+import { parentPort } from "node:worker_threads"
 import { VeraError } from "@vera/core"
 import { decodeMap, encodeMap, mergeMaps } from "@vera/impact/maps"
 import * as Effect from "effect/Effect"
@@ -29,7 +29,9 @@ const merge = Effect.fnUntraced(function* ({ stored, upload }: MergeTask) {
   }
 })
 
-const answer: MergeAnswer = await Effect.runPromise(
-  Effect.catchAll(merge(workerData), ({ code, message }) => Effect.succeed({ code, message }))
-)
-parentPort?.postMessage(answer)
+parentPort?.on("message", async (task: MergeTask) => {
+  const answer: MergeAnswer = await Effect.runPromise(
+    Effect.catchAll(merge(task), ({ code, message }) => Effect.succeed({ code, message }))
+  )
+  parentPort?.postMessage(answer)
+})
