@@ -13,7 +13,9 @@ import { notify } from "../src/database/Database.ts"
 import { Database, Sql } from "../src/index.ts"
 import { decodeSettings, Settings } from "../src/settings/Settings.ts"
 import { databaseOf } from "../src/VeraServer.ts"
+import { loadCipher } from "../src/vault/loadCipher.ts"
 import { openVault } from "../src/vault/openVault.ts"
+import { rotateKey } from "../src/vault/rotateKey.ts"
 import { hasPostgres, startPostgres } from "./postgres.ts"
 import { browserAt, databases, newDatabaseUrl, newDataDir, outcomeOf, startTestServer, vaultKey } from "./testServer.ts"
 
@@ -91,12 +93,11 @@ describe.each(databases)("on %s", (kind) => {
       return yield* Effect.repeat(Queue.take(queue), { until: (it) => it !== "" })
     })
     expect(await server.run(Effect.scoped(heard))).toBe("done")
-    await server.close()
 
-    await expect(start({ ...options, vaultKey: "x".repeat(32) })).rejects.toThrow("another vault key")
-    const again = await start(options)
-    await again.query("insert into migrations values ('from the future')")
-    await again.close()
+    const withOtherKey = Effect.updateService(loadCipher, Settings, (it) => ({ ...it, vaultKey: "x".repeat(32) }))
+    await expect(server.run(withOtherKey)).rejects.toThrow("another vault key")
+    await server.query("insert into migrations values ('from the future')")
+    await server.close()
     await expect(start(options)).rejects.toMatchObject({
       code: "store_too_new",
       message: expect.stringContaining("Upgrade")
@@ -126,6 +127,8 @@ it.runIf(hasPostgres)(
     const [one, two, worker] = await Promise.all(["api", "api", "worker"].map((mode) => start({ ...options, mode })))
     const { token, api } = await one.workspace()
     expect(await outcomeOf(worker.clientOf(token).projects.list())).toBe("route_not_found")
+
+    await expect(one.run(rotateKey("n".repeat(32)))).rejects.toThrow("Stop them all first")
 
     const guess = ({ url }, email) => outcomeOf(browserAt(url).api.account.signIn({ email, password: "a guess" }))
     const guesses = await Promise.all(Array.from({ length: 14 }, (_, at) => guess(at % 2 ? one : two, "a@example.com")))

@@ -4,6 +4,7 @@ import { ApiError, ErrorBody, refuse } from "./ApiError.ts"
 import { Content } from "./Content.ts"
 import { invalidInput } from "./invalidInput.ts"
 import { apiPrefix, type InputOf, type OutputOf, placesOf, type Route } from "./Route.ts"
+import { reasonOf } from "./reasonOf.ts"
 
 export const csrfHeader = "x-vera-csrf"
 
@@ -54,9 +55,6 @@ const send = (connection: Connection, route: Route, input: Record<string, unknow
   const request = { method: route.method, headers, body, signal, duplex: "half", redirect: "manual" } as const
   return (connection.fetch ?? fetch)(urlOf(connection, route, input), request)
 }
-
-const reasonOf = (cause: unknown): string =>
-  cause instanceof Error ? (cause.cause ? reasonOf(cause.cause) : cause.message || cause.name) : `${cause}`
 
 const decodeJson = Schema.decode(Schema.parseJson())
 

@@ -3,6 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { ApiError } from "../api/ApiError.ts"
+import { longestUploadMs } from "../api/groups/runs.ts"
 import { errorResult, type Lease, type Progress, type WorkResult } from "../api/runs/Work.ts"
 import { keepLease } from "./keepLease.ts"
 import type { Leases } from "./Leases.ts"
@@ -30,7 +31,6 @@ interface Executor {
   readonly takesNext: () => boolean
 }
 
-const uploadMs = 10 * 60_000
 const goodbyeMs = 5000
 
 const isRefusedInput = ({ code }: ApiError) => code === "body_too_large" || code === "invalid_request"
@@ -50,7 +50,9 @@ export const executeLease = (
     Effect.forEach(
       attempts.flatMap(({ artifacts }, attempt) => artifacts.map((it) => leases.upload(lease, attempt, it))),
       (upload) =>
-        Effect.catchAll(persist(within(upload, uploadMs), lease.ttlMs), ({ message }) => Effect.logWarning(message)),
+        Effect.catchAll(persist(within(upload, longestUploadMs), lease.ttlMs), ({ message }) =>
+          Effect.logWarning(message)
+        ),
       { concurrency: 4, discard: true }
     )
 

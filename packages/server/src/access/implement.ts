@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema"
 import type { YieldWrap } from "effect/Utils"
 import { auditCall } from "../audit/writeAudit.ts"
 import { Sql } from "../database/Database.ts"
-import { refusalOf } from "../database/refusalOf.ts"
+import { diskFull, refusalOf } from "../database/refusalOf.ts"
 import type { Services } from "../Services.ts"
 import { type CallerOf, denial } from "./Principal.ts"
 
@@ -34,7 +34,9 @@ const refusalFor = (error: Failure): Effect.Effect<never, ApiError> => {
   if (Schema.is(ApiErrorCode)(error.code)) return refuse(error.code, error.message)
   if (error.code !== "store_unavailable") return refuse("invalid_request", error.message)
   // Its message names the server's own paths and hosts.
-  const refusal = refuse("unavailable", "The server cannot reach its storage. Try again shortly.")
+  const refusal = /^(ENOSPC|EDQUOT)$/.test(Object(error.cause).code)
+    ? diskFull()
+    : refuse("unavailable", "The server cannot reach its storage. Try again shortly.")
   return Effect.zipRight(Effect.logError(error.message), refusal)
 }
 

@@ -10,14 +10,17 @@ const sealedRows = table("model_keys", Schema.Struct({ ...ModelSettings.fields, 
 })
 
 /** A key opens only for the address that it was given for. */
-const placeOf = ({ workspaceId }: InWorkspace, { provider, baseUrl }: Pick<ModelSettings, "provider" | "baseUrl">) =>
-  `model/${workspaceId}/${provider}/${baseUrl ?? ""}`
+export const placeOfModelKey = ({
+  workspaceId,
+  provider,
+  baseUrl
+}: InWorkspace & Pick<ModelSettings, "provider" | "baseUrl">) => `model/${workspaceId}/${provider}/${baseUrl ?? ""}`
 
 export const saveModelKey = (scope: InWorkspace, settings: Omit<ModelSettings, "updatedAt">, key: string) =>
   Effect.flatMap(Cipher, ({ seal }) =>
     modelRows(scope).put(
       { workspaceId: scope.workspaceId },
-      { ...settings, sealed: seal(placeOf(scope, settings), key), updatedAt: new Date() }
+      { ...settings, sealed: seal(placeOfModelKey({ ...scope, ...settings }), key), updatedAt: new Date() }
     )
   )
 
@@ -32,5 +35,5 @@ export const keyRequired = (instead = "") =>
 
 export const openModelKey = Effect.fnUntraced(function* (scope: InWorkspace) {
   const { sealed, ...settings } = (yield* sealedRows(scope).find()) ?? (yield* keyRequired())
-  return { ...settings, key: (yield* Cipher).open(placeOf(scope, settings), sealed) }
+  return { ...settings, key: (yield* Cipher).open(placeOfModelKey({ ...scope, ...settings }), sealed) }
 })

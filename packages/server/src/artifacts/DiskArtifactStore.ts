@@ -5,7 +5,7 @@ import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
-import { cannotUse } from "../database/lockFolder.ts"
+import { cannotUse } from "../database/disk.ts"
 import { ArtifactStore, checkedKey } from "./ArtifactStore.ts"
 import { exactBytes } from "./exactBytes.ts"
 

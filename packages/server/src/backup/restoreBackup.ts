@@ -2,11 +2,12 @@ import { createReadStream } from "node:fs"
 import { pipeline } from "node:stream"
 import { createGunzip } from "node:zlib"
 import { usageError } from "@vera/core"
+import { reasonOf } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { atomically, reasonOf, Sql } from "../database/Database.ts"
+import { atomically, Sql } from "../database/Database.ts"
 import { migrate, refuseNewer, tooNew } from "../database/migrate.ts"
-import { cipherMatching } from "../vault/loadCipher.ts"
+import { keyMatching } from "../vault/loadCipher.ts"
 import { Batch, backupVersion, End, Header, type TableLayout, tableLayouts } from "./backupFile.ts"
 
 async function* valuesIn(file: string): AsyncGenerator<unknown> {
@@ -49,7 +50,7 @@ export const restoreBackup = (file: string) =>
       return yield* tooNew(file, `format ${header.version}`)
     if (!Schema.is(Header)(header)) return yield* damaged("it has no header")
     yield* refuseNewer(file, header.migrations)
-    yield* cipherMatching(file, header.vaultKeyFingerprint)
+    yield* keyMatching(file, header.vaultKeyFingerprint)
     yield* migrate(header.migrations)
     const inUse = yield* sql`
       select from workspaces union all select from users

@@ -5,8 +5,10 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schedule from "effect/Schedule"
 import { restoreBackup } from "../backup/restoreBackup.ts"
+import { migrate } from "../database/migrate.ts"
 import { decodeSettings, misconfigured, Settings } from "../settings/Settings.ts"
 import { databaseOf, Prepared } from "../VeraServer.ts"
+import { rotateKey } from "../vault/rotateKey.ts"
 import { handOver } from "./control.ts"
 import { runCommand, settingsWith } from "./runCommand.ts"
 import { runTask, type Task } from "./tasks.ts"
@@ -17,6 +19,11 @@ interface Flags {
 }
 
 const isInUse = (error: unknown): error is VeraError => error instanceof VeraError && error.code === "data_dir_in_use"
+
+const hasDatabase = ({ databaseUrl, dataDir }: Settings["Type"]) => databaseUrl || existsSync(join(dataDir, "database"))
+
+const noDatabase = ({ dataDir }: Settings["Type"]) =>
+  misconfigured(`There is no database in ${dataDir}. Give the server's --data-dir or DATABASE_URL.`)
 
 const command = (
   { json = false, dataDir }: Flags,
@@ -34,9 +41,8 @@ const command = (
 
 export const administer = (task: Task, flags: Flags) =>
   command(flags, (settings) => {
-    const { databaseUrl, dataDir } = settings
-    if (task.task !== "bootstrap" && !databaseUrl && !existsSync(join(dataDir, "database")))
-      return misconfigured(`There is no database in ${dataDir}. Give the server's --data-dir or DATABASE_URL.`)
+    const { dataDir } = settings
+    if (task.task !== "bootstrap" && !hasDatabase(settings)) return noDatabase(settings)
     // A backup changes nothing, so that one taken with a new version before an upgrade still fits the old.
     const prepared = task.task === "bootstrap" ? Prepared : Layer.empty
     return runTask(task).pipe(
@@ -46,6 +52,16 @@ export const administer = (task: Task, flags: Flags) =>
       Effect.retry({ while: isInUse, schedule: Schedule.upTo(Schedule.spaced("250 millis"), "30 seconds") })
     )
   })
+
+export const rotate = (flags: Flags) =>
+  command(flags, (settings) =>
+    hasDatabase(settings)
+      ? Effect.provide(
+          Effect.zipRight(migrate(), rotateKey(process.env.VERA_NEW_VAULT_KEY?.trim() || undefined)),
+          databaseOf(settings)
+        )
+      : noDatabase(settings)
+  )
 
 export const restore = (file: string, flags: Flags) =>
   command(flags, (settings) =>

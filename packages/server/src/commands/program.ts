@@ -56,5 +56,13 @@ Other settings are environment variables, such as DATABASE_URL and VERA_PUBLIC_U
     .option("--json", "print one JSON document on stdout")
     .action(async (email, flags) => (await operator()).administer({ task: "reset-password", email }, flags))
 
+  command(
+    "rotate-key",
+    "encrypt every secret under a new vault key, or under VERA_NEW_VAULT_KEY. Stop the server first"
+  )
+    .option("--json", "print one JSON document on stdout")
+    .addHelpText("after", "\nExample:\n  vera-server rotate-key --data-dir ./data")
+    .action(async (flags) => (await operator()).rotate(flags))
+
   return program
 }

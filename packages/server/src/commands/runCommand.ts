@@ -1,8 +1,7 @@
 import { VeraError } from "@vera/core"
-import { ApiError } from "@vera/sdk/api"
+import { ApiError, reasonOf } from "@vera/sdk/api"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import { reasonOf } from "../database/Database.ts"
 import { type SettingsInput, settingsFrom } from "../settings/Settings.ts"
 
 /** Flags come before environment variables. */

@@ -2,6 +2,7 @@ import { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
 import { unsafeFragment } from "@effect/sql/Statement"
 import { VeraError } from "@vera/core"
+import { reasonOf } from "@vera/sdk/api"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
@@ -27,6 +28,8 @@ export class Database extends Context.Tag("vera/server/Database")<
      * connection an empty one stands for all that were missed, and a slow reader loses the oldest.
      */
     readonly listen: (topic: string) => Effect.Effect<Queue.Dequeue<string>, never, Scope.Scope>
+    /** No other process of the server is connected. */
+    readonly isAlone: Effect.Effect<boolean, SqlError>
   }
 >() {}
 
@@ -80,11 +83,6 @@ const [int8, timestamptz] = [20, 1184]
 export const parsers: Record<number, (text: string) => unknown> = {
   [int8]: Number,
   [timestamptz]: (text) => (/^\d{4}-/.test(text) ? new Date(text).toISOString() : text)
-}
-
-export const reasonOf = (cause: unknown): string => {
-  if (cause instanceof AggregateError) return reasonOf(cause.errors[0])
-  return cause instanceof Error ? (cause.cause ? reasonOf(cause.cause) : cause.message) : `${cause}`
 }
 
 export const storeUnavailable = (what: string, advice: string) => (cause: unknown) =>

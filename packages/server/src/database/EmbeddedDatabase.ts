@@ -12,7 +12,8 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import { repeatEvery } from "../operation/repeatEvery.ts"
 import { channel, Database, makeTopics, naming, Sql } from "./Database.ts"
-import { cannotUse, lockFolder } from "./lockFolder.ts"
+import { cannotUse } from "./disk.ts"
+import { lockFolder } from "./lockFolder.ts"
 
 /** Answers as node-postgres does: text without parameters may hold several statements, and then gives a list. */
 const connectionTo = (database: PGlite): Connection => {
@@ -78,6 +79,8 @@ export const EmbeddedDatabase = (dataDir: string) =>
       const topics = makeTopics()
       yield* Effect.promise(() => database.listen(channel, topics.deliver))
       yield* Effect.provideService(repeatEvery("1 minute", "database upkeep", maintain), Sql, sql)
-      return Context.make(Sql, sql).pipe(Context.add(Database, { kind: "embedded", listen: topics.listen }))
+      return Context.make(Sql, sql).pipe(
+        Context.add(Database, { kind: "embedded", listen: topics.listen, isAlone: Effect.succeed(true) })
+      )
     })
   ).pipe(Layer.provide(Reactivity.layer))

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto"
+import { hash, randomUUID } from "node:crypto"
 import * as Reactivity from "@effect/experimental/Reactivity"
 import * as PgClient from "@effect/sql-pg/PgClient"
 import * as Context from "effect/Context"
@@ -42,6 +42,7 @@ export const PostgresDatabase = (url: string, maxConnections = 10) =>
 
       // PgClient's own listener neither reconnects nor says that its connection was lost.
       const topics = makeTopics()
+      const own = `vera-server ${randomUUID()}`
       const listenUntilLost = Effect.async<void>((resume) => {
         const client = new pg.Client(connection)
         const end = Effect.sync(() => void client.end().catch(() => {}))
@@ -50,12 +51,17 @@ export const PostgresDatabase = (url: string, maxConnections = 10) =>
         client.on("notification", ({ payload }) => topics.deliver(payload ?? ""))
         client
           .connect()
-          .then(() => client.query(`listen ${channel}`))
+          .then(() => client.query(`set application_name = '${own}'; listen ${channel}`))
           .then(topics.wakeAll, lose)
         return end
       })
       yield* Effect.forkScoped(Effect.repeat(listenUntilLost, Schedule.spaced("500 millis")))
 
-      return Context.make(Sql, sql).pipe(Context.add(Database, { kind: "postgres", listen: topics.listen }))
+      const isAlone = Effect.map(
+        sql`select from pg_stat_activity
+          where datname = current_database() and application_name like 'vera-server %' and application_name <> ${own}`,
+        (others) => others.length === 0
+      )
+      return Context.make(Sql, sql).pipe(Context.add(Database, { kind: "postgres", listen: topics.listen, isAlone }))
     })
   ).pipe(Layer.provide(Reactivity.layer))

@@ -3,10 +3,7 @@ import { join } from "node:path"
 import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { tryLock } from "fs-native-extensions"
-import { storeUnavailable } from "./Database.ts"
-
-export const cannotUse = (folder: string) =>
-  storeUnavailable(`Cannot use ${folder}`, "Check its permissions and the free space.")
+import { cannotUse } from "./disk.ts"
 
 /** The lock is the operating system's, so it ends with the process, however that ends. */
 export const lockFolder = (folder: string) =>

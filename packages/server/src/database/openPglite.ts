@@ -1,23 +1,13 @@
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from "node:fs"
+import { existsSync, fsyncSync, readdirSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { PGlite } from "@electric-sql/pglite"
 import { parsers } from "./Database.ts"
+import { flushIfAble } from "./disk.ts"
 
 interface NodeFiles {
   readonly stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number }
   realPath(node: unknown): string
 }
-
-const flush = (path: string) => {
-  const file = openSync(path, "r")
-  try {
-    fsyncSync(file)
-  } finally {
-    closeSync(file)
-  }
-}
-// Windows flushes neither a folder nor a file that is open for reading.
-const flushIfAble = process.platform === "win32" ? () => {} : flush
 
 /** Made under another name, so that a start that is cut short leaves no half of a database. */
 const initialise = async (folder: string) => {

@@ -2,13 +2,12 @@ import { once } from "node:events"
 import { createServer, type RequestListener } from "node:http"
 import type { AddressInfo } from "node:net"
 import type { Duplex } from "node:stream"
-import { refuse } from "@vera/sdk/api"
+import { longestUploadMs, reasonOf, refuse } from "@vera/sdk/api"
 import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { reasonOf } from "../database/Database.ts"
 import { misconfigured, Settings } from "../settings/Settings.ts"
 
 /** The server's socket. */
@@ -45,7 +44,7 @@ export const NodeListener = Layer.scoped(
     const stopping = yield* Deferred.make<void>()
     const handler = yield* Deferred.make<RequestListener>()
     // Longer than the idle time of common load balancers, which would otherwise reuse a connection as it closes.
-    const server = createServer({ keepAliveTimeout: 75_000 })
+    const server = createServer({ keepAliveTimeout: 75_000, requestTimeout: longestUploadMs })
     // A request that comes while the rest is starting waits for it.
     const hold: RequestListener = (request, response) =>
       Effect.runFork(Effect.map(handler, (handle) => handle(request, response)))

@@ -18,7 +18,7 @@ const ChannelSecrets = Schema.Struct({
 })
 export type ChannelSecrets = typeof ChannelSecrets.Type
 
-const placeOf = (channelId: string) => `channel/${channelId}`
+export const placeOfChannel = (channelId: string) => `channel/${channelId}`
 
 /** The columns that hold a channel's secrets, and what may be shown of them. */
 export const sealChannel = (channelId: string, secrets: ChannelSecrets) =>
@@ -27,13 +27,13 @@ export const sealChannel = (channelId: string, secrets: ChannelSecrets) =>
     return {
       kind: destination.kind,
       hint: destination.kind === "email" ? destination.to.join(", ") : new URL(destination.url).host,
-      sealed: seal(placeOf(channelId), JSON.stringify(secrets))
+      sealed: seal(placeOfChannel(channelId), JSON.stringify(secrets))
     }
   })
 
 export const openChannel = (scope: InWorkspace, channelId: string) =>
   Effect.zipWith(sealedRows(scope).get(channelId), Cipher, ({ sealed }, { open }) => {
-    const secrets: unknown = JSON.parse(open(placeOf(channelId), sealed))
+    const secrets: unknown = JSON.parse(open(placeOfChannel(channelId), sealed))
     // A decoding error would quote the secrets.
     if (Schema.is(ChannelSecrets)(secrets)) return secrets
     throw new Error("A channel was saved by a newer Vera. Upgrade vera-server.")

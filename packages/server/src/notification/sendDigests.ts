@@ -1,3 +1,4 @@
+import { count } from "@vera/core/plain"
 import type { NotificationRule, ProjectDigest } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -45,7 +46,7 @@ const sectionOf = (project: ProjectDigest) => ({
 const draftOf = (projects: ReadonlyArray<ProjectDigest>): Draft => {
   const counted = (key: "changes" | "repairs", noun: string) => {
     const total = projects.reduce((sum, project) => sum + project[key].total, 0)
-    return total === 0 ? [] : [`${total} ${noun}${total === 1 ? "" : "s"}`]
+    return total === 0 ? [] : [count(total, noun)]
   }
   return {
     type: "digest",

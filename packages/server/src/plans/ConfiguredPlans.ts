@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises"
-import { invalidInput, Plan } from "@vera/sdk/api"
+import { invalidInput, Plan, reasonOf } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { reasonOf } from "../database/Database.ts"
 import { misconfigured } from "../settings/Settings.ts"
 import { Entitlements } from "./Entitlements.ts"
 

@@ -13,7 +13,7 @@ const sealedRows = {
   secret: table("secrets", Sealed, { noun: "secret" }),
   role: table("roles", Sealed, { noun: "role" })
 }
-const placeOf = (kind: keyof typeof sealedRows, environmentId: string, name: string) =>
+export const placeInVault = (kind: keyof typeof sealedRows, environmentId: string, name: string) =>
   `${kind}/${environmentId}/${name}`
 
 export const RoleJson = Schema.parseJson(Role)
@@ -22,7 +22,7 @@ export const saveSecret = (scope: InWorkspace, environmentId: string, name: stri
   Effect.flatMap(Cipher, ({ seal }) =>
     secretRows(scope).put(
       { environmentId, name },
-      { sealed: seal(placeOf("secret", environmentId, name), value), updatedAt: new Date() }
+      { sealed: seal(placeInVault("secret", environmentId, name), value), updatedAt: new Date() }
     )
   )
 
@@ -31,7 +31,7 @@ export const saveRole = (scope: InWorkspace, environmentId: string, role: Role) 
     roleRows(scope).put(
       { environmentId, name: role.name },
       {
-        sealed: seal(placeOf("role", environmentId, role.name), Schema.encodeSync(RoleJson)(role)),
+        sealed: seal(placeInVault("role", environmentId, role.name), Schema.encodeSync(RoleJson)(role)),
         canLogIn: role.login !== undefined,
         capturedAt: new Date(role.capturedAtMs),
         updatedAt: new Date()
@@ -46,5 +46,5 @@ export const unseal = Effect.fnUntraced(function* (
   name: string
 ) {
   const row = yield* sealedRows[kind](scope).find({ environmentId, name })
-  return row && (yield* Cipher).open(placeOf(kind, environmentId, name), row.sealed)
+  return row && (yield* Cipher).open(placeInVault(kind, environmentId, name), row.sealed)
 })

@@ -2,9 +2,9 @@
 // want of input, give the route an `example`, name its id fields after their nouns, or add an arrangement in furnish.ts.
 import { allRoutes, isAtLeast, placesOf } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, onTestFinished } from "vitest"
 import { systemPrincipal, useCases } from "../../src/index.ts"
-import { databases, outcomeOf, useServer } from "../testServer.ts"
+import { databases, outcomeOf, startTestServer, useServer } from "../testServer.ts"
 import { furnish, inWorkspace, send } from "./furnish.ts"
 import { idsIn, leavesOf, sampleInput, withLeaf } from "./sampleInput.ts"
 
@@ -14,6 +14,14 @@ const namesOf = (isWanted) =>
     .filter(isWanted)
     .map(({ name }) => name)
     .sort()
+
+/** Of deletions, the latest noun goes first, so that each finds its target. */
+const deletionsLast = (routes, ids) => {
+  const age = (route) => Math.max(-1, ...placesOf(route).inPath.map((key) => Object.keys(ids).indexOf(key)))
+  const deletions = routes.filter(({ method }) => method === "DELETE")
+  deletions.sort((a, b) => age(b) - age(a) || b.path.length - a.path.length)
+  return [...routes.filter((it) => !deletions.includes(it)), ...deletions]
+}
 
 /** Said again, apart from the server's own code. */
 const mayCall = (caller, { access, allowsAgents, needsSession }) => {
@@ -42,54 +50,46 @@ it("opens to strangers, viewers and agents only what is meant for them", () => {
   expect(namesOf(({ allowsAgents }) => allowsAgents)).toEqual(["suiteRuns.wait", "tokens.whoami", "usage.record"])
 })
 
-describe.each(databases)("on %s", { timeout: 600_000 }, (database) => {
-  const server = useServer(database, { leaseSeconds: 3600 })
+// These judge the routes' own code, which is the same on both databases, so they take the faster.
+describe("every route", { timeout: 600_000 }, () => {
+  const server = useServer(databases.at(-1), { leaseSeconds: 3600 })
 
-  // Rights are judged before any table is read, so one database is enough.
-  it.runIf(database === databases.at(-1))(
-    "lets nobody exceed their rights, over HTTP or by calling a use case",
-    async () => {
-      const workspace = await furnish(server)
-      const outsider = { workspace: workspace.ids.workspaceId, cookie: (await server.platformAdmin()).jar.cookie }
-      const callers = { ...workspace.callers, nobody: {}, outsider }
-      for (const caller of Object.values(callers)) await send(server, useCases.tokens.whoami.route, {}, caller)
-      const withoutTokens = (rows) => rows.filter((row) => !/,(workspace|agent),/.test(row))
-      const before = withoutTokens(await workspace.dump())
-      const faults = []
-      for (const route of allRoutes) {
-        const input = sampleInput(route, workspace.ids)
-        for (const [name, caller] of Object.entries(callers)) {
-          // Of what is allowed, reads are sent too: they must be served, and change nothing.
-          if (mayCall(name, route) && (route.method !== "GET" || name !== route.access)) continue
-          const { status, outcome } = await send(server, route, input, caller)
-          const isRefused = status === 401 || status === 403 || (name === "outsider" && outcome === "not_found")
-          if (isRefused === mayCall(name, route) || outcome === "route_not_found")
-            faults.push(`${route.name} as ${name}: ${outcome}`)
-        }
-        const [group, key] = route.name.split(".")
-        const viewer = {
-          ...systemPrincipal(workspace.ids.workspaceId, "viewer"),
-          role: "viewer",
-          tokenId: workspace.ids.tokenId
-        }
-        if (mayCall("viewer token", route)) continue
-        const outcome = await outcomeOf(server.run(Effect.asVoid(useCases[group][key](viewer, input))))
-        if (!/^(forbidden|session_required)$/.test(outcome)) faults.push(`${route.name} as a use case: ${outcome}`)
+  it("lets nobody exceed their rights, over HTTP or by calling a use case", async () => {
+    const workspace = await furnish(server)
+    const outsider = { workspace: workspace.ids.workspaceId, cookie: (await server.platformAdmin()).jar.cookie }
+    const callers = { ...workspace.callers, nobody: {}, outsider }
+    for (const caller of Object.values(callers)) await send(server, useCases.tokens.whoami.route, {}, caller)
+    const withoutTokens = (rows) => rows.filter((row) => !/,(workspace|agent),/.test(row))
+    const before = withoutTokens(await workspace.dump())
+    const faults = []
+    for (const route of allRoutes) {
+      const input = sampleInput(route, workspace.ids)
+      for (const [name, caller] of Object.entries(callers)) {
+        // Of what is allowed, reads are sent too: they must be served, and change nothing.
+        if (mayCall(name, route) && (route.method !== "GET" || name !== route.access)) continue
+        const { status, outcome } = await send(server, route, input, caller)
+        const isRefused = status === 401 || status === 403 || (name === "outsider" && outcome === "not_found")
+        if (isRefused === mayCall(name, route) || outcome === "route_not_found")
+          faults.push(`${route.name} as ${name}: ${outcome}`)
       }
-      expect(faults).toEqual([])
-      expect(withoutTokens(await workspace.dump())).toEqual(before)
+      const [group, key] = route.name.split(".")
+      const viewer = {
+        ...systemPrincipal(workspace.ids.workspaceId, "viewer"),
+        role: "viewer",
+        tokenId: workspace.ids.tokenId
+      }
+      if (mayCall("viewer token", route)) continue
+      const outcome = await outcomeOf(server.run(Effect.asVoid(useCases[group][key](viewer, input))))
+      if (!/^(forbidden|session_required)$/.test(outcome)) faults.push(`${route.name} as a use case: ${outcome}`)
     }
-  )
+    expect(faults).toEqual([])
+    expect(withoutTokens(await workspace.dump())).toEqual(before)
+  })
 
   it("lets no route read or change another workspace", async () => {
     const [victim, intruder] = [await furnish(server), await furnish(server)]
-    // Deletions come last, and of those the latest noun first, so that each finds its target.
-    const age = (route) => Math.max(-1, ...placesOf(route).inPath.map((key) => Object.keys(victim.ids).indexOf(key)))
-    const routes = allRoutes.filter(inWorkspace)
-    const deletions = routes.filter(({ method }) => method === "DELETE")
-    deletions.sort((a, b) => age(b) - age(a) || b.path.length - a.path.length)
     const faults = []
-    for (const route of [...routes.filter((it) => !deletions.includes(it)), ...deletions]) {
+    for (const route of deletionsLast(allRoutes.filter(inWorkspace), victim.ids)) {
       const [theirs, own] = [await victim.inputFor(route), await intruder.inputFor(route)]
       const fault = (text) => faults.push(`${route.name}: ${text}`)
       const { inQuery } = placesOf(route)
@@ -151,4 +151,18 @@ describe.each(databases)("on %s", { timeout: 600_000 }, (database) => {
     expect(faults).toEqual([])
     expect(sent).toBeGreaterThan(500)
   })
+})
+
+it("serves every route on the embedded database", async () => {
+  const server = await startTestServer("embedded", { leaseSeconds: 3600 })
+  onTestFinished(() => server.close())
+  const workspace = await furnish(server)
+  const admin = { cookie: (await server.platformAdmin()).jar.cookie }
+  const faults = []
+  for (const route of deletionsLast(allRoutes, workspace.ids)) {
+    const input = await workspace.inputFor(route)
+    const { status } = await send(server, route, input, inWorkspace(route) ? workspace.callerFor(route) : admin)
+    if (status >= 500) faults.push(route.name)
+  }
+  expect(faults).toEqual([])
 })

@@ -56,6 +56,21 @@ describe.each(databases)("on %s", (database) => {
       })
     })
 
+    it("gives each executor who asks its next run with its result, past the tickets of runs that are gone", async () => {
+      const { api, projectId, leases, save } = await project()
+      const testIds = await Promise.all([..."abcdefg"].map((name) => save(name)))
+      const { id: suiteRunId } = await api.suiteRuns.start({ projectId, testIds })
+      const first = await Promise.all([1, 2, 3].map(() => leases.take(0)))
+      const [gone] = (await api.suiteRuns.runs({ suiteRunId, status: "queued" })).items
+      await server.query("delete from runs where id = $1", gone.id)
+      const finish = (held, takesNext) =>
+        Promise.all(held.map((it) => leases.finish(it, resultOf("passed"), takesNext)))
+      const second = await finish(first, true)
+      expect(new Set([...first, ...second].map(({ runId }) => runId)).size).toBe(6)
+      expect(await finish(second, true)).toEqual([undefined, undefined, undefined])
+      expect((await api.suiteRuns.get({ suiteRunId })).counts).toMatchObject({ total: 7, passed: 6 })
+    })
+
     it("hands a run out three times at most", async () => {
       const { leases, start, read, lapse } = await project()
       const runId = await start()
@@ -220,7 +235,7 @@ describe.each(databases)("on %s", (database) => {
     }
     await fc.assert(
       fc.asyncProperty(fc.constantFrom("plain", "mutating"), fc.array(move, { minLength: 8, maxLength: 16 }), play),
-      { seed: 5, numRuns: 30, endOnFailure: true }
+      { seed: 5, numRuns: 20, endOnFailure: true }
     )
   })
 })

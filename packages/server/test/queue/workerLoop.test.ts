@@ -18,8 +18,9 @@ describe("the worker loop", () => {
   const passing = () => Effect.succeed(resultOf("passed"))
   const hanging = () => {
     const state = { hasBegun: false, wasStopped: false }
-    const perform = () => {
+    const perform = (_, { report }) => {
       state.hasBegun = true
+      state.report = report
       return Effect.onInterrupt(Effect.never, () => Effect.sync(() => Object.assign(state, { wasStopped: true })))
     }
     return { state, perform, begun: () => vi.waitFor(() => expect(state.hasBegun).toBe(true), 30_000) }
@@ -43,6 +44,15 @@ describe("the worker loop", () => {
     expect([await exit, endings.length, await project.leases.queued()]).toEqual(["timeout", 1, 1])
   })
 
+  it("takes no further run with a result once it has been told to stop", async () => {
+    const project = await newProject(server)
+    await Promise.all([project.start(), project.start()])
+    const stopping = Effect.unsafeMakeLatch()
+    const perform = () => Effect.zipRight(stopping.open, Effect.delay(passing(), 1))
+    const { exit, endings } = work(project, { perform, until: stopping.await })
+    expect([await exit, endings.length, await project.leases.queued()]).toEqual(["stopped", 1, 1])
+  })
+
   it("returns its run to the queue when it is interrupted", async () => {
     const [project, { perform, begun, state }] = [await newProject(server), hanging()]
     const runId = await project.start()
@@ -60,6 +70,7 @@ describe("the worker loop", () => {
     const { exit, endings } = work(project, { perform })
     await begun()
     await project.api.runs.cancel({ runId })
+    state.report({ steps: [] })
     await exit
     expect([state.wasStopped, endings[0].outcome]).toEqual([true, "lost"])
   })

@@ -1,5 +1,6 @@
 // Each fixture is the database of one release. scripts/storedFixtures.mjs makes them, and none is edited.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { randomUUID } from "node:crypto"
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { gunzipSync, gzipSync } from "node:zlib"
 import * as Effect from "effect/Effect"
@@ -8,7 +9,10 @@ import { restoreBackup } from "../../src/backup/restoreBackup.ts"
 import { Sql } from "../../src/index.ts"
 import { Settings } from "../../src/settings/Settings.ts"
 import { databaseOf } from "../../src/VeraServer.ts"
-import { databases, newDatabaseUrl, useServer } from "../testServer.ts"
+import { Cipher, makeCipher } from "../../src/vault/Cipher.ts"
+import { loadCipher } from "../../src/vault/loadCipher.ts"
+import { rotateKey, sealedTables } from "../../src/vault/rotateKey.ts"
+import { databases, newDatabaseUrl, useServer, vaultKey } from "../testServer.ts"
 import { callRoute, migrationDigests, readHidden } from "./readBack.ts"
 
 const folder = join(import.meta.dirname, "releases")
@@ -19,7 +23,7 @@ const server = useServer("embedded")
 /** On a database of its own, which none of the server's chores can reach. */
 const onNewDatabase = async (effect) => {
   const own = databases.includes("postgres") ? { databaseUrl: await newDatabaseUrl() } : {}
-  const settings = { ...(await server.run(Settings)), ...own, dataDir: join(server.settings.dataDir, "restored") }
+  const settings = { ...(await server.run(Settings)), ...own, dataDir: join(server.settings.dataDir, randomUUID()) }
   return server.run(Effect.provide(effect, databaseOf(settings)))
 }
 
@@ -52,6 +56,27 @@ describe.each(releases)("the database of %s", (release) => {
       expect(failed).toEqual([])
     }).pipe(onNewDatabase)
   })
+})
+
+it("rotates the vault key over every sealed value, and still restores a backup from before", async () => {
+  const backup = join(folder, `${releases[0]}.backup.gz`)
+  const { ids, hidden } = JSON.parse(readFileSync(join(folder, `${releases[0]}.json`)))
+  const dataDir = join(server.settings.dataDir, "rotated")
+  mkdirSync(dataDir)
+  writeFileSync(join(dataDir, "vault.key"), `\ufeff${vaultKey}\r\n`)
+  const settings = { ...(await server.run(Settings)), dataDir, vaultKey: undefined }
+  await Effect.gen(function* () {
+    const sql = yield* Sql
+    yield* restoreBackup(backup)
+    const tables = yield* sql`select table_name from information_schema.columns where column_name = 'sealed'`
+    expect(tables.map((it) => it.tableName).sort()).toEqual(Object.keys(sealedTables).sort())
+    const { keyFile, oldKeyFile } = yield* rotateKey(undefined)
+    expect(readFileSync(oldKeyFile, "utf8").trim()).toBe(vaultKey)
+    const cipher = makeCipher(readFileSync(keyFile, "utf8").trim())
+    expect((yield* loadCipher).fingerprint).toBe(cipher.fingerprint)
+    expect(yield* Effect.provideService(readHidden(ids), Cipher, cipher)).toMatchObject(hidden)
+    expect((yield* Effect.flip(restoreBackup(backup))).message).toContain("not empty")
+  }).pipe(Effect.provideService(Settings, settings), onNewDatabase)
 })
 
 it.each([

@@ -10,6 +10,7 @@ import { Commit, idempotency, roleOption, runOptions, TestKey, waiting } from ".
 import { SavedTest } from "./tests.ts"
 
 export const mostArtifactBytes = 256 * 2 ** 20
+export const longestUploadMs = 10 * 60_000
 
 /** Names one of a run's files. */
 export const artifactFields = {
