@@ -5,7 +5,7 @@ import type { Fetch } from "../api/callRoute.ts"
 /** For calls whose bodies are text. Node's `fetch` takes several times as much processor time for each. */
 export const plainFetch: Fetch = (url, { method, headers, body, signal }) =>
   new Promise((resolve, reject) => {
-    const request = (/^https:/i.test(url) ? https : http).request(url, { method, headers, signal }, (response) => {
+    const request = (/^https:/i.test(url) ? https : http).request(url, { method, headers }, (response) => {
       const chunks: Array<Buffer> = []
       response.on("error", reject).on("data", (chunk) => chunks.push(chunk))
       response.on("end", () =>
@@ -17,5 +17,6 @@ export const plainFetch: Fetch = (url, { method, headers, body, signal }) =>
         })
       )
     })
+    signal.onabort = () => request.destroy(signal.reason)
     request.on("error", reject).end(body)
   })

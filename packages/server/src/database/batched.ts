@@ -1,5 +1,5 @@
 import { SqlError } from "@effect/sql/SqlError"
-import { isNonEmptyArray, type NonEmptyReadonlyArray } from "effect/Array"
+import { isNonEmptyArray, type NonEmptyReadonlyArray, unsafeGet } from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -25,7 +25,7 @@ export const batched = <Input, Output, R>(
   run: (inputs: NonEmptyReadonlyArray<Input>) => Effect.Effect<ReadonlyArray<Output>, SqlError, R>,
   keyOf: (input: Input) => string = () => ""
 ) => {
-  type Call = { readonly input: Input; readonly answer: Deferred.Deferred<Output | undefined, SqlError> }
+  type Call = { readonly input: Input; readonly answer: Deferred.Deferred<Output, SqlError> }
   const linesOf = new WeakMap<Sql, Map<string, Array<Call>>>()
 
   const serve = Effect.fnUntraced(function* (lines: Map<string, Array<Call>>, key: string) {
@@ -38,14 +38,14 @@ export const batched = <Input, Output, R>(
       for (const [at, { answer }] of calls.entries())
         Deferred.unsafeDone(
           answer,
-          Exit.map(exit, (outputs) => outputs[at])
+          Exit.map(exit, (outputs) => unsafeGet(outputs, at))
         )
     }
   })
 
   return Effect.fnUntraced(
     function* (input: Input) {
-      const [sql, answer] = [yield* Sql, yield* Deferred.make<Output | undefined, SqlError>()]
+      const [sql, answer] = [yield* Sql, yield* Deferred.make<Output, SqlError>()]
       const [lines, key] = [linesOf.get(sql) ?? new Map<string, Array<Call>>(), keyOf(input)]
       linesOf.set(sql, lines)
       if (!lines.get(key)?.push({ input, answer })) {

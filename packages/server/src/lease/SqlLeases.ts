@@ -3,10 +3,11 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { asRefusals } from "../access/implement.ts"
 import type { Services } from "../Services.ts"
+import { finishLease } from "./finishLease.ts"
 import type { Executor } from "./heldBy.ts"
 import { lockRole, refreshRole, releaseRole, releaseSecrets, unlockRole } from "./leaseVault.ts"
-import { countQueued, finishLease, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
-import { takeLease, takeNextLease } from "./takeLease.ts"
+import { countQueued, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
+import { takeLease } from "./takeLease.ts"
 
 /** The queue of the server's own workers, straight from the database. `name` is shown in each run's deliveries. */
 export const SqlLeases = (name: string): Layer.Layer<Leases, never, Services> =>
@@ -19,13 +20,7 @@ export const SqlLeases = (name: string): Layer.Layer<Leases, never, Services> =>
         take: (waitMs) => run(takeLease(worker, waitMs)),
         queued: run(countQueued(worker)),
         renew: (held, progress) => run(renewLease(worker, held, progress)),
-        finish: (held, result, takesNext) =>
-          run(
-            Effect.zipRight(
-              finishLease(worker, held, result),
-              takesNext ? takeNextLease(worker) : Effect.succeed(undefined)
-            )
-          ),
+        finish: (held, result, takesNext) => run(finishLease(worker, held, result, takesNext)),
         release: (held) => run(releaseLease(worker, held)),
         upload: (held, attempt, artifact) =>
           Effect.flatMap(contentOf(artifact), (content) =>

@@ -26,5 +26,8 @@ export const tokenOf = ({ token }: Held) => (isId(token) ? token : null)
 export const heldBy = (sql: Sql, executor: Executor, held: Held) =>
   sql`id = ${held.runId} and lease_holder = ${executor.id} and lease_token = ${tokenOf(held)}`
 
+/** By the database's clock, which every process shares. */
+export const expiry = (sql: Sql, seconds: number) => sql`lease_expires_at = now() + ${seconds} * interval '1 second'`
+
 export const leaseLost = () =>
   refuse("lease_lost", "The run was cancelled, or its lease lapsed and it is no longer this executor's. Stop it.")

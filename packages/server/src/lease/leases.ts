@@ -5,10 +5,11 @@ import { implement } from "../access/implement.ts"
 import { readEnvironment } from "../environment/readEnvironment.ts"
 import { startSuiteRun } from "../suite/startSuiteRun.ts"
 import { planSuite, suiteRows } from "../suite/suites.ts"
+import { finishLease } from "./finishLease.ts"
 import { agentOf } from "./heldBy.ts"
 import { lockRole, refreshRole, releaseRole, releaseSecrets, unlockRole } from "./leaseVault.ts"
-import { countQueued, finishLease, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
-import { takeLease, takeNextLease } from "./takeLease.ts"
+import { countQueued, releaseLease, renewLease, storeArtifact } from "./runLeases.ts"
+import { takeLease } from "./takeLease.ts"
 
 export const leases = implement(api.leases, {
   *take(agent, { waitMs }) {
@@ -21,8 +22,7 @@ export const leases = implement(api.leases, {
     yield* renewLease(agentOf(agent), held, progress)
   },
   *finish(agent, { result, takesNext, ...held }) {
-    yield* finishLease(agentOf(agent), held, result)
-    return { lease: (takesNext && (yield* takeNextLease(agentOf(agent)))) || null }
+    return { lease: (yield* finishLease(agentOf(agent), held, result, takesNext)) ?? null }
   },
   *release(agent, held) {
     yield* releaseLease(agentOf(agent), held)

@@ -62,11 +62,13 @@ export const PgBossTickets = Layer.effect(
         yield* Effect.provideService(notify(name), Sql, sql)
       }),
       // pg-boss's `fetch` only marks a job, and cannot share a statement with the change to its row.
-      take: (queue, most, when) => sql`
+      take: (queue, most, { only = sql.literal("all"), isDue = false } = {}) => sql`
         delete from pgboss.job where name = ${queue} and id = any(array(
-          select id from pgboss.job
-          where name = ${queue} and state < 'active' ${sql.literal(when === "due" ? "and start_after < now()" : "")}
-          order by priority desc, created_on, id limit ${sql.literal(most.toFixed())} for update skip locked))
+          select id from (
+            select id from pgboss.job
+            where name = ${queue} and state < 'active' ${sql.literal(isDue ? "and start_after < now()" : "")}
+            order by priority desc, created_on, id limit ${sql.literal(most.toFixed())} for update skip locked
+          ) as first limit ${only}))
         returning id`,
       withdraw: (queue, ids) =>
         ids.length === 0 ? Effect.void : through((db) => boss.deleteJob(queue, [...ids], { db }))

@@ -1,5 +1,5 @@
 import type { SqlError } from "@effect/sql/SqlError"
-import type { Statement } from "@effect/sql/Statement"
+import type { Fragment, Statement } from "@effect/sql/Statement"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 
@@ -21,10 +21,14 @@ export class Tickets extends Context.Tag("vera/server/Tickets")<
     /** It makes the queue if need be, and notifies the topic of the queue's name. */
     readonly send: (queue: string, tickets: ReadonlyArray<Ticket>) => Effect.Effect<void, SqlError>
     /**
-     * The statement that removes the first tickets that no other transaction has. It can be part of a larger one. With
-     * `due`, it heeds `startAfter`.
+     * The statement that removes the first tickets that no other transaction has. It can be part of a larger one, in
+     * which `only` may count fewer than `most`. With `isDue`, it heeds `startAfter`.
      */
-    readonly take: (queue: string, most: number, when?: "due") => Statement<{ readonly id: string }>
+    readonly take: (
+      queue: string,
+      most: number,
+      options?: { readonly only?: Fragment; readonly isDue?: boolean }
+    ) => Statement<{ readonly id: string }>
     /** Call it before locking the rows, which is the order that `take` leads to. */
     readonly withdraw: (queue: string, ids: ReadonlyArray<string>) => Effect.Effect<void, SqlError>
   }

@@ -44,6 +44,8 @@ const fire = Effect.fnUntraced(function* (scheduleId: string) {
 /** Fires each schedule that is due. Its ticket, its suite run and its next ticket are one transaction. */
 export const fireSchedules = Effect.gen(function* () {
   const [sql, tickets] = [yield* Sql, yield* Tickets]
-  const fireOne = Effect.tap(tickets.take(scheduleQueue, 1, "due"), ([due]) => (due ? fire(due.id) : Effect.void))
+  const fireOne = Effect.tap(tickets.take(scheduleQueue, 1, { isDue: true }), ([due]) =>
+    due ? fire(due.id) : Effect.void
+  )
   yield* Effect.repeat(sql.withTransaction(fireOne), { while: (due) => due.length > 0 })
 })
