@@ -7,9 +7,8 @@ import type { ArtifactStore } from "./artifacts/ArtifactStore.ts"
 import { DiskArtifactStore } from "./artifacts/DiskArtifactStore.ts"
 import { S3ArtifactStore } from "./artifacts/S3ArtifactStore.ts"
 import type { Database, Sql } from "./database/Database.ts"
-import { EmbeddedDatabase } from "./database/EmbeddedDatabase.ts"
-import { migrate } from "./database/migrate.ts"
-import { PostgresDatabase } from "./database/PostgresDatabase.ts"
+import { databaseOf } from "./database/databaseOf.ts"
+import { Prepared } from "./database/Prepared.ts"
 import { HttpRoutes } from "./http/HttpRoutes.ts"
 import { NodeListener } from "./http/Listener.ts"
 import { Notifier } from "./notification/Notifier.ts"
@@ -24,8 +23,6 @@ import { RadarUpkeep } from "./radar/RadarUpkeep.ts"
 import type { Services } from "./Services.ts"
 import { decodeSettings, Settings, type SettingsInput } from "./settings/Settings.ts"
 import { SqlUsageCounters } from "./usage/UsageCounters.ts"
-import { Cipher } from "./vault/Cipher.ts"
-import { loadCipher } from "./vault/loadCipher.ts"
 import { Workers } from "./worker/Workers.ts"
 
 export interface ServerOptions extends SettingsInput {
@@ -39,14 +36,8 @@ export interface ServerOptions extends SettingsInput {
   readonly onLog?: (line: string) => void
 }
 
-export const databaseOf = ({ databaseUrl, databaseConnections, dataDir }: Settings["Type"]) =>
-  databaseUrl ? PostgresDatabase(databaseUrl, databaseConnections) : EmbeddedDatabase(dataDir)
-
 const artifactsOf = ({ s3Url, s3Endpoint, dataDir }: Settings["Type"]) =>
   s3Url ? S3ArtifactStore(s3Url, { endpoint: s3Endpoint }) : DiskArtifactStore(join(dataDir, "artifacts"))
-
-/** Migrates the database, then checks the vault key against it. */
-export const Prepared = Layer.effect(Cipher, Effect.zipRight(migrate(), loadCipher))
 
 /** A running server. It stops in the reverse of the order below: requests drain first, and the database closes last. */
 export const VeraServer = ({

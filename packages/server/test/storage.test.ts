@@ -10,9 +10,9 @@ import { tableLayouts } from "../src/backup/backupFile.ts"
 import { restoreBackup } from "../src/backup/restoreBackup.ts"
 import { writeBackup } from "../src/backup/writeBackup.ts"
 import { notify } from "../src/database/Database.ts"
+import { databaseOf } from "../src/database/databaseOf.ts"
 import { Database, Sql } from "../src/index.ts"
 import { decodeSettings, Settings } from "../src/settings/Settings.ts"
-import { databaseOf } from "../src/VeraServer.ts"
 import { loadCipher } from "../src/vault/loadCipher.ts"
 import { openVault } from "../src/vault/openVault.ts"
 import { rotateKey } from "../src/vault/rotateKey.ts"
@@ -116,6 +116,29 @@ it("flushes the embedded database to the disk before it acknowledges a write", a
   })
   await api.projects.create({ name: "Durable" })
   expect(fsyncSync).toHaveBeenCalled()
+})
+
+it("stops with the cause when the disk has no room for its log, and has kept what it acknowledged", async () => {
+  const options = await emptyDatabase("embedded")
+  const server = await start(options)
+  const { api, token } = await server.workspace()
+  await api.projects.create({ name: "Before" })
+  const full = () => {
+    throw Object.assign(new Error("no space left on device"), { code: "ENOSPC" })
+  }
+  const writeSync = vi.spyOn(fs, "writeSync").mockImplementation(full)
+  syncBuiltinESMExports()
+  const outcome = await outcomeOf(api.projects.create({ name: "During" })).finally(() => {
+    writeSync.mockRestore()
+    syncBuiltinESMExports()
+  })
+  expect(outcome).toBe("unavailable")
+  await expect(server.run(Effect.flatMap(Database, (it) => it.crashed))).rejects.toThrow(
+    /No space left.*start the server again/
+  )
+  await server.close()
+  const { items } = await (await start(options)).clientOf(token).projects.list()
+  expect(items.map(({ name }) => name)).toContain("Before")
 })
 
 it.runIf(hasPostgres)(

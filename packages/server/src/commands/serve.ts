@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { setupLink } from "../account/links.ts"
+import { Database } from "../database/Database.ts"
 import { Listener } from "../http/Listener.ts"
 import { Settings, type SettingsInput } from "../settings/Settings.ts"
 import { VeraServer } from "../VeraServer.ts"
@@ -23,7 +24,7 @@ export const serve = (flags: SettingsInput) => {
         mode,
         database: databaseUrl ? "postgres" : "embedded"
       })
-      yield* Effect.onInterrupt(Effect.never, () => Effect.logInfo("stopping"))
+      yield* Effect.onInterrupt((yield* Database).crashed, () => Effect.logInfo("stopping"))
     }).pipe(Effect.scoped, Effect.provide(VeraServer(settingsWith(flags)))),
     { isService: true }
   )

@@ -28,6 +28,8 @@ export class Database extends Context.Tag("vera/server/Database")<
      * connection an empty one stands for all that were missed, and a slow reader loses the oldest.
      */
     readonly listen: (topic: string) => Effect.Effect<Queue.Dequeue<string>, never, Scope.Scope>
+    /** Fails when the database has stopped in a way that only a new start mends. */
+    readonly crashed: Effect.Effect<never, VeraError>
     /** No other process of the server is connected. */
     readonly isAlone: Effect.Effect<boolean, SqlError>
   }

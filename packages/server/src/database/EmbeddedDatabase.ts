@@ -6,12 +6,14 @@ import { SqlError } from "@effect/sql/SqlError"
 import { defaultTransforms } from "@effect/sql/Statement"
 import { makeCompiler } from "@effect/sql-pg/PgClient"
 import type { PGlite, Results } from "@electric-sql/pglite"
+import type { VeraError } from "@vera/core"
 import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import { repeatEvery } from "../operation/repeatEvery.ts"
-import { channel, Database, makeTopics, naming, Sql } from "./Database.ts"
+import { channel, Database, makeTopics, naming, Sql, storeUnavailable } from "./Database.ts"
 import { cannotUse } from "./disk.ts"
 import { lockFolder } from "./lockFolder.ts"
 
@@ -58,12 +60,24 @@ export const EmbeddedDatabase = (dataDir: string) =>
     Effect.gen(function* () {
       yield* lockFolder(dataDir)
       const turn = yield* Effect.makeSemaphore(1)
+      const crashed = yield* Deferred.make<never, VeraError>()
+      const stopped = storeUnavailable(
+        `The embedded database in ${dataDir} has stopped`,
+        "Check the free space, and start the server again. Nothing that it acknowledged is lost."
+      )
+      const onCrash = (error: Error) => Deferred.unsafeDone(crashed, Effect.fail(stopped(error)))
       const database = yield* Effect.acquireRelease(
         Effect.tryPromise({
-          try: async () => (await import("./openPglite.ts")).openPglite(join(dataDir, "database")),
+          try: async () => (await import("./openPglite.ts")).openPglite(join(dataDir, "database"), onCrash),
           catch: cannotUse(dataDir)
         }),
-        (database) => turn.withPermits(1)(Effect.promise(() => database.close()))
+        (database) =>
+          turn.withPermits(1)(
+            Effect.unlessEffect(
+              Effect.promise(() => database.close()),
+              Deferred.isDone(crashed)
+            )
+          )
       )
       const connection = connectionTo(database)
       // Statements sent as one text can fail between their own BEGIN and COMMIT.
@@ -80,7 +94,7 @@ export const EmbeddedDatabase = (dataDir: string) =>
       yield* Effect.promise(() => database.listen(channel, topics.deliver))
       yield* Effect.provideService(repeatEvery("1 minute", "database upkeep", maintain), Sql, sql)
       return Context.make(Sql, sql).pipe(
-        Context.add(Database, { kind: "embedded", listen: topics.listen, isAlone: Effect.succeed(true) })
+        Context.add(Database, { kind: "embedded", listen: topics.listen, isAlone: Effect.succeed(true), crashed })
       )
     })
   ).pipe(Layer.provide(Reactivity.layer))

@@ -62,6 +62,8 @@ export const PostgresDatabase = (url: string, maxConnections = 10) =>
           where datname = current_database() and application_name like 'vera-server %' and application_name <> ${own}`,
         (others) => others.length === 0
       )
-      return Context.make(Sql, sql).pipe(Context.add(Database, { kind: "postgres", listen: topics.listen, isAlone }))
+      return Context.make(Sql, sql).pipe(
+        Context.add(Database, { kind: "postgres", listen: topics.listen, isAlone, crashed: Effect.never })
+      )
     })
   ).pipe(Layer.provide(Reactivity.layer))
