@@ -1,6 +1,7 @@
 import { hash, randomUUID } from "node:crypto"
 import * as Reactivity from "@effect/experimental/Reactivity"
 import * as PgClient from "@effect/sql-pg/PgClient"
+import type { VeraError } from "@vera/core"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -15,6 +16,9 @@ class PreparingClient extends pg.Client {
     return Reflect.apply(super.query, this, [isKept ? { text, name: hash("sha1", text) } : text, ...rest])
   }
 }
+
+/** Nothing listens yet, or Postgres says that it is starting or stopping. */
+const isRestarting = ({ cause }: VeraError) => /^(ECONNREFUSED|ECONNRESET|57P0\d)$/.test(Object(cause).code)
 
 export const PostgresDatabase = (url: string, maxConnections = 10) =>
   Layer.scopedContext(
@@ -37,7 +41,9 @@ export const PostgresDatabase = (url: string, maxConnections = 10) =>
       yield* Effect.tryPromise({
         try: () => pool.query("select 1"),
         catch: storeUnavailable("Cannot connect to Postgres", "Check DATABASE_URL.")
-      })
+      }).pipe(
+        Effect.retry({ while: isRestarting, schedule: Schedule.upTo(Schedule.spaced("250 millis"), "10 seconds") })
+      )
       const sql = yield* Effect.orDie(PgClient.fromPool({ ...naming, acquire: Effect.succeed(pool) }))
 
       // PgClient's own listener neither reconnects nor says that its connection was lost.
