@@ -29,6 +29,10 @@ const isBroad = (commit) => {
   )
 }
 
+/** Code that the tip no longer has is in no footprint, so an edit to it can select too few tests, or too many. */
+const editsLostCode = ({ changes }) =>
+  changes.some(({ path, status, effect }) => status !== "deleted" && effect !== "inert" && !atTip.has(path))
+
 const judge = async (commit) => {
   git("checkout", "--quiet", "--detach", commit)
   // Every footprint is from the tip, so staleness is left out, and so are tests that the tip no longer has.
@@ -37,18 +41,23 @@ const judge = async (commit) => {
   if (recorded === 0) throw new Error("none of its tests is in the map")
   const selected = report.tests.filter((test) => known.has(test.id))
   const cause = selected.at(-1)?.reasons[0]
-  return { share: selected.length / recorded, why: cause ? `${cause.path}: ${cause.detail}` : "" }
+  return {
+    share: selected.length / recorded,
+    isLost: editsLostCode(report),
+    why: cause ? `${cause.path}: ${cause.detail}` : ""
+  }
 }
 
 const tip = git("rev-parse", "--abbrev-ref", "HEAD")
+const atTip = new Set(git("ls-files", "-z").split("\0"))
 const known = new Set((await check({ cwd, files: ["package.json"] })).tests.map((test) => test.id))
 const judged = []
 try {
   for (const commit of lines(git("rev-list", "--first-parent", `--max-count=${values.commits}`, "HEAD"))) {
     const label = `${commit.slice(0, 8)} ${git("log", "-1", "--format=%s", commit).slice(0, 60).padEnd(60)}`
     try {
-      const { share, why } = await judge(commit)
-      judged.push({ share, isBroad: isBroad(commit) })
+      const { share, isLost, why } = await judge(commit)
+      judged.push({ share, isLost, isBroad: isBroad(commit) })
       console.error(
         `${label} ${judged.at(-1).isBroad ? "broad" : "     "} ${(share * 100).toFixed(0).padStart(3)}% ${why}`
       )
@@ -71,4 +80,8 @@ summary("All", judged)
 summary(
   "Without the broad ones",
   judged.filter((commit) => !commit.isBroad)
+)
+summary(
+  "Also without those that edit a file which the tip lacks",
+  judged.filter((commit) => !commit.isBroad && !commit.isLost)
 )

@@ -101,8 +101,7 @@ export const focusVerdicts = ({ suites }: Pick<Workspace, "suites">): Array<Verd
       exitReason: `${file}:${line} is marked .only, which hides the other tests. Remove it.`
     }))
 
-export const loadProject = ({ outlines, evidence, suites, settings }: Workspace) =>
-  Effect.promise(() => Project.load(outlines, evidence, suites, settings))
+export const loadProject = (workspace: Workspace) => Effect.promise(() => Project.load(workspace))
 
 /**
  * Fills the cache for the checks that follow a run. They need the outlines of its uncommitted files, which git cannot

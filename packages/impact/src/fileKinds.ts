@@ -28,8 +28,7 @@ const tooling = anyOf(
   String.raw`\.(github|gitlab|circleci|husky|vscode|idea|devcontainer|changeset|storybook|claude|cursor)/.*`,
   String.raw`\.(gitlab-ci|travis|pre-commit-config|goreleaser)\.ya?ml`,
   String.raw`\.env\.(example|sample|template)`,
-  String.raw`\.vera/(?!config\.json).*`,
-  String.raw`[^/]+\.(log|orig|rej|bak)`
+  String.raw`\.vera/(?!config\.json).*`
 )
 const unitTest = anyOf(
   String.raw`[^/]+\.(test|spec|cy|stories|story|bench|test-d)\.([cm]?[jt]sx?|vue|svelte|mdx)(\.snap)?`,
@@ -52,10 +51,19 @@ const configuration = anyOf(
 
 /** Settings of linters, editors and CI, which no app loads. */
 export const isTooling = (path: string) => tooling.test(path)
+export const isLitter = (path: string) => /\.(log|orig|rej|bak)$/i.test(path)
 export const isUnitTest = (path: string) => unitTest.test(path)
 
 export const isInTestFolder = (path: string) =>
   /(^|\/)(tests?|specs?|e2e|playwright|fixtures?|test-?data)\/|-snapshots\//i.test(path)
+
+/** A test may hand such a file to the browser, which leaves no trace. */
+export const isFixture = (path: string) =>
+  /(^|\/)(_*fixtures?_*|test-?(data|files)|(e2e|playwright)\/(.+\/)?(data|files|assets|samples))\//i.test(path)
+
+/** Prose where a repository keeps its own documents, rather than among an app's code. */
+export const isAboutProject = (path: string) =>
+  notice.test(path) || /^[^/]*$|^\.|(^|\/)(docs?|specs?|adrs?)\//i.test(path)
 
 /** Prose for people. In a project whose pages are made from prose, only its notices are. */
 export const isDocument = (path: string, isSite: boolean) =>
@@ -63,6 +71,17 @@ export const isDocument = (path: string, isSite: boolean) =>
 
 /** Shapes the whole app: build settings, env files and migrations. */
 export const isConfiguration = (path: string) => configuration.test(path)
+
+const hosts: ReadonlyArray<readonly [file: RegExp, tools: RegExp]> = [
+  [/^((.+\.)?Dockerfile(\..+)?|\.dockerignore)$/, /docker|podman|testcontainers/i],
+  [/^netlify\.toml$/, /netlify|\bntl\b/i],
+  [/^(vercel\.json|\.vercelignore)$/, /vercel|\bvc (dev|build)\b/i],
+  [/^(fly\.toml|render\.yaml|Procfile)$/, /flyctl|foreman|heroku|overmind|hivemind|honcho|\bnf start\b/i]
+]
+
+/** For a file that tells a host how to build or serve the app: the names of the tools that read it. */
+export const hostToolsOf = (path: string): RegExp | undefined =>
+  hosts.find(([file]) => file.test(posix.basename(path)))?.[1]
 
 /** A package script that no browser test goes through. */
 export const isChore = (script: string) =>

@@ -8,5 +8,7 @@ const localeName = /^([a-z]{2,3})(?:[-_](?:[A-Za-z]{2}|[A-Z][a-z]{3}))?$/
 export const localeOf = (path: string): string | undefined => {
   const parts = (isData(path) && catalogFolder.exec(path)?.[1]?.split(/[/.]/)) || []
   const names = parts.flatMap((part) => localeName.exec(part)?.[1] ?? [])
-  return names.find((name) => name.length === 2) ?? names[0]
+  // `ui` and `faq` are shaped like languages.
+  const languages = names.filter((name) => Intl.PluralRules.supportedLocalesOf(name).length > 0)
+  return languages.find((name) => name.length === 2) ?? languages[0]
 }

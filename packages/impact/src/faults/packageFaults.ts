@@ -4,6 +4,7 @@ import { join, posix } from "node:path"
 import { repositoryPath } from "@vera/catalog"
 import { append } from "@vera/core/plain"
 import * as Option from "effect/Option"
+import { escape as literally } from "effect/RegExp"
 import { packageTarget } from "../graph/targets.ts"
 import { packageRole } from "../packages/packageRole.ts"
 import type { Project } from "../reach/Project.ts"
@@ -13,7 +14,6 @@ import type { Edit, Fault } from "./Fault.ts"
 const mostFiles = 600
 const mostNames = 3
 
-const literally = (text: string) => text.replace(/[^\w]/g, "\\$&")
 const readText = (file: string) => new TextDecoder().decode(readFileSync(file))
 
 /** Gives the package another checksum, as a lockfile of npm, pnpm or Yarn would for other content. */

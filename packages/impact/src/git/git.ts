@@ -8,11 +8,19 @@ export interface GitResult {
   readonly stderr: string
 }
 
+/** A hook gets these for the top folder. In any other, git would take that folder for the top. */
+const outsideHooks = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined }
+
 /** Runs git. A non-zero exit is a result; only a git that cannot start is an error. */
 export const tryGit = (cwd: string, args: ReadonlyArray<string>, input?: string) =>
   Effect.async<GitResult, VeraError>((resume, signal) => {
     // Optional locks would make `status` write the index, and collide with the user's own git.
-    const env = { ...process.env, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" }
+    const env = {
+      ...process.env,
+      ...(!process.env.GIT_WORK_TREE && outsideHooks),
+      GIT_OPTIONAL_LOCKS: "0",
+      LC_ALL: "C"
+    }
     const child = execFile(
       "git",
       args,

@@ -117,7 +117,7 @@ export class ImportGraph {
   importsOf(path: string): Array<string> {
     return (this.factsOf(path)?.edges ?? []).flatMap(([specifier, kind, ...targets]) => {
       if (kind === "type" || isOpaque({ kind, specifier })) return []
-      if (kind === "mention") return (specifier.startsWith("<") && this.byTag().get(mentionOf(specifier))) || []
+      if (kind === "mention") return specifier.startsWith("<") ? this.componentsFor(specifier) : []
       if (kind !== "glob") return targets.filter(isFileTarget)
       const matches = picomatch(targets, { dot: true })
       return this.paths.filter((it) => matches(it))
@@ -137,6 +137,19 @@ export class ImportGraph {
       keys.unresolved,
       ([, kind, target]) => !target && (kind === "static" || kind === "lazy")
     ).filter(({ from, specifier }) => !isBuiltin(specifier) && stemOfImport(from, specifier) === stemOf(path))
+  }
+
+  /** Imports of a package that is neither installed nor declared. */
+  danglingToPackage(name: string): Array<Edge> {
+    return this.edgesWith(
+      keys.unresolved,
+      ([specifier, kind, target]) => !target && kind !== "type" && `${specifier}/`.startsWith(`${name}/`)
+    )
+  }
+
+  /** The components that a tag may stand for. */
+  componentsFor(tag: string): ReadonlyArray<string> {
+    return this.byTag().get(mentionOf(tag)) ?? []
   }
 
   private edgesWith(key: string, isWanted: (edge: FileFacts["edges"][number]) => boolean) {

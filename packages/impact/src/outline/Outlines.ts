@@ -7,7 +7,7 @@ import { blobHash, type Snapshot } from "../git/Snapshot.ts"
 import type { Analyser } from "./analysers.ts"
 
 /** Rises whenever an analyser's answer for the same text changes. */
-export const analysisVersion = 6
+export const analysisVersion = 7
 
 const largestParsedBytes = 32 * 2 ** 20
 

@@ -26,6 +26,8 @@ export interface LockOutline {
   /** Otherwise, what a direct dependency could resolve to. `range` is a hash; without one, any range does. */
   entries?: Array<LockEdge & { range?: string; isRequired: boolean }>
   hasPeers: boolean
+  /** An entry that nothing depends on is not installed. */
+  skipsStrays?: boolean
   /** A hash of what is locked for the installation as a whole. */
   setup?: string
 }

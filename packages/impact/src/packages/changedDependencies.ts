@@ -63,7 +63,7 @@ export const changedDependencies = (
     isComparable(edge) && !isTypeOnly(edge.name) && !(edge.name === "typescript" && edge.peer === "optional")
   if (
     before.setup !== after.setup ||
-    hasStray(before, [...rootsBefore.values()].flat(), after, isComparable) ||
+    (!before.skipsStrays && hasStray(before, [...rootsBefore.values()].flat(), after, isComparable)) ||
     hasStray(after, [...rootsAfter.values()].flat(), before, isComparable)
   ) {
     return "all"

@@ -10,12 +10,18 @@ const dependencyFields = ["peerDependencies", "devDependencies", "dependencies",
 const inertFields = `$schema description keywords author authors contributors maintainers license licenses repository
   bugs funding private publishConfig man types typings typesVersions eslintConfig eslintIgnore prettier stylelint xo
   standard jest mocha ava nyc c8 husky lint-staged simple-git-hooks pre-commit commitlint release release-it
-  standard-version renovate knip`.split(/\s+/)
+  standard-version renovate knip engines devEngines`.split(/\s+/)
 // The order of keys decides in these: the first condition that matches wins.
 const orderedFields = /^(exports|imports|postcss|babel)$/
 
 const strings = (value: unknown): Array<[string, string]> =>
   Object.entries(isRecord(value) ? value : {}).map(([key, item]) => [key, String(item)])
+
+const hashOfField = (field: string, value: unknown) => {
+  // The lockfile says what is installed. Only a major version changes how that is laid out, or which scripts run.
+  if (field === "packageManager") return digest(`${value}`.replace(/\..*/s, ""))
+  return digest(orderedFields.test(field) ? JSON.stringify(value) : canonical(value))
+}
 
 const filesIn = (command: string): string[] =>
   (command.match(/"[^"]*"|'[^']*'|[^\s"';&|()<>]+/g) ?? [])
@@ -60,7 +66,7 @@ export const outlineManifest = (text: string): ManifestOutline => {
     fields: Object.fromEntries(
       Object.entries(manifest)
         .filter(([field]) => !ignored.has(field))
-        .map(([field, value]) => [field, digest(orderedFields.test(field) ? JSON.stringify(value) : canonical(value))])
+        .map(([field, value]) => [field, hashOfField(field, value)])
     )
   }
 }

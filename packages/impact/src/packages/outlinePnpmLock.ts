@@ -82,5 +82,11 @@ export const outlinePnpmLock = (text: string): LockOutline => {
     folders.map(([folder, entry]) => [folder === "." ? "" : folder, edgesOf(entry ?? {})])
   )
   const config = documents.flatMap((document) => Object.entries(document.importers?.["."]?.configDependencies ?? {}))
-  return { packages, importers, hasPeers: true, setup: config.length > 0 ? digest(JSON.stringify(config)) : undefined }
+  return {
+    packages,
+    importers,
+    hasPeers: true,
+    skipsStrays: true,
+    setup: config.length > 0 ? digest(JSON.stringify(config)) : undefined
+  }
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path"
-import { type Suite, testId } from "@vera/core"
+import { type Environment, type Suite, testId } from "@vera/core"
 import { closure } from "@vera/core/plain"
 import { pathMatcher } from "../config/readSettings.ts"
 import type { Settings } from "../config/Settings.ts"
@@ -21,6 +21,7 @@ import { once } from "../once.ts"
 import { manifests } from "../outline/analysers.ts"
 import type { Outlines } from "../outline/Outlines.ts"
 import type { ManifestOutline } from "../packages/changedManifest.ts"
+import type { Workspace } from "../Workspace.ts"
 import { fileRouteOf } from "./fileRoutes.ts"
 import { StepInputs } from "./StepInputs.ts"
 
@@ -39,8 +40,9 @@ export type Role = "spec" | "suite" | "build" | "app" | "support" | "unused" | "
 /** These render pages at build time, so code can matter without ever running in a test. */
 const prerenderers =
   /^(nuxt|astro|gatsby|vitepress|vike|@sveltejs\/kit|@react-router\/dev|@docusaurus\/core|@11ty\/eleventy|nextra|@angular\/ssr)$/
+/** These make pages from prose, often at build time. */
 const siteGenerators =
-  /^(astro|gatsby|vitepress|vuepress|@docusaurus\/core|@11ty\/eleventy|nextra|@nuxt\/content|@next\/mdx|fumadocs-core)$/
+  /^(astro|gatsby|vitepress|vuepress|@docusaurus\/core|@11ty\/eleventy|nextra|@nuxt\/content|@next\/mdx|fumadocs-core|gray-matter|front-matter|next-mdx-remote|contentlayer2?|velite|@content-collections\/core|@markdoc\/markdoc|mdsvex)$/
 const next = /^next$/
 
 /** The working directory as selection sees it: its imports, its tests, and what the footprints know of each file. */
@@ -59,6 +61,8 @@ export class Project {
     readonly evidence: Evidence,
     readonly suites: ReadonlyArray<Suite>,
     readonly settings: Settings,
+    /** Those in use. */
+    readonly environments: ReadonlyArray<Environment>,
     /** By the folder that each stands in. */
     readonly manifests: ReadonlyMap<string, ManifestOutline>
   ) {
@@ -68,15 +72,23 @@ export class Project {
     this.suiteFiles = new Set(suites.flatMap((suite) => [suite.config, ...suite.globalFiles]))
   }
 
-  static async load(outlines: Outlines, evidence: Evidence, suites: ReadonlyArray<Suite>, settings: Settings) {
+  static async load({ outlines, evidence, suites, settings, environment, homes }: Workspace) {
     const found = new Map<string, ManifestOutline>()
-
     for (const path of [...outlines.snapshot.files.keys()].filter(isManifest)) {
       const { outline } = await outlines.of(manifests, path)
       const folder = posix.dirname(path).replace(/^\.$/, "")
       if (outline) found.set(folder, outline)
     }
-    return new Project(outlines, await loadImportGraph(outlines, found), evidence, suites, settings, found)
+    const environments = [environment, ...homes.map((home) => home.environment)]
+    return new Project(
+      outlines,
+      await loadImportGraph(outlines, found),
+      evidence,
+      suites,
+      settings,
+      environments,
+      found
+    )
   }
 
   filesIn(folder: string): Array<string> {
@@ -98,6 +110,12 @@ export class Project {
 
   isSuiteFile(path: string): boolean {
     return this.suiteFiles.has(path)
+  }
+
+  /** Whether a build script names a file, or a bundler's config reads it. */
+  isBuildInput(path: string): boolean {
+    const roots = this.buildRoots()
+    return roots.has(path) || this.graph.importersOf(path).some((it) => it.kind === "mention" && roots.has(it.from))
   }
 
   isLoaded(path: string): boolean {

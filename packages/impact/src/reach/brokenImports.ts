@@ -1,7 +1,8 @@
 // An import that leads nowhere fails a whole build, whichever tests would have loaded it.
 import { isBuiltin } from "node:module"
-import { posix } from "node:path"
+import { join, posix } from "node:path"
 import { isComponent, isMedia, isScript } from "../fileKinds.ts"
+import { isFileTarget } from "../graph/targets.ts"
 import { modules } from "../outline/analysers.ts"
 import type { ModuleDiff } from "../source/changedUnits.ts"
 import { starExport } from "../source/ModuleOutline.ts"
@@ -42,14 +43,23 @@ export const findDanglingImport = (project: Project, path: string): string | und
   return edge && `${edge.from} still imports it`
 }
 
+/** A file that still imports a package which is gone. */
+export const findLostPackage = (project: Project, name: string): string | undefined =>
+  project.graph.danglingToPackage(name).find(({ from }) => !/unused|stray/.test(project.roleOf(from)))?.from
+
+const packageLacks = async ({ outlines }: Project, from: string, specifier: string, name: string) =>
+  (await import("../graph/lacksExport.ts")).lacksExport(join(outlines.snapshot.root, from), specifier, name)
+
 const findBadImport = async (project: Project, path: string, { rebound }: ModuleDiff) => {
   for (const { specifier, kind, imported } of rebound) {
     if (kind !== "static" && kind !== "lazy") continue
     const [target, ...others] = project.graph.targetsOf(path, specifier) ?? []
     if (!target && !isBuiltin(specifier) && !virtual.test(specifier))
       return `it imports "${specifier}", which Vera cannot find`
-    if (target && others.length === 0 && imported !== "*" && (await lacks(project, target, imported)))
-      return `it imports ${imported}, which ${target} does not export`
+    if (!target || others.length > 0 || imported === "*") continue
+    const isOwn = isFileTarget(target)
+    if (await (isOwn ? lacks(project, target, imported) : packageLacks(project, path, specifier, imported)))
+      return `it imports ${imported}, which ${isOwn ? target : specifier} does not export`
   }
   return undefined
 }

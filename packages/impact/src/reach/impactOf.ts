@@ -1,9 +1,12 @@
 import { posix } from "node:path"
 import { pathMatcher } from "../config/readSettings.ts"
 import {
+  isAboutProject,
   isConfiguration,
   isData,
   isDocument,
+  isFixture,
+  isLitter,
   isManifest,
   isScript,
   isStyleSheet,
@@ -13,6 +16,7 @@ import {
 import { isLockfile } from "../packages/isLockfile.ts"
 import { findDanglingImport } from "./brokenImports.ts"
 import { Impact } from "./Impact.ts"
+import { onlyDeploys } from "./launch.ts"
 import type { Project } from "./Project.ts"
 import { reachCode } from "./reachCode.ts"
 import { reachData, reachSettings } from "./reachData.ts"
@@ -21,13 +25,19 @@ import { reachLockfile, reachManifest } from "./reachPackages.ts"
 import { reachRoutes } from "./reachRoutes.ts"
 import { reachStyles } from "./reachStyles.ts"
 import type { Change } from "./Sides.ts"
+import { Spread, wholeModule } from "./Spread.ts"
+
+const isStorybook = (name: string) => /^@?storybook\b/.test(name)
 
 /** Why a file that nothing loads does not matter, if it is of a kind that does not. */
 const inertKind = (project: Project, path: string): string | undefined => {
   const { evidence, graph } = project
-  const isAside = isTooling(path) || isUnitTest(path)
   if (isScript(path)) return project.roleOf(path) === "unused" ? "unit tests or tooling" : undefined
-  if (!isAside && !isDocument(path, project.isSite(path))) return undefined
+  const isAside = isTooling(path) || isUnitTest(path) || (isLitter(path) && !isFixture(path))
+  // A server that was not recorded may render the prose that lies among its code.
+  const isProse =
+    isDocument(path, project.isSite(path)) && !isFixture(path) && (isAboutProject(path) || !evidence.blind("server"))
+  if (!isAside && !isProse) return undefined
   // A tag that happens to share a document's name is no sign that the app loads it.
   const isImported = graph
     .importersOf(path)
@@ -59,14 +69,20 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
       if (impact.specs.size === 0) impact.inert = "no test that runs here uses it"
       return
     }
-    impact.inert =
-      project.isInert(path) && !project.specs.has(path) ? "impact.inert names it" : inertKind(project, path)
+    if (project.isInert(path) && !project.specs.has(path)) impact.inert = "impact.inert names it"
+    else if (/(^|\/)\.storybook\//.test(path) && project.evidence.subjects("packages").some(isStorybook))
+      return impact.selectAll("global", "it sets up the Storybook that the tests open")
+    else if (await onlyDeploys(project, path)) impact.inert = "it deploys the app, and the tests run it without that"
+    else impact.inert = inertKind(project, path)
     if (impact.inert) return
     const dangling = change.after ? undefined : findDanglingImport(project, path)
     if (dangling) return impact.selectAll("global", `${dangling}, which can break the build`)
     if (isLockfile(posix.basename(path))) return reachLockfile(project, change, impact)
     if (isManifest(path)) return reachManifest(project, change, impact)
     if (path.endsWith(".vera/config.json")) return reachSettings(project, change, impact)
+    // Comments and formatting are part of a file that is imported as text.
+    if (project.graph.importersOf(path).some((edge) => /[?&]raw\b|raw-loader/.test(edge.specifier)))
+      await new Spread(project, impact, "file", "its text").export(path, wholeModule, "value")
     if (isScript(path)) {
       await reachCode(project, change, impact)
       if (

@@ -13,12 +13,10 @@ import { reachStyles } from "./reachStyles.ts"
 import { editedTests, reachTests } from "./reachTests.ts"
 import { reachTypes, reachUnits } from "./reachUnits.ts"
 import { type Change, readSides, type Sides } from "./Sides.ts"
-import { Spread, wholeModule } from "./Spread.ts"
+import { Spread } from "./Spread.ts"
 
-/** What a file's text or its mere presence does, whatever its code means. */
-const reachAsFile = async (project: Project, { path, before, after }: Change, impact: Impact) => {
-  if (project.graph.importersOf(path).some((edge) => /[?&]raw\b|raw-loader/.test(edge.specifier)))
-    await new Spread(project, impact, "file", "its text").export(path, wholeModule, "value")
+/** What a file's mere presence does, whatever its code means. */
+const reachRivals = async (project: Project, { path, before, after }: Change, impact: Impact) => {
   for (const rival of before && after ? [] : rivalsOf(path, project.outlines.snapshot.files))
     await new Spread(project, impact, "code", `which of ${path} and ${rival} an import means`).whole(rival)
 }
@@ -51,7 +49,7 @@ export const reachCode = async (project: Project, change: Change, impact: Impact
   const diff = changedUnits(sides.before, sides.after)
   const outline = sides.after ?? sides.before
   if (isComponent(path)) await reachStyles(project, change, impact)
-  await reachAsFile(project, change, impact)
+  await reachRivals(project, change, impact)
   if (outline) await reachTypes(project, new Module(path, outline), diff, impact)
 
   const isDeclarations = /\.d\.[cm]?ts$/.test(path)

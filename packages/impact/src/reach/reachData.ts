@@ -68,6 +68,7 @@ export const reachData = async (project: Project, change: Change, impact: Impact
     impact.inert = "only comments or formatting changed"
     return
   }
+  if (project.isBuildInput(path)) return impact.selectAll("global", "the build reads it")
   const isImported = project.graph.importersOf(path).some((edge) => edge.kind !== "mention")
   // A new language can change which one a page picks, and the list that it offers.
   const isNewLanguage =

@@ -1,4 +1,5 @@
 import { posix } from "node:path"
+import { unescape as percentDecode } from "node:querystring"
 import { isInTestFolder, isMedia, isPage, isStyleSheet } from "../fileKinds.ts"
 import { type Rows, union } from "../map/Rows.ts"
 import { styleSheets } from "../outline/analysers.ts"
@@ -11,18 +12,26 @@ import { Spread, wholeModule } from "./Spread.ts"
 
 const publicFolder = /^(?:.*\/)?(?:public|static|www|wwwroot)(\/.*)$/
 
+/** A segment that may be a token is stored as `*`. It stands for any name here, if another segment is the same. */
+const endsIn = (request: string, served: string) => {
+  const names = served.split("/").slice(1)
+  const asked = request.split("/").slice(-names.length)
+  const isSame = names.map((name, at) => percentDecode(asked[at] ?? "").normalize() === name.normalize())
+  return isSame.includes(true) && isSame.every((same, at) => same || asked[at] === "*")
+}
+
 /** The footprints that requested a file, by its place in a public folder or by its name with a bundler's hash. */
 export const fetched = ({ evidence }: Project, path: string): Rows => {
   const { name, ext } = posix.parse(path)
   const served = publicFolder.exec(path)?.[1]
   const isMatch = (request: string) => {
-    const wanted = posix.parse(URL.parse(request, "file:")?.pathname.replaceAll("%20", " ") ?? request)
+    const wanted = posix.parse(percentDecode(request))
     if (
       isPage(path) &&
       (wanted.base === name || (name === "index" && wanted.base === posix.basename(posix.dirname(path))))
     )
       return true
-    if (served) return request.endsWith(encodeURI(served))
+    if (served) return endsIn(request, served)
     return (
       wanted.ext === ext && wanted.name.startsWith(name) && /^([.-][\w-]{6,})?$/.test(wanted.name.slice(name.length))
     )
@@ -65,6 +74,8 @@ const isSeenIfUsed = (project: Project, path: string) =>
 export const reachFile = async (project: Project, change: Change, impact: Impact): Promise<void> => {
   const { evidence, graph, outlines } = project
   const { path } = change
+  if (!isMedia(path) && !isPage(path) && project.isBuildInput(path))
+    return impact.selectAll("global", "the build reads it")
   reachTests(project, path, impact, isServed(project, path))
   const owner = /^(.*)-snapshots\//.exec(path)?.[1]
   if (owner && project.specs.has(owner)) impact.specs.set(owner, undefined)

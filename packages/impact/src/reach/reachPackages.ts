@@ -1,14 +1,18 @@
 import { posix } from "node:path"
+import { escape as literal } from "effect/RegExp"
 import { changedKeys } from "../data/changedKeys.ts"
-import { isChore, isScript } from "../fileKinds.ts"
+import { isScript } from "../fileKinds.ts"
 import { packageTarget } from "../graph/targets.ts"
 import { union } from "../map/Rows.ts"
 import { dataFiles, lockfiles, manifests } from "../outline/analysers.ts"
 import { changedDependencies } from "../packages/changedDependencies.ts"
 import { changedManifest } from "../packages/changedManifest.ts"
+import { isLockfile } from "../packages/isLockfile.ts"
 import { packageRole } from "../packages/packageRole.ts"
 import { versionVariable } from "../source/ModuleOutline.ts"
+import { findLostPackage } from "./brokenImports.ts"
 import type { Impact } from "./Impact.ts"
+import { choreFinder } from "./launch.ts"
 import type { Project } from "./Project.ts"
 import { reachTests } from "./reachTests.ts"
 import { type Change, readSides } from "./Sides.ts"
@@ -28,6 +32,8 @@ const reachPackage = async (project: Project, { name, changed, comesOrGoes }: Pa
     .importersOf(target)
     .filter((edge) => edge.kind !== "type" && project.roleOf(edge.from) !== "unused")
   const role = packageRole(name)
+  const needing = comesOrGoes && findLostPackage(project, name)
+  if (needing) return impact.selectAll("global", `${needing} still imports ${name}, which can break the build`)
   if (role === "global") return impact.selectAll("global", `${name} builds or runs the whole app`)
   // A bundler's config may import a test runner or linter, to set it up.
   if (role === "inert" && importers.every((edge) => project.roleOf(edge.from) === "build")) return
@@ -77,6 +83,22 @@ const reachManifestReaders = async (project: Project, change: Change, impact: Im
       await new Spread(project, impact, "data", `the key ${key}`).export(change.path, key, "value")
 }
 
+/** Whether a lockfile holds a dependency's range. It then says what is installed, and its own changes tell the rest. */
+const isLocked = async ({ outlines }: Project, folder: string, name: string, range: string) => {
+  const entry = new RegExp(`[\\s"']${literal(name)}["']?(@(npm:)?|:\\s+(specifier: )?)["']?${literal(range)}["',:\\s]`)
+  for (const lockfile of [...outlines.snapshot.files.keys()].filter(isLockfile)) {
+    const importer = posix.relative(posix.dirname(lockfile), folder)
+    const { outline } = importer.startsWith("..") ? {} : await outlines.of(lockfiles, lockfile)
+    if (
+      outline &&
+      (importer === "" || outline.importers?.[importer]) &&
+      entry.test((await outlines.text(lockfile)) ?? "")
+    )
+      return true
+  }
+  return false
+}
+
 /** A change to a package.json. */
 export const reachManifest = async (project: Project, change: Change, impact: Impact): Promise<void> => {
   const sides = await readSides(project.outlines, manifests, change, impact)
@@ -84,6 +106,7 @@ export const reachManifest = async (project: Project, change: Change, impact: Im
   const { before, after } = sides
   if (!before || !after) return impact.selectAll("global", "it defines a package")
   const { dependencies, scripts, fields } = changedManifest(before, after)
+  const isChore = await choreFinder(project)
   // A new script runs only if another one calls it, or npm does for its name.
   const isCalled = (name: string) =>
     Object.entries(after.scripts).some(([caller, it]) => !isChore(caller) && it.calls.includes(name))
@@ -94,14 +117,17 @@ export const reachManifest = async (project: Project, change: Change, impact: Im
   const usesVersion =
     project.graph.importersOf(versionVariable).length > 0 ||
     (await project.outlines.text(change.path))?.includes(versionVariable)
-  const field = fields.find((name) => name !== "version" || usesVersion)
+  // Corepack adds "packageManager" to name the one that is already in use.
+  const matters = (name: string) =>
+    name === "version" ? usesVersion : name !== "packageManager" || (name in before.fields && name in after.fields)
+  const field = fields.find(matters)
   if (field) return impact.selectAll("global", `"${field}" can affect the whole build`)
   impact.inert = "nothing that the app or the tests use changed"
   await reachManifestReaders(project, change, impact)
-  for (const name of dependencies)
-    await reachPackage(
-      project,
-      { name, changed: [], comesOrGoes: !(name in before.dependencies && name in after.dependencies) },
-      impact
-    )
+  for (const name of dependencies) {
+    const [earlier, range] = [before.dependencies[name], after.dependencies[name]]
+    const comesOrGoes = earlier === undefined || range === undefined
+    if (comesOrGoes || !(await isLocked(project, posix.dirname(change.path), name, range)))
+      await reachPackage(project, { name, changed: [], comesOrGoes }, impact)
+  }
 }

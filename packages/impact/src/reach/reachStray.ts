@@ -1,8 +1,9 @@
 import { posix } from "node:path"
 import { closure } from "@vera/core/plain"
-import { isChore, isScript, isUnitTest, isView } from "../fileKinds.ts"
+import { isScript, isUnitTest, isView } from "../fileKinds.ts"
 import type { Impact } from "./Impact.ts"
 import { onlyRenders } from "./onlyRenders.ts"
+import { choreFinder } from "./launch.ts"
 import type { Project } from "./Project.ts"
 import { reachRoutes } from "./reachRoutes.ts"
 import type { Change } from "./Sides.ts"
@@ -23,7 +24,7 @@ const mayLoadByConvention = (project: Project, path: string): boolean => {
 }
 
 /** Whether only release, lint and like scripts of a package.json run the file. */
-const isChoreScript = ({ manifests }: Project, path: string) => {
+const isChoreScript = ({ manifests }: Project, path: string, isChore: (script: string) => boolean) => {
   const names = [...manifests].flatMap(([folder, { scripts }]) =>
     Object.entries(scripts).flatMap(([name, { files }]) =>
       files.some((file) => posix.join(folder, file) === path) ? name : []
@@ -41,7 +42,8 @@ export const reachStray = async (project: Project, change: Change, impact: Impac
   const { evidence, graph } = project
   const users = [...closure([path], (it) => graph.loadersOf(it))].filter((it) => !isUnitTest(it))
   const roots = users.filter((it) => project.isOrphan(it))
-  if (roots.length > 0 && roots.every((root) => isChoreScript(project, root))) {
+  const isChore = await choreFinder(project)
+  if (roots.length > 0 && roots.every((root) => isChoreScript(project, root, isChore))) {
     impact.inert = "only maintenance scripts run it"
     return false
   }

@@ -20,6 +20,7 @@ export interface Draft {
   readonly locals: Set<string>
   usesCache: boolean
   readsTypes: boolean
+  hasJsx: boolean
 }
 
 /** Collects the units and imports of one module. */
@@ -46,7 +47,8 @@ export class Drafts {
       parameters: new Set(),
       locals: new Set(),
       usesCache: false,
-      readsTypes: false
+      readsTypes: false,
+      hasJsx: false
     }
     this.units.push(draft)
     return draft

@@ -96,6 +96,15 @@ export const directiveName = "directive"
 /** npm gives scripts the package's version in this variable. Reading it counts as a mention of it. */
 export const versionVariable = "npm_package_version"
 
+const platformNames = new Set([
+  ...Object.getOwnPropertyNames(globalThis),
+  ...["this", "import", "new", "arguments", "window", "document", "location", "localStorage", "self", "navigator"],
+  ...["require", "module", "exports", "__dirname", "__filename"]
+])
+
+/** An outline keeps no reads of such a name, unless its module declares it. */
+export const isPlatformName = (name: string): boolean => platformNames.has(name)
+
 export const rootOf = (path: string): string => {
   const dot = path.indexOf(".")
   return dot < 0 ? path : path.slice(0, dot)

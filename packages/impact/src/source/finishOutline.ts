@@ -1,18 +1,12 @@
 import { digest } from "../digest.ts"
 import type { Draft, Drafts } from "./Draft.ts"
-import { type ModuleOutline, rootOf, starExport, type Unit } from "./ModuleOutline.ts"
+import { isPlatformName, type ModuleOutline, rootOf, starExport, type Unit } from "./ModuleOutline.ts"
 
 interface Facts extends Pick<ModuleOutline, "exports" | "format" | "side" | "unclosed"> {
   /** TypeScript removes an import whose names serve only as types. */
   readonly dropsUnusedImports: boolean
   readonly lineOf: (offset: number) => number
 }
-
-const platformNames = new Set([
-  ...Object.getOwnPropertyNames(globalThis),
-  ...["this", "import", "new", "arguments", "window", "document", "location", "localStorage", "self", "navigator"],
-  ...["require", "module", "exports", "__dirname", "__filename"]
-])
 
 const isBoundIn = (draft: Draft | undefined, name: string, names: "parameters" | "locals"): boolean =>
   draft !== undefined && (draft[names].has(name) || isBoundIn(draft.parent, name, names))
@@ -43,7 +37,9 @@ export const finishOutline = (drafts: Drafts, { dropsUnusedImports, lineOf, ...f
   const units = drafts.units.map((draft): Unit => {
     const { shape } = draft
     const isType = shape.kind === "statement" && shape.binds === "type"
-    const named = [...draft.reads].flatMap((path) =>
+    // The classic JSX transform calls a function that the module must import.
+    const factories = draft.hasJsx ? ["React", "h"].filter((it) => moduleNames.has(it)) : []
+    const named = [...draft.reads, ...factories].flatMap((path) =>
       /^(module\.)?exports\b/.test(path)
         ? Object.values(facts.exports)
         : path.replace(/^(window|globalThis|self)\./, "")
@@ -53,7 +49,7 @@ export const finishOutline = (drafts: Drafts, { dropsUnusedImports, lineOf, ...f
       if (isBoundIn(draft, name, "parameters")) return false
       if (shape.kind === "statement" && shape.declares.includes(name)) return false
       if (moduleNames.has(name)) return isType || Boolean(used.add(name))
-      if (isType || platformNames.has(name) || isBoundIn(draft, name, "locals")) return false
+      if (isType || isPlatformName(name) || isBoundIn(draft, name, "locals")) return false
       return Boolean(free.add(name))
     })
     const base = {

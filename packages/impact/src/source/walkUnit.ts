@@ -144,6 +144,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
           return
         }
         unit.reads.add(path.endsWith(versionVariable) ? drafts.bind("mention", versionVariable) : path)
+        if (path.endsWith(".hasOwnProperty")) unit.reads.add(path.slice(0, path.lastIndexOf(".")))
         unit.tokens.push(path)
         for (let link: Node = node; link.type === "MemberExpression"; link = unwrap(link.object))
           if (link.optional) unit.tokens.push(`?.${keyName(link.property, link.computed)}`)
@@ -155,6 +156,7 @@ export const createWalker = (drafts: Drafts, spanOf: (start: number, end: number
         break
       case "JSXElement":
       case "JSXFragment": {
+        unit.hasJsx = true
         visitFields(node, place, "children")
         // Formatters split a text around `{" "}` and join it again.
         let text = ""

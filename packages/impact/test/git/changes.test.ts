@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs"
 import { join } from "node:path"
-import { expect, it } from "vitest"
+import { expect, it, vi } from "vitest"
 import { check } from "../../src/index.ts"
 import { recorded } from "../recorded.ts"
 import { repository } from "../repository.ts"
@@ -38,6 +38,13 @@ it("the diff is the base range with staged, unstaged and untracked files", async
   ])
   expect((await repo.check()).base).toEqual({ ref: "main", commit: repo.git("rev-parse", `${tip}^`) })
   expect(await changesOf(repo, { base: "HEAD" })).not.toContain("modified a.md")
+})
+
+it("a git hook that runs in a subfolder sees the whole repository", async () => {
+  const repo = await recorded({ "web/a.md": "a", "b.md": "b" }, { one: {} })
+  repo.write({ "b.md": "edited" })
+  vi.stubEnv("GIT_DIR", join(repo.root, ".git"))
+  expect(await changesOf(repo, { cwd: join(repo.root, "web") }).finally(vi.unstubAllEnvs)).toEqual(["modified b.md"])
 })
 
 it("a change inside a submodule selects every test", async () => {

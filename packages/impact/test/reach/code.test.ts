@@ -154,7 +154,7 @@ it("added, renamed and unknown files", async () => {
   expect(await repo.after({ "src/routes/new.ts": "export default () => 1\n" })).toBe("blind: all")
   expect(await repo.after(["src/effects.ts", "true", "false"])).toBe("blind: all")
   expect(await repo.after({ "server/app.rb": "puts 1\n" })).toBe("blind: all")
-  for (const path of ["vite.config.ts", ".env", "db/migrations/001.sql", "tsconfig.app.json", "Dockerfile"])
+  for (const path of ["vite.config.ts", ".env", "db/migrations/001.sql", "tsconfig.app.json", "compose.yaml"])
     expect(await repo.after({ [path]: "export default {}\n" }), path).toBe("global: all")
   for (const path of [
     "README.md",

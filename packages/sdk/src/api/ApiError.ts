@@ -25,7 +25,6 @@ export const errorStatuses = {
   environment_not_found: 404,
   role_not_found: 404,
   route_not_found: 404,
-  method_not_allowed: 405,
   conflict: 409,
   revision_conflict: 409,
   lease_lost: 409,

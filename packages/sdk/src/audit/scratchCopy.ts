@@ -39,7 +39,9 @@ const copyRepository = (root: string, copy: string) =>
     for (const setting of Object.entries(settings)) yield* configure(...setting)
 
     const places = yield* git(copy, ["rev-parse", "--show-toplevel", "--git-path", "index", "--git-path", "objects"])
-    if (!places.split(/\r?\n/, 3).every((place) => isWithin(copy, resolve(copy, place))))
+    // Vera's own git leaves these two out, but the project's scripts would get them.
+    const isInHook = process.env.GIT_DIR || process.env.GIT_INDEX_FILE
+    if (isInHook || !places.split(/\r?\n/, 3).every((place) => isWithin(copy, resolve(copy, place))))
       return yield* new VeraError({
         code: "audit_failed",
         message: "GIT_DIR or a variable like it ties git to your repository, as in a git hook. Unset it for the audit."
