@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { FootprintStore, runToPromise, TestCatalog, testId } from "@vera/core"
 import { Effect, Layer } from "effect"
 import { digest } from "../src/digest.ts"
@@ -83,14 +85,17 @@ export const recorded = async (files, tests, { shared = {}, projects = [chromium
 
   /** Makes a change, `[path, from, to]` or files to write, and takes it back. Gives "effects: selected tests". */
   const after = async (...changes) => {
+    const paths = changes.flatMap((change) => (Array.isArray(change) ? change[0] : Object.keys(change)))
+    const before = paths.map((path) => [path, existsSync(join(repo.root, path)) ? repo.read(path) : null])
     for (const change of changes) Array.isArray(change) ? repo.edit(...change) : repo.write(change)
     const report = await check()
-    repo.reset()
+    repo.write(Object.fromEntries(before))
     const names = report.tests.map((test) => test.name).sort()
     const effects = [...new Set(report.changes.map((change) => change.effect))].join("+")
     return `${effects}: ${names.length === cases.length ? "all" : names.join(" ") || "none"}`
   }
 
-  await record()
+  // Git holds every version of a clean checkout, so no outline has to be kept.
+  await record(tests, { isOutlined: false })
   return { ...repo, record, check, selected, after }
 }

@@ -9,10 +9,14 @@ export const repository = (files = {}) => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "vera tëst ")))
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }))
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=test@example.com", ...args], {
-      cwd: root,
-      stdio: "pipe"
-    })
+    execFileSync(
+      "git",
+      ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false", ...args],
+      {
+        cwd: root,
+        stdio: "pipe"
+      }
+    )
       .toString()
       .trim()
   /** `null` deletes a file. */

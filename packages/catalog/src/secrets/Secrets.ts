@@ -1,6 +1,6 @@
 import { StringDecoder } from "node:string_decoder"
 import { stripVTControlCharacters } from "node:util"
-import { isSecretVariable } from "@vera/core/plain"
+import { constantCase, isSecretVariable } from "@vera/core/plain"
 import { decodedLayers } from "./decodedLayers.ts"
 import { FormIndex, type Range } from "./FormIndex.ts"
 
@@ -21,8 +21,10 @@ export class Secrets {
 
   /** Takes the variables that `names` lists, those whose names say that they are secret, and passwords in URLs. */
   constructor(envs: ReadonlyArray<NodeJS.ProcessEnv>, names: ReadonlyArray<string> = []) {
+    // A slip of case or a stray space in the list must not leave the variable unmasked.
+    const unset = names.filter((name) => name && envs.every((env) => !Object.hasOwn(env, name))).map(constantCase)
     for (const [name, value = ""] of envs.flatMap((env) => Object.entries(env)))
-      if (names.includes(name)) this.add(value)
+      if (names.includes(name) || (unset.length > 0 && unset.includes(constantCase(name) || name))) this.add(value)
       else this.guess(name, value)
   }
 

@@ -1,7 +1,7 @@
 import type { Node } from "oxc-parser"
 import { isComponent } from "../fileKinds.ts"
-import { childrenOf, descendants, keyOf } from "../routes/scriptTree.ts"
 import { parse } from "../source/outlineModule.ts"
+import { childrenOf, descendants, keyOf } from "../source/scriptTree.ts"
 import { splitComponent } from "../source/splitComponent.ts"
 import { dottedName, isErased, isFunction, stringValue } from "../source/syntax.ts"
 import { insertion, type Site } from "./Fault.ts"

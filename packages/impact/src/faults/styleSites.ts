@@ -1,5 +1,4 @@
-import { isComponent } from "../fileKinds.ts"
-import { splitComponent } from "../source/splitComponent.ts"
+import { styleBlocks } from "../styles/outlineSheets.ts"
 import { parsers } from "../styles/outlineStyles.ts"
 import { insertion, type Site } from "./Fault.ts"
 
@@ -8,10 +7,7 @@ const tags = ["table", "form", "select", "textarea", "h2", "li", "dialog", "labe
 
 /** Hides what a rule applies to, or adds a rule that hides a kind of element. */
 export const styleSites = (path: string, text: string): Array<Site> => {
-  const blocks = isComponent(path)
-    ? splitComponent(path, text).styles
-    : [{ text, lang: path.slice(path.lastIndexOf(".") + 1), scope: /\.module\.\w+$/.test(path) ? "module" : "global" }]
-  return blocks.flatMap(({ text: sheet, lang, scope }) => {
+  return styleBlocks(path, text).flatMap(({ text: sheet, lang, scope }) => {
     const offset = text.indexOf(sheet)
     const sites: Array<Site> = []
     parsers[lang === "scss" || lang === "less" ? lang : "css"](sheet).walkRules(({ first, parent, selector }) => {

@@ -1,9 +1,11 @@
 import { isBuiltin } from "node:module"
 import { join, posix } from "node:path"
 import { isOwnPath, repositoryPath } from "@vera/catalog"
+import { append } from "@vera/core/plain"
 import { ResolverFactory } from "oxc-resolver"
 import { isComponent, isScript, isStyleSheet } from "../fileKinds.ts"
 import type { Snapshot } from "../git/Snapshot.ts"
+import { once } from "../once.ts"
 import type { ManifestOutline } from "../packages/changedManifest.ts"
 import type { Import } from "../source/ModuleOutline.ts"
 import { resolverOptions } from "./resolverOptions.ts"
@@ -27,15 +29,15 @@ export const createResolver = ({ root, files }: Snapshot, manifests: ReadonlyMap
   const declared = new Set([...manifests.values()].flatMap((it) => Object.keys(it.dependencies)))
   const plain = new ResolverFactory(resolverOptions)
   const typed = new ResolverFactory({ ...resolverOptions, tsconfig: "auto" })
-  let byStem: Map<string, Array<string>> | undefined
+  const byStem = once(() => {
+    const lists = new Map<string, Array<string>>()
+    for (const path of files.keys()) append(lists, stemOf(path), path)
+    return lists
+  })
 
   const endingIn = (suffix: string) => {
-    if (!byStem) {
-      byStem = new Map()
-      for (const path of files.keys()) byStem.set(stemOf(path), [...(byStem.get(stemOf(path)) ?? []), path])
-    }
     const wanted = [suffix, withoutEnding(suffix)].map((it) => `/${it}`)
-    return (byStem.get(stemOf(suffix)) ?? []).filter((path) =>
+    return (byStem().get(stemOf(suffix)) ?? []).filter((path) =>
       wanted.some((it) => `/${withoutEnding(path)}`.endsWith(it))
     )
   }

@@ -4,8 +4,6 @@ export interface ManifestOutline {
   dependencies: Record<string, string>
   /** `calls` includes a script's pre and post scripts. */
   scripts: Record<string, { hash: string; files: string[]; calls: string[] }>
-  /** The paths in `main` and `bin`. */
-  entries: string[]
   /** Hashes of the other fields that can affect a build or a run. */
   fields: Record<string, string>
 }

@@ -60,9 +60,6 @@ export const outlineManifest = (text: string): ManifestOutline => {
         { hash: digest(command), files: [...new Set(filesIn(command))], calls: callsIn(name, command, names) }
       ])
     ),
-    entries: [manifest.main, manifest.bin, ...strings(manifest.bin).map(([, path]) => path)].filter(
-      (path) => typeof path === "string"
-    ),
     fields: Object.fromEntries(
       Object.entries(manifest)
         .filter(([field]) => !ignored.has(field))

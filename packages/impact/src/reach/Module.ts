@@ -1,3 +1,4 @@
+import { append } from "@vera/core/plain"
 import { type FunctionUnit, type ModuleOutline, rootOf, type Unit } from "../source/ModuleOutline.ts"
 
 /** Whether one dotted path is the other, or leads to it. */
@@ -5,11 +6,7 @@ const overlaps = (a: string, b: string) => a === b || a.startsWith(`${b}.`) || b
 
 const group = <K>(pairs: Iterable<readonly [K, Unit]>) => {
   const groups = new Map<K, Array<Unit>>()
-  for (const [key, unit] of pairs) {
-    const list = groups.get(key) ?? []
-    groups.set(key, list)
-    if (list.at(-1) !== unit) list.push(unit)
-  }
+  for (const [key, unit] of pairs) if (groups.get(key)?.at(-1) !== unit) append(groups, key, unit)
   return groups
 }
 

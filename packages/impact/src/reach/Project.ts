@@ -23,6 +23,7 @@ import type { Outlines } from "../outline/Outlines.ts"
 import type { ManifestOutline } from "../packages/changedManifest.ts"
 import type { Workspace } from "../Workspace.ts"
 import { fileRouteOf } from "./fileRoutes.ts"
+import { findChores } from "./launch.ts"
 import { StepInputs } from "./StepInputs.ts"
 
 /**
@@ -163,6 +164,9 @@ export class Project {
   runsOffPage(path: string): boolean {
     return this.offPage().has(path)
   }
+
+  /** Tells the package scripts that no run goes through. */
+  readonly chores = once(() => findChores(this))
 
   /** The specs, the configs and all that they import. */
   readonly testSide = once(() => closure([...this.specs, ...this.suiteFiles], (path) => this.graph.importsOf(path)))

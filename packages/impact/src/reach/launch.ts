@@ -16,8 +16,8 @@ const launchText = async (project: Project) => {
   return [await textOf(project, files), ...environments.map((it) => it.start)].join("\n")
 }
 
-/** Tells the package scripts that no run goes through: those named like chores, unless they start the app. */
-export const choreFinder = async (project: Project): Promise<(script: string) => boolean> => {
+/** A script that is named like a chore is none if it starts the app, or if a script that is no chore calls it. */
+export const findChores = async (project: Project): Promise<(script: string) => boolean> => {
   const words = new Set((await launchText(project)).match(/[\w:-]+/g))
   const manifests = [...project.manifests.values()]
   const starting = manifests.flatMap(({ scripts }) =>

@@ -12,7 +12,6 @@ import { packageRole } from "../packages/packageRole.ts"
 import { versionVariable } from "../source/ModuleOutline.ts"
 import { findLostPackage } from "./brokenImports.ts"
 import type { Impact } from "./Impact.ts"
-import { choreFinder } from "./launch.ts"
 import type { Project } from "./Project.ts"
 import { reachTests } from "./reachTests.ts"
 import { type Change, readSides } from "./Sides.ts"
@@ -106,7 +105,7 @@ export const reachManifest = async (project: Project, change: Change, impact: Im
   const { before, after } = sides
   if (!before || !after) return impact.selectAll("global", "it defines a package")
   const { dependencies, scripts, fields } = changedManifest(before, after)
-  const isChore = await choreFinder(project)
+  const isChore = await project.chores()
   // A new script runs only if another one calls it, or npm does for its name.
   const isCalled = (name: string) =>
     Object.entries(after.scripts).some(([caller, it]) => !isChore(caller) && it.calls.includes(name))

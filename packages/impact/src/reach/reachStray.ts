@@ -3,7 +3,6 @@ import { closure } from "@vera/core/plain"
 import { isScript, isUnitTest, isView } from "../fileKinds.ts"
 import type { Impact } from "./Impact.ts"
 import { onlyRenders } from "./onlyRenders.ts"
-import { choreFinder } from "./launch.ts"
 import type { Project } from "./Project.ts"
 import { reachRoutes } from "./reachRoutes.ts"
 import type { Change } from "./Sides.ts"
@@ -42,7 +41,7 @@ export const reachStray = async (project: Project, change: Change, impact: Impac
   const { evidence, graph } = project
   const users = [...closure([path], (it) => graph.loadersOf(it))].filter((it) => !isUnitTest(it))
   const roots = users.filter((it) => project.isOrphan(it))
-  const isChore = await choreFinder(project)
+  const isChore = await project.chores()
   if (roots.length > 0 && roots.every((root) => isChoreScript(project, root, isChore))) {
     impact.inert = "only maintenance scripts run it"
     return false

@@ -1,9 +1,9 @@
 import type { CallExpression, Node } from "oxc-parser"
 import { digest } from "../digest.ts"
-import { isFunction } from "../source/syntax.ts"
+import { childrenOf, descendants, keyOf, parseScript, textOf } from "../source/scriptTree.ts"
+import { isFunction, unwrap } from "../source/syntax.ts"
 import { emptyOutline, type Reference, type RouteOutline, unknownPrefix } from "./RouteOutline.ts"
 import { scriptBindings } from "./scriptBindings.ts"
-import { childrenOf, descendants, keyOf, parseScript, textOf, withoutTypes } from "./scriptTree.ts"
 
 const verbs = /^(get|post|put|patch|delete|head|options|all)$/
 
@@ -30,7 +30,7 @@ export const outlineExpress = (path: string, text: string): RouteOutline => {
 
   for (const node of nodes) {
     if (node.type !== "VariableDeclarator" || node.id.type !== "Identifier" || !node.init) continue
-    const init = withoutTypes(node.init)
+    const init = unwrap(node.init)
     const maker = init.type === "CallExpression" || init.type === "NewExpression" ? referenceOf(init.callee) : undefined
     if (maker !== "express" && maker !== "express/Router" && maker !== "express-promise-router") continue
     outline.routers.push({ name: node.id.name, kind: maker === "express" ? "app" : "router", prefix: "" })
@@ -68,7 +68,7 @@ export const outlineExpress = (path: string, text: string): RouteOutline => {
     const last = call.arguments.slice(routePath ? 0 : 1).at(-1)
     const written = routePath ?? call.arguments[0]
     if (!last || !written) return
-    const target = last.type === "CallExpression" && isWrapper(last) ? (last.arguments[0] ?? last) : withoutTypes(last)
+    const target = last.type === "CallExpression" && isWrapper(last) ? (last.arguments[0] ?? last) : unwrap(last)
     const own = `${outline.routes.length}`
     if (isFunction(target)) functions.set(target, own)
     const named = referenceOf(target)

@@ -1,7 +1,7 @@
 import type { Node, Program } from "oxc-parser"
-import { isFunction } from "../source/syntax.ts"
+import { keyOf } from "../source/scriptTree.ts"
+import { isFunction, unwrap } from "../source/syntax.ts"
 import type { Reference, RouteOutline } from "./RouteOutline.ts"
-import { keyOf, withoutTypes } from "./scriptTree.ts"
 
 const moduleReference = (specifier: string): Reference =>
   specifier.replace(/\.[cm]?[jt]sx?$/, "").replace(/^([@~$]\w*\/|#\/?)/, "")
@@ -19,7 +19,7 @@ export const scriptBindings = (program: Program, nodes: Node[], outline: RouteOu
   const functions = new Map<Node, string>()
 
   const referenceOf = (wrapped: Node): Reference | undefined => {
-    const node = withoutTypes(wrapped)
+    const node = unwrap(wrapped)
     if (node.type === "Identifier") return imports.get(node.name) ?? `#${node.name}`
     if (node.type === "MemberExpression") {
       const [object, key] = [referenceOf(node.object), keyOf(node)]
@@ -67,7 +67,7 @@ export const scriptBindings = (program: Program, nodes: Node[], outline: RouteOu
   }
 
   const define = (name: string, wrapped: Node): void => {
-    const value = withoutTypes(wrapped)
+    const value = unwrap(wrapped)
     const [inner] = value.type === "CallExpression" && isWrapper(value) ? value.arguments : [value]
     if (inner && isFunction(inner)) functions.set(inner, name)
     if (value.type !== "ObjectExpression") return
@@ -82,7 +82,7 @@ export const scriptBindings = (program: Program, nodes: Node[], outline: RouteOu
     /async|catch|wrap/i.test(referenceOf(node.callee) ?? "")
 
   const exportValue = (exported: string, wrapped: Node): void => {
-    const value = withoutTypes(wrapped)
+    const value = unwrap(wrapped)
     const reference = referenceOf(value)
     if (reference?.startsWith("#")) {
       outline.exports.push([exported, reference.slice(1)])

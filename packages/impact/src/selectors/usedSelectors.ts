@@ -1,6 +1,7 @@
 import type { CallExpression, Node } from "oxc-parser"
-import { descendants, keyOf, parseScript, textOf } from "../routes/scriptTree.ts"
 import { constantFinder, propertyOf } from "../source/constantFinder.ts"
+import { takesSelectorAndValue } from "../source/locators/spelling.ts"
+import { descendants, keyOf, parseScript, textOf } from "../source/scriptTree.ts"
 import { lineFinder } from "./lineFinder.ts"
 import type { Selector } from "./lostSelectors.ts"
 import { computed, readLocator, readRoute, type Wanted, wanted, wantedPattern } from "./readLocator.ts"
@@ -8,10 +9,9 @@ import { computed, readLocator, readRoute, type Wanted, wanted, wantedPattern } 
 export type { Selector }
 
 const takesLocator = /^(locator|frameLocator|waitForSelector|\$\$?(eval)?|dragAndDrop)$/
-// On a page these take a selector first. On a locator, those of the second list take a value there.
+// On a page these take a selector first.
 const actsOnLocator =
   /^(click|dblclick|tap|hover|focus|check|uncheck|is(Visible|Hidden|Enabled|Disabled|Checked|Editable)|textContent|inner(Text|HTML)|inputValue)$/
-const actsWithValue = /^(fill|type|press|selectOption|setInputFiles|setChecked|getAttribute|dispatchEvent)$/
 
 /** What a spec, fixture or page object looks for on a page. Throws when the text cannot be parsed. */
 export const usedSelectors = (path: string, text: string): Selector[] => {
@@ -52,7 +52,7 @@ export const usedSelectors = (path: string, text: string): Selector[] => {
     const isRequest = /^(get|post|put|patch|delete|head|fetch)$/.test(method) && /request|api/i.test(receiver)
     if (isRequest || /^(goto|waitForURL|toHaveURL|waitForRequest|waitForResponse)$/.test(method))
       return readValue("route", first, "exact")
-    const hasValue = actsWithValue.test(method) && second !== undefined && /page|frame|popup/i.test(receiver)
+    const hasValue = takesSelectorAndValue.test(method) && second !== undefined && /page|frame|popup/i.test(receiver)
     return takesLocator.test(method) || actsOnLocator.test(method) || hasValue
       ? [...readLocator(stringOf(first)), ...hasText]
       : []

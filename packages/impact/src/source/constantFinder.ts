@@ -1,5 +1,7 @@
+import { append } from "@vera/core/plain"
 import type { Node } from "oxc-parser"
-import { descendants, keyOf, withoutTypes } from "../routes/scriptTree.ts"
+import { descendants, keyOf } from "./scriptTree.ts"
+import { unwrap } from "./syntax.ts"
 
 export const propertyOf = (object: Node | undefined, name: string | undefined): Node | undefined => {
   if (object?.type === "TSEnumDeclaration")
@@ -23,7 +25,7 @@ export const propertyOf = (object: Node | undefined, name: string | undefined): 
 export const constantFinder = (nodes: ReadonlyArray<Node>): ((node: Node) => Node) => {
   const scopes = new Map<string, Array<{ value: Node | undefined; scope: Node }>>()
   const declare = (name: string | undefined, value: Node | undefined, scope: Node) => {
-    if (name && !scopes.get(name)?.push({ value, scope })) scopes.set(name, [{ value, scope }])
+    if (name) append(scopes, name, { value, scope })
   }
   for (const scope of nodes) {
     const statements =
@@ -51,7 +53,7 @@ export const constantFinder = (nodes: ReadonlyArray<Node>): ((node: Node) => Nod
 
   const following = new Set<Node>()
   const resolve = (wrapped: Node): Node => {
-    const node = withoutTypes(wrapped)
+    const node = unwrap(wrapped)
     const isField = node.type === "MemberExpression" && node.object.type === "ThisExpression"
     const name = node.type === "Identifier" ? node.name : isField ? `this.${keyOf(node)}` : ""
     const declared = scopes.get(name)?.findLast(({ scope }) => scope.start <= node.start && node.end <= scope.end)

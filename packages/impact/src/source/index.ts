@@ -1,7 +1,7 @@
 export { resolverOptions } from "../graph/resolverOptions.ts"
-export { childrenOf, descendants } from "../routes/scriptTree.ts"
 export { type EditOptions, editLocator, type LocatorEdit } from "./locators/editLocator.ts"
 export { Overlay } from "./locators/Overlay.ts"
 export { repositoryScripts } from "./locators/repositoryScripts.ts"
 export { type Files, Scripts } from "./locators/Scripts.ts"
+export { childrenOf, descendants } from "./scriptTree.ts"
 export { boundNames, dottedName, isErased, isFunction, keyName, unwrap } from "./syntax.ts"

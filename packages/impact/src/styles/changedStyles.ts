@@ -1,4 +1,4 @@
-import { uniqueBy } from "@vera/core/plain"
+import { append, uniqueBy } from "@vera/core/plain"
 
 export interface StyleOutline {
   /** Specifiers of @import, @use, @forward and `composes`, as written. */
@@ -22,11 +22,7 @@ interface Match {
 /** The rules outside a longest sequence that both sheets have in the same order. */
 const unmatched = (before: Rules, after: Rules): Rules => {
   const places = new Map<string, number[]>()
-  for (const [index, { hash }] of [...before.entries()].reverse()) {
-    const found = places.get(hash) ?? []
-    found.push(index)
-    places.set(hash, found)
-  }
+  for (const [index, { hash }] of [...before.entries()].reverse()) append(places, hash, index)
   const tails: Match[] = []
   for (const [index, { hash }] of after.entries()) {
     const place = places.get(hash)?.pop()

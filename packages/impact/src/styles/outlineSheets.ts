@@ -10,11 +10,14 @@ const syntaxOf = (lang: string) => {
   return lang === "scss" || lang === "less" ? lang : "css"
 }
 
-/** The rules of a style sheet, or of a component's style blocks, by how far they reach. */
-export const outlineSheets = (path: string, text: string): Sheets => {
-  const blocks: ReadonlyArray<StyleBlock> = isComponent(path)
+export const styleBlocks = (path: string, text: string): ReadonlyArray<StyleBlock> =>
+  isComponent(path)
     ? splitComponent(path, text).styles
     : [{ text, lang: path.slice(path.lastIndexOf(".") + 1), scope: /\.module\.\w+$/.test(path) ? "module" : "global" }]
+
+/** The rules of a style sheet, or of a component's style blocks, by how far they reach. */
+export const outlineSheets = (path: string, text: string): Sheets => {
+  const blocks = styleBlocks(path, text)
   const sheets: Sheets = {}
   for (const { scope } of blocks) {
     const same = blocks.filter((block) => block.scope === scope)

@@ -86,12 +86,17 @@ const close = () => history.back()
 
 const setUp = async (files) => {
   const app = await recorded(files, { cart: { browser: ["src/App.tsx#App", "src/limits.ts"], packages: ["dates"] } })
-  const { snapshot, settings } = await runToPromise(openCheckout({ cwd: app.root }))
+  const checkout = await runToPromise(openCheckout({ cwd: app.root }))
   const load = Effect.flatMap(FootprintStore, (store) => store.load)
   const { layers } = await runToPromise(Effect.provide(load, FileFootprintStore(app.root)))
   const projects = [{ testIdAttribute: "data-testid" }]
   const suites = [{ config: "playwright.config.ts", projects, globalFiles: [], tests: [{ file: "e2e/cart.spec.ts" }] }]
-  const project = await Project.load(new Outlines(snapshot), new Evidence(layers), suites, settings)
+  const project = await Project.load({
+    ...checkout,
+    outlines: new Outlines(checkout.snapshot),
+    evidence: new Evidence(layers),
+    suites
+  })
   const draw = async (options = {}) => {
     const faults = []
     for await (const fault of drawFaults(project, { seed: 1, kinds: faultKinds, skip: new Set(), ...options }))

@@ -11,7 +11,7 @@ it("reports only what can affect a build or run", () => {
     description: "a",
     dependencies: { a: "1", b: "1" },
     scripts: { x: "1", y: "1" },
-    engines: { a: 1, b: 2 },
+    browser: { a: 1, b: 2 },
     exports: { a: "1", b: "2" }
   }
   const after = {
@@ -19,7 +19,7 @@ it("reports only what can affect a build or run", () => {
     prettier: {},
     devDependencies: { a: "1", b: "2", c: "1" },
     scripts: { x: "1", y: "2" },
-    engines: { b: 2, a: 1 },
+    browser: { b: 2, a: 1 },
     exports: { b: "2", a: "1" }
   }
   expect(changedManifest(outline(before), outline(after))).toEqual({
@@ -32,14 +32,11 @@ it("reports only what can affect a build or run", () => {
 it("lists the files and scripts that a script uses, without its secrets", () => {
   const start = 'KEY=hunter2/x node --env-file=.env "my app/é.js" && npm run db && run-p build:*'
   const found = outline({
-    main: "a.js",
-    bin: { b: "b.js" },
     dependencies: { a: "https://hunter2@example.com/a.tgz" },
     scripts: { start, prestart: "", db: "", "build:css": "", lint: "" }
   })
   expect(found.scripts.start?.files).toEqual(expect.arrayContaining([".env", "my app/é.js"]))
   expect(found.scripts.start?.calls).toEqual(["prestart", "db", "build:css"])
-  expect(found.entries).toEqual(["a.js", "b.js"])
   expect(JSON.stringify(found)).not.toContain("hunter2")
 })
 

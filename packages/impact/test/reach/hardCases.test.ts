@@ -2,7 +2,12 @@ import { runToPromise } from "@vera/core"
 import { describe, expect, it } from "vitest"
 import { nameSource } from "../../src/footprint/nameSource.ts"
 import { readSnapshot } from "../../src/git/Snapshot.ts"
+import { ImportGraph } from "../../src/graph/ImportGraph.ts"
+import { Evidence, packMap } from "../../src/index.ts"
 import { Outlines } from "../../src/outline/Outlines.ts"
+import { Impact } from "../../src/reach/Impact.ts"
+import { Project } from "../../src/reach/Project.ts"
+import { Spread } from "../../src/reach/Spread.ts"
 import { recorded } from "../recorded.ts"
 import { repository } from "../repository.ts"
 
@@ -69,7 +74,7 @@ describe("no test is missed for", () => {
     expect(await repo.after(["lib/text.ts", "toLowerCase", "toUpperCase"])).toMatch(/: all$/)
   })
 
-  const app = (files) =>
+  const app = () =>
     recorded(
       {
         "tsconfig.json": { compilerOptions: { baseUrl: ".", paths: { "@ui/*": ["src/ui/*"], "~/*": ["src/*"] } } },
@@ -90,21 +95,22 @@ export const report = () => money(1) + icon
         "src/icon.svg": "<svg/>",
         "src/report.css": ".report { color: red }\n",
         "src/lib/index.ts": 'export * from "./money"\n',
-        "src/lib/money.ts": "export const money = (n) => n\n",
-        ...files
+        "src/lib/money.ts": "export const money = (n) => n\n"
       },
       { home: { browser: ["src/main.ts#home", "src/report.ts", "src/lib/money.ts", "src/Dialog.vue"] } }
     )
-  it.each([
-    ["an export renamed behind export *", ["src/lib/money.ts", "const money", "const formatMoney"]],
-    ["a name that a barrel lacks", ["src/report.ts", "{ money }", "{ monie as money }"]],
-    ["a deleted picture that is still imported", { "src/icon.svg": null }],
-    ["a deleted style sheet that is still imported", { "src/report.css": null }],
-    ["a deleted script still imported by an alias", { "src/ui/Table.ts": null }],
-    ["a mistyped ~/ import", ["src/report.ts", '"./lib"', '"~/libs"']],
-    ["a Vue template that no longer compiles", ["src/Dialog.vue", "</div>", ""]]
-  ])("the build breaks: %s", async (_, change) => {
-    expect(await (await app()).after(change)).toMatch(/: all$/)
+  it("a change that breaks the build", async () => {
+    const repo = await app()
+    for (const [name, change] of [
+      ["an export renamed behind export *", ["src/lib/money.ts", "const money", "const formatMoney"]],
+      ["a name that a barrel lacks", ["src/report.ts", "{ money }", "{ monie as money }"]],
+      ["a deleted picture that is still imported", { "src/icon.svg": null }],
+      ["a deleted style sheet that is still imported", { "src/report.css": null }],
+      ["a deleted script still imported by an alias", { "src/ui/Table.ts": null }],
+      ["a mistyped ~/ import", ["src/report.ts", '"./lib"', '"~/libs"']],
+      ["a Vue template that no longer compiles", ["src/Dialog.vue", "</div>", ""]]
+    ])
+      expect.soft(await repo.after(change), name).toMatch(/: all$/)
   })
 
   it("a value that a page's inline script reads", async () => {
@@ -295,12 +301,19 @@ export class Cart {
 
 describe("selection comes to an end for", () => {
   it("a long chain of imports", async () => {
-    const length = 8000
-    const files = Object.fromEntries(
-      Array.from({ length }, (_, at) => [`src/m${at}.ts`, at ? `import "./m${at - 1}"\n` : "console.log(1)\n"])
-    )
-    const repo = await recorded(files, { a: { browser: Object.keys(files) } })
-    expect(await repo.after(["src/m0.ts", "1", "2"])).toBe("mapped: all")
+    // Held in memory, since committing this many files takes seconds.
+    const paths = Array.from({ length: 8000 }, (_, at) => `src/m${at}.ts`)
+    const edges = new Map(paths.map((path, at) => [path, at ? [["./m", "static", paths[at - 1]]] : []]))
+    const importers = new Map(paths.map((path, at) => [`>${path}`, paths.slice(at + 1, at + 2)]))
+    const index = { get: (path) => ({ edges: edges.get(path) }), having: (key) => importers.get(key) ?? [] }
+    const footprint = (test, loaded) => ({ test, tree: {}, channels: { browser: loaded.map((path) => [path, []]) } })
+    const map = packMap([footprint("first", paths.slice(0, -1)), footprint("last", paths.slice(-1))])
+    const evidence = new Evidence([{ map }])
+    const settings = { folder: "", config: {} }
+    const project = new Project({}, new ImportGraph(paths, index), evidence, [], settings, [], new Map())
+    const impact = new Impact(paths[0])
+    await new Spread(project, impact, "code", "an effect").load(paths[0])
+    expect(impact.selected).toBe(evidence.all)
   })
 
   it("a module that exports its own namespace", async () => {

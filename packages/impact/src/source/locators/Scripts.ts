@@ -1,7 +1,7 @@
 import { closure } from "@vera/core/plain"
 import type { Node, Program } from "oxc-parser"
-import { descendants, keyOf, parseScript } from "../../routes/scriptTree.ts"
 import { constantFinder, propertyOf } from "../constantFinder.ts"
+import { descendants, keyOf, parseScript } from "../scriptTree.ts"
 import { dottedName, keyName, stringValue } from "../syntax.ts"
 
 export interface Files {

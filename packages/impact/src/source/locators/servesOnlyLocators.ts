@@ -1,5 +1,5 @@
 import type { Node } from "oxc-parser"
-import { keyOf } from "../../routes/scriptTree.ts"
+import { keyOf } from "../scriptTree.ts"
 import { unwrap } from "../syntax.ts"
 import type { Script, Scripts, Written } from "./Scripts.ts"
 import { isGetBy, takesSelector, takesSelectorAndValue } from "./spelling.ts"

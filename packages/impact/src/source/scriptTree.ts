@@ -18,11 +18,6 @@ export const descendants = (root: Node): Node[] => {
   return all
 }
 
-export const withoutTypes = (node: Node): Node =>
-  node.type === "TSAsExpression" || node.type === "TSSatisfiesExpression" || node.type === "TSNonNullExpression"
-    ? withoutTypes(node.expression)
-    : node
-
 /** The name of a member or property, unless it is computed at run time. */
 export const keyOf = (node: Node): string | undefined => {
   if (node.type !== "MemberExpression" && node.type !== "Property" && node.type !== "PropertyDefinition")
