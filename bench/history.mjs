@@ -30,8 +30,8 @@ const isBroad = (commit) => {
 }
 
 /** Code that the tip no longer has is in no footprint, so an edit to it can select too few tests, or too many. */
-const editsLostCode = ({ changes }) =>
-  changes.some(({ path, status, effect }) => status !== "deleted" && effect !== "inert" && !atTip.has(path))
+const editsLostFile = (commit) =>
+  lines(git("diff", "--name-only", "--diff-filter=d", `${commit}^`, commit)).some((path) => !atTip.has(path))
 
 const judge = async (commit) => {
   git("checkout", "--quiet", "--detach", commit)
@@ -43,21 +43,21 @@ const judge = async (commit) => {
   const cause = selected.at(-1)?.reasons[0]
   return {
     share: selected.length / recorded,
-    isLost: editsLostCode(report),
+
     why: cause ? `${cause.path}: ${cause.detail}` : ""
   }
 }
 
 const tip = git("rev-parse", "--abbrev-ref", "HEAD")
-const atTip = new Set(git("ls-files", "-z").split("\0"))
+const atTip = new Set(lines(git("ls-files")))
 const known = new Set((await check({ cwd, files: ["package.json"] })).tests.map((test) => test.id))
 const judged = []
 try {
   for (const commit of lines(git("rev-list", "--first-parent", `--max-count=${values.commits}`, "HEAD"))) {
     const label = `${commit.slice(0, 8)} ${git("log", "-1", "--format=%s", commit).slice(0, 60).padEnd(60)}`
     try {
-      const { share, isLost, why } = await judge(commit)
-      judged.push({ share, isLost, isBroad: isBroad(commit) })
+      const { share, why } = await judge(commit)
+      judged.push({ share, isLost: editsLostFile(commit), isBroad: isBroad(commit) })
       console.error(
         `${label} ${judged.at(-1).isBroad ? "broad" : "     "} ${(share * 100).toFixed(0).padStart(3)}% ${why}`
       )

@@ -53,6 +53,6 @@ export const onlyDeploys = async (project: Project, path: string): Promise<boole
       )
     ) &&
     // The tests themselves may run in the image.
-    !/playwright|e2e|vera/i.test((await outlines.text(path)) ?? "")
+    !/playwright|e2e|vera/i.test((await outlines.text(path.replace(/\.dockerignore$/, "Dockerfile"))) ?? "")
   )
 }

@@ -6,7 +6,7 @@ const unrecorded = { gaps: ["server#unrecorded-server"] }
 it("a Dockerfile is inert only while the tests are seen to do without it", async () => {
   const repo = await recorded({ Dockerfile: "FROM node:20\n", "db/Dockerfile": "FROM postgres:20\n" }, { one: {} })
   const edit = ["Dockerfile", "20", "22"]
-  expect(await repo.after(edit)).toBe("inert: none")
+  expect(await repo.after(edit, { ".dockerignore": "playwright-report\n" })).toBe("inert: none")
   expect(await repo.after(["db/Dockerfile", "20", "22"])).toBe("global: all")
   expect(await repo.after(["Dockerfile", "20", "20\nCMD npx playwright test"])).toBe("global: all")
   const effectWith = async (files, options = {}) => {
