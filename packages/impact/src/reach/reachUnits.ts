@@ -1,5 +1,12 @@
 import type { ModuleDiff } from "../source/changedUnits.ts"
-import { isPlatformName, isType, type ModuleOutline, starExport, type Unit } from "../source/ModuleOutline.ts"
+import {
+  isPlatformName,
+  isType,
+  jsxFactories,
+  type ModuleOutline,
+  starExport,
+  type Unit
+} from "../source/ModuleOutline.ts"
 import type { Impact } from "./Impact.ts"
 import { Module } from "./Module.ts"
 import type { Project } from "./Project.ts"
@@ -74,9 +81,9 @@ export const reachUnits = async (
     if (local === starExport) await spread("value", "its exports").export(path, wholeModule, "risk")
     else await spread("value", `the import of ${local.replace(/^@.*/, "a module")}`).binding(current, local, "risk")
   }
-  // A name such as `crypto` is now the platform's, so only the old outline shows who reads it.
+  // Only the old outline shows who reads a name such as `crypto` or `React`.
   for (const { local, kind } of diff.unbound)
-    if (before && kind === "static" && isPlatformName(local))
+    if (before && kind === "static" && (isPlatformName(local) || jsxFactories.includes(local)))
       await new Spread(project, impact, "value", `the import of ${local}`).binding(before, local, "risk")
   for (const name of diff.exports) await spread("value", `the export ${name}`).export(path, name, "risk")
   if (

@@ -105,6 +105,9 @@ const platformNames = new Set([
 /** An outline keeps no reads of such a name, unless its module declares it. */
 export const isPlatformName = (name: string): boolean => platformNames.has(name)
 
+/** The classic JSX transform calls one of these, which the module must import. */
+export const jsxFactories: ReadonlyArray<string> = ["React", "h"]
+
 export const rootOf = (path: string): string => {
   const dot = path.indexOf(".")
   return dot < 0 ? path : path.slice(0, dot)

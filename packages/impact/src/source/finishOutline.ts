@@ -1,6 +1,6 @@
 import { digest } from "../digest.ts"
 import type { Draft, Drafts } from "./Draft.ts"
-import { isPlatformName, type ModuleOutline, rootOf, starExport, type Unit } from "./ModuleOutline.ts"
+import { isPlatformName, jsxFactories, type ModuleOutline, rootOf, starExport, type Unit } from "./ModuleOutline.ts"
 
 interface Facts extends Pick<ModuleOutline, "exports" | "format" | "side" | "unclosed"> {
   /** TypeScript removes an import whose names serve only as types. */
@@ -37,8 +37,7 @@ export const finishOutline = (drafts: Drafts, { dropsUnusedImports, lineOf, ...f
   const units = drafts.units.map((draft): Unit => {
     const { shape } = draft
     const isType = shape.kind === "statement" && shape.binds === "type"
-    // The classic JSX transform calls a function that the module must import.
-    const factories = draft.hasJsx ? ["React", "h"].filter((it) => moduleNames.has(it)) : []
+    const factories = draft.hasJsx ? jsxFactories.filter((it) => moduleNames.has(it)) : []
     const named = [...draft.reads, ...factories].flatMap((path) =>
       /^(module\.)?exports\b/.test(path)
         ? Object.values(facts.exports)
