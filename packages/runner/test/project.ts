@@ -50,6 +50,9 @@ export const serveFolder =
     }
   }
 
+/** Spares a job the listing of its tests, which only a selection and setup projects need. */
+export const unlisted: Suite = { config: "playwright.config.js", projects: [], globalFiles: [], tests: [] }
+
 /** A repository in a temporary folder that uses the workspace's Playwright. */
 export const makeProject = (contents: Record<string, string> = {}) => {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "vera é ")))

@@ -59,11 +59,13 @@ interface UndiciRequest {
   readonly method: string
 }
 
+/** Headers that were given as a list are kept only as text, and `request.host` lacks the port. */
+const hostOf = (request: ClientRequest) =>
+  request.getHeader("host") ?? /^host: *(.+)/im.exec(Reflect.get(request, "_header") ?? "")?.[1] ?? request.host
+
 /** Through a proxy, the path is the whole URL. */
 export const urlOfRequest = (request: ClientRequest): string =>
-  request.path.startsWith("/")
-    ? `${request.protocol}//${request.getHeader("host") ?? request.host}${request.path}`
-    : request.path
+  request.path.startsWith("/") ? `${request.protocol}//${hostOf(request)}${request.path}` : request.path
 
 /** Notes this process's own requests, which include those of Playwright's API request contexts. */
 export const watchOwnTraffic = (ownerOf: (url: string) => Facts | undefined): void => {

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest"
-import { config, freePort, listenOn, makeProject, type Run, spec } from "../project.ts"
+import { config, freePort, listenOn, makeProject, type Run, spec, unlisted } from "../project.ts"
 import { marked, serverMarks } from "./serverMarks.ts"
 
 const server = `const fs = require("fs"), http = require("http"), net = require("net"), crypto = require("crypto")
@@ -39,7 +39,11 @@ const routes = {
   "/list": (_, response) => response.end(fs.readdirSync("posts").join()),
   "/thread": (_, response) => new Worker("./thread.js").on("exit", () => response.end()),
   "/bare-child": (_, response) => response.end(execFileSync(process.execPath, ["child.js"], { env: {} })),
-  "/forward": async (_, response) => response.end(await (await fetch(process.env.ELSEWHERE)).text()),
+  "/forward": async (_, response) => {
+    await fetch(process.env.ELSEWHERE)
+    const headers = ["Host", new URL(process.env.ELSEWHERE).host]
+    http.get(process.env.ELSEWHERE, { headers }, (answer) => answer.pipe(response))
+  },
   "/unmapped": (_, response) => response.end(require("./dist/built.js")())
 }
 http
@@ -126,7 +130,7 @@ describe("a Node server that Playwright starts", () => {
     elsewhere = `http://127.0.0.1:${(await listenOn((_, response) => response.end("elsewhere"))).port}`
     const webServer = { command: "node seed.js && node server.js", port, env: { PORT: `${port}` } }
     project.write({ "playwright.config.js": config({ webServer, use: { baseURL: `http://127.0.0.1:${port}` } }) })
-    run = await project.run({ environment: { variables: { ELSEWHERE: elsewhere } } })
+    run = await project.run({ suite: unlisted, environment: { variables: { ELSEWHERE: elsewhere } } })
   })
 
   it("credits a handler to the test that requested it, and start-up to all", () => {
@@ -172,6 +176,7 @@ describe("a Node server that Playwright starts", () => {
   it("has a gap where something unrecorded answered, and none for a fulfilled route", () => {
     for (const title of ["elsewhere", "forward"])
       expect(gaps(title)).toContainEqual({ kind: "unrecorded-server", subject: elsewhere })
+    expect(gaps("forward")).not.toContainEqual({ kind: "unrecorded-server", subject: "http://127.0.0.1" })
     expect(gaps("bare child")).toContainEqual({ kind: "unrecorded-server", subject: "child.js" })
     expect(gaps("unmapped")).toContainEqual({ kind: "no-source-map", subject: "dist/built.js" })
     for (const title of ["first", "second", "fulfilled"]) expect(gaps(title)).toEqual([])
@@ -197,6 +202,6 @@ require("http").createServer((request, response) => {
     "app.spec.js": spec(`${gets("waits", "/wait")}
 test("releases", ({ request }) => expect.poll(async () => (await request.get("/release")).ok(), { timeout: 25000 }).toBe(true))`)
   })
-  const run = await parallel.run()
+  const run = await parallel.run({ suite: unlisted })
   expect(serverMarks(parallel.root, run.recording("waits"))).toEqual(["handedOver"])
 })
