@@ -8,19 +8,24 @@ import * as ScopedRef from "effect/ScopedRef"
 import * as Stream from "effect/Stream"
 import { LocalExecutor } from "../run/LocalExecutor.ts"
 
-/** An executor that keeps Playwright standing by between passes, until the scope closes or `standDown` runs. */
+/**
+ * An executor that keeps Playwright standing by between passes, until the scope closes or `standDown` runs. Step tests
+ * keep a browser.
+ */
 export const standingExecutor = Effect.gen(function* () {
-  const { WarmPlaywrightExecutor } = yield* Effect.promise(() => import("@vera/runner"))
+  const { KeptBrowser, WarmPlaywrightExecutor } = yield* Effect.promise(() => import("@vera/runner"))
   const build = Effect.map(Layer.build(WarmPlaywrightExecutor), Context.get(Executor))
   const current = yield* ScopedRef.fromAcquire(build)
   const standDown = ScopedRef.set(current, build)
   const local = yield* Effect.provide(Executor, LocalExecutor)
+  const browser = yield* Layer.build(KeptBrowser)
   const executorFor = ({ steps, environment }: Job) => {
     if (!steps) return ScopedRef.get(current)
     // Without `start`, a web server may stand by for Playwright, with code from before the save. Steps must not find it.
     return Effect.as(environment.start ? Effect.void : standDown, local)
   }
-  const run = (job: Job) => Stream.unwrap(Effect.map(executorFor(job), (executor) => executor.run(job)))
+  const run = (job: Job) =>
+    Stream.unwrap(Effect.map(executorFor(job), (executor) => Stream.provideSomeContext(executor.run(job), browser)))
   return { layer: Layer.succeed(Executor, { run }), standDown }
 })
 
