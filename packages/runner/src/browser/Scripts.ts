@@ -6,6 +6,9 @@ import type { FunctionShape, Script } from "../channel/Message.ts"
 import { bareUrl } from "../inside/traffic.ts"
 import type { ServedScript } from "./ServedScripts.ts"
 
+export const scriptKey = (url: string, contentHash: string): string =>
+  createHash("sha1").update(url).update(contentHash).digest("base64url").slice(0, 12)
+
 /** Sends each script and each function's shape to Vera once, however many pages load them. */
 export class Scripts {
   private readonly link: Pick<Link, "send" | "flush">
@@ -26,7 +29,7 @@ export class Scripts {
 
   /** Returns the script's key. `read` is called only for a script that Vera has not seen. */
   announce(url: string, hash: string, read: () => Promise<Omit<Script, "key">>): string {
-    const key = createHash("sha1").update(bareUrl(url)).update(hash).digest("base64url").slice(0, 12)
+    const key = scriptKey(bareUrl(url), hash)
     if (this.announced.has(key)) return key
     this.announced.add(key)
     void read().then((script) => {

@@ -4,6 +4,7 @@ import { append } from "@vera/core/plain"
 import { maxSnippetLength } from "../channel/Message.ts"
 import { headerOf, type SeenResponse } from "../inside/traffic.ts"
 import { download } from "../maps/download.ts"
+import { mapLinkOf } from "../maps/parseMap.ts"
 import type { CdpMessage } from "./CdpTap.ts"
 import type { ContextRecorder } from "./ContextRecorder.ts"
 import { canaryName, observerUrl } from "./observeDom.ts"
@@ -34,8 +35,6 @@ interface NetworkEvent {
 
 /** Libraries name the code that they evaluate. Under these names it may be the app's own. */
 const ownCodeUrl = /^(https?|file|blob|webpack[\w-]*):/
-const mapComment = /\/\/[#@] sourceMappingURL=(\S+)\s*$/gm
-
 const withoutFragment = (url: string) => url.replace(/#.*/s, "")
 
 /** Whether `ServedScripts` would tell all that the debugger has told of a script. */
@@ -128,7 +127,7 @@ export class ServedScripts {
       isInline: false,
       isFromVisited: facts.get("visited").has(new URL(url).origin),
       text,
-      mapUrl: network.mapUrlOf(url) ?? [...text.matchAll(mapComment)].at(-1)?.[1],
+      mapUrl: network.mapUrlOf(url) ?? mapLinkOf(text),
       headers: network.headersFor(url)
     }))
     return { key, length: text.length }

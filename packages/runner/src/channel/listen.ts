@@ -1,9 +1,8 @@
-import { once } from "node:events"
 import { mkdtemp, rm } from "node:fs/promises"
-import { createServer, type Socket } from "node:net"
 import { tmpdir } from "node:os"
 import { basename, join } from "node:path"
 import * as Effect from "effect/Effect"
+import { acceptAt } from "./acceptAt.ts"
 import { type Message, type Reply, readMessages, writeMessage } from "./Message.ts"
 
 export type OnMessage = (message: Message, reply: (reply: Reply) => void) => void
@@ -24,21 +23,10 @@ export const listen = Effect.gen(function* () {
     (path) => Effect.promise(() => rm(path, { recursive: true, force: true, maxRetries: 3 }))
   )
   const address = process.platform === "win32" ? `\\\\.\\pipe\\${basename(folder)}` : join(folder, "s")
-  const sockets = new Set<Socket>()
   const waiting: Array<Parameters<OnMessage>> = []
   let deliver: OnMessage = (...delivery) => waiting.push(delivery)
-  const server = createServer((socket) => {
-    sockets.add(socket)
-    socket.on("error", () => {}).on("close", () => sockets.delete(socket))
+  const sockets = yield* acceptAt(address, (socket) =>
     readMessages<Message>(socket, (message) => deliver(message, (reply) => writeMessage(socket, reply)))
-  })
-  yield* Effect.acquireRelease(
-    Effect.promise(() => once(server.listen(address), "listening")),
-    () =>
-      Effect.sync(() => {
-        server.close()
-        for (const socket of sockets) socket.destroy()
-      })
   )
   return {
     folder,

@@ -82,7 +82,7 @@ export class Progress {
       case "script":
         return maps.add(message.script)
       case "functions":
-        return maps.addShapes(message.script, message.shapes)
+        return maps.shapes.add(message.script, message.shapes)
       case "facts": {
         if (message.key === undefined) {
           this.globalFacts.addAll(message.facts)

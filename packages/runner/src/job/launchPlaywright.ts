@@ -2,13 +2,13 @@ import { type ChildProcessByStdio, spawn } from "node:child_process"
 import { writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import type { Readable, Writable } from "node:stream"
-import { setTimeout as sleep } from "node:timers/promises"
 import { playwrightCli } from "@vera/catalog"
 import type { Secrets } from "@vera/catalog/inside"
 import { type Job, originHeaders } from "@vera/core"
 import * as Effect from "effect/Effect"
 import type { Listener } from "../channel/listen.ts"
 import { killGroup } from "../inside/processGroups.ts"
+import { within } from "../inside/within.ts"
 import type { EarlyServer, Startup } from "../startup/Startup.ts"
 import { isRunning } from "../startup/spares.ts"
 import { startupMemo } from "../startup/startupMemo.ts"
@@ -98,7 +98,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       const exited = new Promise((resume) => child.once("exit", resume).once("error", resume))
       // Something that Playwright left behind may hold its pipes open.
       const ending = exited.then(async (): Promise<Ending> => {
-        await Promise.race([closed, sleep(drainTimeoutMs, undefined, { ref: false })])
+        await within(drainTimeoutMs, closed)
         // Its last messages are in the socket by now, and are read before the next turn of the event loop.
         await new Promise(setImmediate)
         for (const stream of streams) stream.end()
@@ -113,7 +113,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
         if (child.exitCode !== null || !child.pid) return
         gate.end()
         listener.broadcast({ type: "interrupt" })
-        await Promise.race([ending, sleep(stopTimeoutMs, undefined, { ref: false })])
+        await within(stopTimeoutMs, ending)
         killGroup(child.pid)
       })
     )

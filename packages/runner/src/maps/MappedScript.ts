@@ -1,5 +1,6 @@
 import type { Execution, Gap, Source } from "@vera/core"
 import type { FunctionShape } from "../channel/Message.ts"
+import { firstWhere } from "./firstWhere.ts"
 
 /** What a script is made of. */
 export interface MappedScript {
@@ -46,13 +47,7 @@ export class Segments {
   }
 
   private firstFrom(offset: number) {
-    let [low, high] = [0, this.offsets.length]
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((this.offsets[middle] ?? 0) < offset) low = middle + 1
-      else high = middle
-    }
-    return low
+    return firstWhere(this.offsets, (it) => it >= offset)
   }
 
   /** The original positions between each pair of `bounds`, by source. */

@@ -2,6 +2,8 @@ import { readFileSync, statSync } from "node:fs"
 import { join, posix } from "node:path"
 import { unescape as decode } from "node:querystring"
 import { append } from "@vera/core/plain"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
 
 /** What a source map's source turns out to be. */
 export type Origin =
@@ -30,6 +32,11 @@ export const sourcePath = (name: string): string => {
     .replace(/^\/(\([\w-]+\)(?=\/\.)|\[project\]|@fs)/, "")
   return posix.normalize(path).replace(/^\/(?=[a-z]:)/i, "")
 }
+
+const decodeName = Schema.decodeUnknownOption(Schema.parseJson(Schema.Struct({ name: Schema.String })))
+
+export const packageNameIn = (manifest = ""): string | undefined =>
+  Option.getOrUndefined(decodeName(normalized(manifest)))?.name
 
 const sharedSuffix = (a: ReadonlyArray<string>, b: ReadonlyArray<string>) => {
   let length = 0
@@ -68,10 +75,7 @@ export class Repository {
   /** The folder of each package in the repository, with the package's name. */
   private packages() {
     this.folders ??= new Map(
-      (this.byName.get("package.json") ?? []).map((path) => [
-        posix.dirname(path),
-        /"name"\s*:\s*"([^"]+)"/.exec(this.read(path) ?? "")?.[1] ?? ""
-      ])
+      (this.byName.get("package.json") ?? []).map((path) => [posix.dirname(path), packageNameIn(this.read(path)) ?? ""])
     )
     return this.folders
   }

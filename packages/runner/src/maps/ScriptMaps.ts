@@ -1,5 +1,5 @@
-import { type Execution, headersFor, type OriginHeaders } from "@vera/core"
-import type { FunctionShape, Script } from "../channel/Message.ts"
+import { headersFor, type OriginHeaders } from "@vera/core"
+import type { Script } from "../channel/Message.ts"
 import { bareUrl } from "../inside/traffic.ts"
 import { applyMap } from "./applyMap.ts"
 import { type Download, download } from "./download.ts"
@@ -7,6 +7,7 @@ import { localMap } from "./localMap.ts"
 import { emptyScript, type MappedScript } from "./MappedScript.ts"
 import { parseMap } from "./parseMap.ts"
 import { type Repository, sourcePath } from "./Repository.ts"
+import { Shapes } from "./Shapes.ts"
 import { noMapGap, withoutMap } from "./withoutMap.ts"
 
 /** The URL that the browser really loaded: evaluated code has only a name. */
@@ -30,14 +31,13 @@ export interface MapAccess {
 
 /** Fetches and decodes the map of each script of a run, once and while the tests go on. */
 export class ScriptMaps {
+  readonly shapes = new Shapes()
   private readonly access: MapAccess
   private readonly repository: Repository
   private readonly isApp: (origin: string) => boolean
   private readonly scripts = new Map<string, Promise<MappedScript>>()
   private readonly unread = new Map<string, Script>()
   private readonly downloads = new Set<Promise<unknown>>()
-  private readonly shapes = new Map<string, FunctionShape>()
-  private readonly executions = new Map<string, ReadonlyArray<Execution>>()
 
   constructor(repository: Repository, isApp: (origin: string) => boolean, access: MapAccess = {}) {
     this.access = access
@@ -51,10 +51,6 @@ export class ScriptMaps {
       const blind = () => ({ ...emptyScript, gaps: [noMapGap(script)] })
       this.scripts.set(script.key, this.map(script, script.text).catch(blind))
     }
-  }
-
-  addShapes(key: string, shapes: ReadonlyArray<FunctionShape>): void {
-    for (const shape of shapes) this.shapes.set(`${key} ${shape[0]}-${shape[1]}`, shape)
   }
 
   /** Resolves when the app is no longer needed for the scripts so far. */
@@ -101,13 +97,5 @@ export class ScriptMaps {
     const script = this.unread.get(key)
     if (script && (script.isInline || this.isForeign(script))) return emptyScript
     return { ...emptyScript, gaps: [{ kind: "lost-page", subject: script ? noMapGap(script).subject : "a script" }] }
-  }
-
-  /** What a `ran` fact stands for. The same fact gives the same objects. */
-  executionsOf(fact: string, script: MappedScript): ReadonlyArray<Execution> {
-    if (script.sources.length === 0) return []
-    const executions = this.executions.get(fact) ?? script.executions(this.shapes.get(fact))
-    this.executions.set(fact, executions)
-    return executions
   }
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path"
 import { decodedMappings, type TraceMap, traceSegment } from "@jridgewell/trace-mapping"
 import type { Gap, Source } from "@vera/core"
 import { eachToken, lineStarts, type MappedScript, Segments } from "./MappedScript.ts"
-import { mapComment, parseMap } from "./parseMap.ts"
+import { mapLinkOf, parseMap } from "./parseMap.ts"
 import { isSameText, type Repository } from "./Repository.ts"
 
 export interface MapSetting {
@@ -82,7 +82,7 @@ export const applyMap = (text: string, map: TraceMap, { repository, base, builtA
   }
 
   const placeInBuilt = (path: string, depth: number): Placer | undefined => {
-    const link = mapComment.exec(repository.read(path) ?? "")?.[1] ?? `${posix.basename(path)}.map`
+    const link = mapLinkOf(repository.read(path) ?? "") ?? `${posix.basename(path)}.map`
     const inline = /^data:.*;base64,(.*)/.exec(link)?.[1]
     const mapPath = inline ? path : posix.join(posix.dirname(path), link)
     const inner = parseMap(inline ? Buffer.from(inline, "base64").toString() : (repository.read(mapPath) ?? ""))

@@ -10,4 +10,6 @@ export const parseMap = (text: string): TraceMap | undefined => {
   }
 }
 
-export const mapComment = /\/\/[#@] sourceMappingURL=(\S+)\s*$/
+/** Where a script says that its map is. The last comment counts, and others, such as a debug id, may follow it. */
+export const mapLinkOf = (script: string): string | undefined =>
+  [...script.matchAll(/\/\/[#@] sourceMappingURL=(\S+)\s*$/gm)].at(-1)?.[1]

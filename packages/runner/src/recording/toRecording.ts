@@ -3,7 +3,8 @@ import type { CodeRecording, Gap, Recording, Request } from "@vera/core"
 import { uniqueBy } from "@vera/core/plain"
 import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
-import { maskPath } from "../secrets/maskPath.ts"
+import { scriptOf } from "../maps/Shapes.ts"
+import { maskPath, maskUrl } from "../secrets/maskPath.ts"
 import type { ServerRecorder } from "../server/ServerRecorder.ts"
 import { symptomsOf } from "./symptomsOf.ts"
 
@@ -20,16 +21,15 @@ export interface RecordingSetting {
 /** @param isServerRendered The app's views ran on a server, so a page may hold none of the app's own scripts. */
 const browserCode = async (facts: Facts, maps: ScriptMaps, isServerRendered: boolean): Promise<CodeRecording> => {
   const ran = [...facts.get("ran")]
-  const keyOf = (fact: string) => fact.slice(0, fact.indexOf(" "))
-  const keys = [...new Set([...facts.get("loaded"), ...ran.map(keyOf)])]
+  const keys = [...new Set([...facts.get("loaded"), ...ran.map(scriptOf)])]
   const scripts = new Map(await Promise.all(keys.map(async (key) => [key, await maps.get(key)] as const)))
   const all = [...scripts.values()]
   const loaded = all.flatMap((script) => script.sources)
   return {
     loaded,
     ran: ran.flatMap((fact) => {
-      const script = scripts.get(keyOf(fact))
-      return script ? maps.executionsOf(fact, script) : []
+      const script = scripts.get(scriptOf(fact))
+      return script ? maps.shapes.executionsOf(fact, script) : []
     }),
     packages: [...new Set(all.flatMap((script) => script.packages))],
     gaps: all.flatMap((script) => [
@@ -46,11 +46,9 @@ export const reachedOrigins = (facts: Facts, isApp: (origin: string) => boolean)
 /** Turns all that a test saw and inherited into terms of the repository, with no secret left in it. */
 export const toRecording = async (facts: Facts, setting: RecordingSetting): Promise<Recording> => {
   const { files, folders, maps, servers, secrets, isApp } = setting
-  const maskSubject = (subject: string) =>
-    secrets.mask(subject.replace(/(?<=^\w+:\/\/[^/]*)\/.*/, (path) => maskPath(path, secrets)))
   const gapsOf = (channel: Channel, others: ReadonlyArray<Gap> = []) =>
     uniqueBy(
-      [...facts.gaps(channel), ...others].map(({ kind, subject }) => ({ kind, subject: maskSubject(subject) })),
+      [...facts.gaps(channel), ...others].map(({ kind, subject }) => ({ kind, subject: maskUrl(subject, secrets) })),
       ({ kind, subject }) => `${kind} ${subject}`
     )
   const requests = [...facts.get("request")].flatMap((fact): Request | [] => {

@@ -30,6 +30,13 @@ export interface RoleRun<A> {
 
 const readLimitMs = 10_000
 
+/** The one keeper of a vault's roles among `keepers`. */
+export const keeperOf = (keepers: WeakMap<Vault["Type"], RoleKeeper>, vault: Vault["Type"]): RoleKeeper => {
+  const keeper = keepers.get(vault) ?? new RoleKeeper(vault)
+  keepers.set(vault, keeper)
+  return keeper
+}
+
 /** Gives tests the sessions of one vault's roles, and tells a failure of the test from the end of its session. */
 export class RoleKeeper {
   private readonly vault: Vault["Type"]

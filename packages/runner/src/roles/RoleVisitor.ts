@@ -1,7 +1,7 @@
 import type { Secrets } from "@vera/catalog/inside"
 import { type Environment, VeraError } from "@vera/core"
 import { type Failure, type Landmarks, needsBrowser, type Role, type Session, type StepTest } from "@vera/core/steps"
-import type { Page } from "playwright-core"
+import type { Frame, Page } from "playwright-core"
 import { redactFailure } from "../evidence/redactRun.ts"
 import { watchEvidence } from "../evidence/watchEvidence.ts"
 import { learnSession } from "../secrets/learn.ts"
@@ -65,10 +65,11 @@ export class RoleVisitor {
     return withPage(async (page) => {
       await restoreSession(page, session)
       const visited = new Set(session.origins.flatMap((it) => (it.sessionStorage?.length ? it.origin : [])))
-      page.on("framenavigated", (frame) => {
+      const onVisit = (frame: Frame) => {
         if (frame === page.mainFrame() && frame.url().startsWith("http")) visited.add(new URL(frame.url()).origin)
-      })
-      const result = await use(page)
+      }
+      page.on("framenavigated", onVisit)
+      const result = await use(page).finally(() => page.off("framenavigated", onVisit))
       signal.throwIfAborted()
       // A page that never loaded has changed nothing.
       const left = await readSession(page, visited).catch(() => session)

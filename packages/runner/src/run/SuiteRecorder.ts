@@ -28,7 +28,7 @@ export class SuiteRecorder {
     this.scripts = new Scripts({
       send: (message) => {
         if (message.type === "script") maps.add(message.script)
-        else if (message.type === "functions") maps.addShapes(message.script, message.shapes)
+        else if (message.type === "functions") maps.shapes.add(message.script, message.shapes)
       },
       // The app outlives every test here, so none waits for its source maps.
       flush: async () => {}

@@ -5,7 +5,7 @@ import * as Either from "effect/Either"
 import type { Page } from "playwright-core"
 import { learnKept } from "../evidence/learnKept.ts"
 import { type Attached, type Still, takeStill } from "../evidence/picture/takeStill.ts"
-import { RoleKeeper } from "../roles/RoleKeeper.ts"
+import { keeperOf } from "../roles/RoleKeeper.ts"
 import { restoreSession } from "../roles/restoreSession.ts"
 import { hasRefreshToken } from "../roles/rotation.ts"
 import { send } from "../steps/http/send.ts"
@@ -101,11 +101,9 @@ const browseAsRole = async <A>(given: BrowseJob, shared: TestSetting, use: (brow
 
   const attemptAs = async (name: string) => {
     driver.prepare(request)
-    const keeper = keepers.get(vault) ?? new RoleKeeper(vault)
-    keepers.set(vault, keeper)
     let hasBegun = false
     const setting = roleSetting(name, job, shared, secrets)
-    const { last, error } = await keeper.runAs(name, test, setting, (session, release) => {
+    const { last, error } = await keeperOf(keepers, vault).runAs(name, test, setting, (session, release) => {
       if (hasBegun)
         throw new VeraError({ code: "role_expired", message: `The role "${name}" lost its login on the way.` })
       hasBegun = true

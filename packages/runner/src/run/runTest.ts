@@ -16,7 +16,7 @@ import {
 } from "@vera/core/steps"
 import type { BrowserDriver } from "../driver/BrowserDriver.ts"
 import { redactRun } from "../evidence/redactRun.ts"
-import { RoleKeeper, type RoleRun } from "../roles/RoleKeeper.ts"
+import { keeperOf, type RoleKeeper, type RoleRun } from "../roles/RoleKeeper.ts"
 import { roleSetting } from "./roleSetting.ts"
 import { type AttemptOutcome, type AttemptSetting, pageRequest, runAttempt } from "./runAttempt.ts"
 import type { StepRunOptions } from "./StepRunner.ts"
@@ -57,10 +57,11 @@ const attemptAs = async (
   if (role === undefined) return { last: await runAttempt(job, setting()), wasRepeated: false }
   const shared = setting()
   const { vault, keepers, secrets } = shared
-  const keeper = keepers.get(vault) ?? new RoleKeeper(vault)
-  keepers.set(vault, keeper)
-  return keeper.runAs(role, job.test, roleSetting(role, job, shared, secrets), (session, beforeRelease) =>
-    runAttempt(job, { ...setting(), session, beforeRelease })
+  return keeperOf(keepers, vault).runAs(
+    role,
+    job.test,
+    roleSetting(role, job, shared, secrets),
+    (session, beforeRelease) => runAttempt(job, { ...setting(), session, beforeRelease })
   )
 }
 

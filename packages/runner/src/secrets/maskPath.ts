@@ -27,3 +27,7 @@ export const maskPath = (path: string, secrets: Secrets): string =>
       return name.includes("***") || (!assetName.test(name) && mayBeToken(name)) ? "*" : name
     })
     .join("/")
+
+/** As `maskPath`, for a URL without a query. Any other text only has its secrets masked. */
+export const maskUrl = (url: string, secrets: Secrets): string =>
+  secrets.mask(url.replace(/(?<=^\w+:\/\/[^/]*)\/.*/, (path) => maskPath(path, secrets)))

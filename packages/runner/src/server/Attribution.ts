@@ -1,21 +1,11 @@
 import { append } from "@vera/core/plain"
+import { firstWhere } from "../maps/firstWhere.ts"
 import type { LoggedStretch, ProcessLog, ServerRequest } from "./ProcessLog.ts"
 
 /** A time during which a test, or something that it inherits from, was running. */
 export interface Span {
   readonly start: number
   readonly end: number
-}
-
-/** The index of the first item that passes `test`, where all later ones do too. */
-const firstWhere = <A>(items: ReadonlyArray<A>, test: (item: A) => boolean) => {
-  let [low, high] = [0, items.length]
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (test(items[middle] as A)) high = middle
-    else low = middle + 1
-  }
-  return low
 }
 
 /** Tells whether any of `spans` overlaps a given time. */

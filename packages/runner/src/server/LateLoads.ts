@@ -1,7 +1,7 @@
 import { posix } from "node:path"
 import type { Source } from "@vera/core"
 import { append, closure } from "@vera/core/plain"
-import type { Repository } from "../maps/Repository.ts"
+import { packageNameIn, type Repository } from "../maps/Repository.ts"
 import type { LoggedStretch } from "./ProcessLog.ts"
 import type { ServerScripts } from "./ServerScripts.ts"
 
@@ -17,7 +17,7 @@ const stem = (path: string) => posix.basename(path).replace(/\.[^.]*$/, "")
 const packageNameOf = (path: string, repository: Repository): string => {
   const folder = posix.dirname(path)
   if (folder === ".") return ""
-  const name = /"name"\s*:\s*"([^"]+)"/.exec(repository.read(`${folder}/package.json`) ?? "")?.[1]
+  const name = packageNameIn(repository.read(`${folder}/package.json`))
   return name ?? packageNameOf(folder, repository)
 }
 

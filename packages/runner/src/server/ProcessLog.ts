@@ -1,5 +1,5 @@
 import { Facts } from "../channel/Facts.ts"
-import type { FunctionShape } from "../channel/Message.ts"
+import type { Shapes } from "../maps/Shapes.ts"
 import type { LogEntry, ServerScript, Stretch } from "./LogEntry.ts"
 
 export interface ServerRequest {
@@ -17,7 +17,7 @@ export interface LoggedStretch extends Omit<Stretch, "facts"> {
 /** Where a log's scripts go. */
 export interface ScriptSink {
   readonly add: (script: ServerScript) => void
-  readonly addShapes: (key: string, shapes: ReadonlyArray<FunctionShape>) => void
+  readonly shapes: Shapes
 }
 
 /** What one process or thread has logged so far. */
@@ -43,7 +43,7 @@ export class ProcessLog {
         this.scripts.set(entry.script.key, entry.script.isMeasured)
         return void sink.add(entry.script)
       case "functions":
-        return void sink.addShapes(entry.script, entry.shapes)
+        return void sink.shapes.add(entry.script, entry.shapes)
       case "request":
         return void this.requests.set(entry.number, { start: entry.at, end: Infinity, route: entry.route })
       case "response":

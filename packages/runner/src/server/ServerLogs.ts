@@ -1,12 +1,12 @@
-import { once } from "node:events"
 import { createReadStream } from "node:fs"
 import { readdir } from "node:fs/promises"
-import { createServer, type Socket } from "node:net"
+import type { Socket } from "node:net"
 import { join } from "node:path"
-import { setTimeout as sleep } from "node:timers/promises"
 import * as Effect from "effect/Effect"
+import { acceptAt } from "../channel/acceptAt.ts"
 import type { Listener } from "../channel/listen.ts"
 import { splitAt } from "../channel/Message.ts"
+import { within } from "../inside/within.ts"
 import { controlAddress, logSuffix } from "./LogEntry.ts"
 import { ProcessLog, type ScriptSink } from "./ProcessLog.ts"
 
@@ -36,7 +36,6 @@ export class ServerLogs {
   accept(socket: Socket): void {
     const waiters: Array<() => void> = []
     let id: string | undefined
-    socket.on("error", () => {})
     socket.on(
       "data",
       splitAt(0x0a, (line) => {
@@ -61,7 +60,7 @@ export class ServerLogs {
           socket.write("\n")
         })
     )
-    await Promise.race([Promise.all(answers), sleep(takeTimeoutMs, undefined, { ref: false })])
+    await within(takeTimeoutMs, Promise.all(answers))
   }
 
   /** Reads what is new, and gives each process's log by its id. */
@@ -95,21 +94,7 @@ export class ServerLogs {
 }
 
 /** Opens the socket on which recorded processes wait to be asked for their coverage, until the scope closes. */
-export const openServerLogs = ({ folder, address }: Listener) =>
-  Effect.gen(function* () {
-    const logs = new ServerLogs(folder)
-    const sockets = new Set<Socket>()
-    const server = createServer((socket) => {
-      sockets.add(socket.on("close", () => sockets.delete(socket)))
-      logs.accept(socket)
-    })
-    yield* Effect.acquireRelease(
-      Effect.promise(() => once(server.listen(controlAddress(address)), "listening")),
-      () =>
-        Effect.sync(() => {
-          server.close()
-          for (const socket of sockets) socket.destroy()
-        })
-    )
-    return logs
-  })
+export const openServerLogs = ({ folder, address }: Listener) => {
+  const logs = new ServerLogs(folder)
+  return acceptAt(controlAddress(address), (socket) => logs.accept(socket)).pipe(Effect.as(logs))
+}

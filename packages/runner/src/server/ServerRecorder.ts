@@ -1,11 +1,12 @@
 import type { CodeRecording, Gap } from "@vera/core"
 import type { Facts } from "../channel/Facts.ts"
 import type { Repository } from "../maps/Repository.ts"
+import { scriptOf } from "../maps/Shapes.ts"
 import { isGlue, prerenderedGaps } from "./frameworkGaps.ts"
 import type { ProcessLog } from "./ProcessLog.ts"
 import { prerenderingScripts } from "./prerenderingScripts.ts"
 import type { ServerLogs } from "./ServerLogs.ts"
-import { ServerScripts, scriptOf } from "./ServerScripts.ts"
+import { ServerScripts } from "./ServerScripts.ts"
 import { ServerWork, spansOf } from "./ServerWork.ts"
 import { prerenderedFile } from "./tooling.ts"
 

@@ -1,12 +1,12 @@
 import { fileURLToPath } from "node:url"
 import { repositoryPath } from "@vera/catalog/inside"
 import type { Execution } from "@vera/core"
-import type { FunctionShape } from "../channel/Message.ts"
 import { applyMap } from "../maps/applyMap.ts"
 import { download } from "../maps/download.ts"
 import { emptyScript, type MappedScript } from "../maps/MappedScript.ts"
 import { parseMap } from "../maps/parseMap.ts"
 import type { Repository } from "../maps/Repository.ts"
+import { Shapes, scriptOf } from "../maps/Shapes.ts"
 import { withoutMap } from "../maps/withoutMap.ts"
 import type { ServerScript } from "./LogEntry.ts"
 import { toolConfig } from "./tooling.ts"
@@ -26,11 +26,10 @@ const withoutConfig = (script: MappedScript): MappedScript => ({
 
 /** Maps the scripts of all of a run's servers to the repository, each once. */
 export class ServerScripts {
+  readonly shapes = new Shapes()
   private readonly repository: Repository
   private readonly mapping = new Map<string, Promise<unknown>>()
   private readonly mapped = new Map<string, MappedScript>()
-  private readonly shapes = new Map<string, FunctionShape>()
-  private readonly executions = new Map<string, ReadonlyArray<Execution>>()
 
   constructor(repository: Repository) {
     this.repository = repository
@@ -47,10 +46,6 @@ export class ServerScripts {
         this.mapped.set(key, toolConfig.test(subject) ? withoutConfig(mapped) : mapped)
       })
     this.mapping.set(key, mapping)
-  }
-
-  addShapes(key: string, shapes: ReadonlyArray<FunctionShape>): void {
-    for (const shape of shapes) this.shapes.set(`${key} ${shape[0]}-${shape[1]}`, shape)
   }
 
   private async map({ key, url, text, mapUrl, mapBase, builtAtMs }: ServerScript, path: string) {
@@ -81,12 +76,7 @@ export class ServerScripts {
     return this.mapped.get(key) ?? emptyScript
   }
 
-  /** What a `ran` fact stands for. The same fact gives the same objects. */
   executionsOf(fact: string): ReadonlyArray<Execution> {
-    const executions = this.executions.get(fact) ?? this.get(scriptOf(fact)).executions(this.shapes.get(fact))
-    this.executions.set(fact, executions)
-    return executions
+    return this.shapes.executionsOf(fact, this.get(scriptOf(fact)))
   }
 }
-
-export const scriptOf = (fact: string): string => fact.slice(0, fact.indexOf(" "))

@@ -29,7 +29,7 @@ export interface StepSetting {
   readonly proxy?: string | undefined
   /** How long clean-up may go on once `signal` has aborted. By default, not at all. */
   readonly cleanupGraceMs?: number | undefined
-  /** Stops the test at once. The test's own `timeoutMs` needs no signal: see `longestRunMs`. */
+  /** Stops the test at once. The test's own `timeoutMs` needs no signal. */
   readonly signal: AbortSignal
   readonly observer?: StepObserver | undefined
 }
@@ -46,10 +46,3 @@ export interface StepsOutcome {
 export const defaultTimeoutMs = 30_000
 /** How long a failure may take to describe. */
 export const diagnosisMs = 3_000
-
-/**
- * `runSteps` keeps the test's time limit itself, so that it can say what the test was waiting for and then clean up,
- * which has the same time again. It ends within this long of getting its page, unless an observer holds it up.
- */
-export const longestRunMs = ({ timeoutMs, cleanup }: StepTest): number =>
-  (timeoutMs || defaultTimeoutMs) * (cleanup?.length ? 2 : 1) + diagnosisMs + 2_000

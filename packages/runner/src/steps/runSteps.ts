@@ -1,5 +1,6 @@
 import { VeraError } from "@vera/core"
 import { checkTest, describePath, type Failure, type TestProblem, walkSteps } from "@vera/core/steps"
+import { within } from "../inside/within.ts"
 import { Cookies } from "./http/Cookies.ts"
 import { Interpreter, type Stopped } from "./Interpreter.ts"
 import { Tabs } from "./page/Tabs.ts"
@@ -121,8 +122,6 @@ export const runSteps = async (setting: StepSetting): Promise<StepsOutcome> => {
       message: setting.redactor.mask(error instanceof VeraError ? error.message : reasonOf(error))
     })
   } finally {
-    let timer: NodeJS.Timeout | undefined
-    await Promise.race([teardown.run(), new Promise((resolve) => (timer = setTimeout(resolve, maxTeardownMs)))])
-    clearTimeout(timer)
+    await within(maxTeardownMs, teardown.run())
   }
 }

@@ -1,11 +1,10 @@
-import { createHash } from "node:crypto"
 import { statSync } from "node:fs"
 import type { Debugger, Profiler, Session } from "node:inspector"
 import Module from "node:module"
 import { isAbsolute } from "node:path"
 import { fileURLToPath, pathToFileURL } from "node:url"
 import { isOwnPath, repositoryPath } from "@vera/catalog/inside"
-import { Scripts } from "../../browser/Scripts.ts"
+import { Scripts, scriptKey } from "../../browser/Scripts.ts"
 import type { Facts } from "../../channel/Facts.ts"
 import { around } from "../../inside/onAssign.ts"
 import { packageOf, toolConfig, vendoredTool } from "../tooling.ts"
@@ -142,7 +141,7 @@ export class Coverage {
   private describe(script: Debugger.ScriptParsedEventDataType, file: string | undefined, isMeasured: boolean) {
     const { scriptId, sourceMapURL, hash } = script
     const url = file ? pathToFileURL(file).href : script.url
-    const key = createHash("sha1").update(url).update(hash).digest("base64url").slice(0, 12)
+    const key = scriptKey(url, hash)
     const text = this.textOf(scriptId)
     if (isMeasured) this.keys.set(scriptId, key)
     return () => {
