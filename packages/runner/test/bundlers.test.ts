@@ -3,7 +3,7 @@ import { build as esbuild } from "esbuild"
 import { build, createServer, type ViteDevServer } from "vite"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import webpack from "webpack"
-import { config, freePort, listenOn, makeProject, marks, type Run, serveFolder, spec } from "./project.ts"
+import { config, freePort, listenOn, makeProject, marks, type Run, serveFolder, spec, unlisted } from "./project.ts"
 
 const project = makeProject({
   "apps/web/package.json": `{ "name": "web" }`,
@@ -99,7 +99,7 @@ beforeAll(async () => {
       await page.evaluate("go()")
     })`)
   })
-  run = await project.run()
+  run = await project.run({ suite: unlisted })
 })
 
 describe("source maps", () => {

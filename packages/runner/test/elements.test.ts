@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
+import type { Suite } from "@vera/core"
 import { beforeAll, describe, expect, it } from "vitest"
 import { config, listenOn, makeProject, type Run } from "./project.ts"
 
@@ -51,6 +52,7 @@ test("waits", async ({ page }) => {
 describe("the elements of a Playwright test", () => {
   let project: ReturnType<typeof makeProject>
   let run: Run
+  let suite: Suite
   const usesOf = (title: string, from = run) =>
     from.of("Recorded").find(({ id }) => id.endsWith(title))?.recording.elements ?? []
 
@@ -60,7 +62,8 @@ describe("the elements of a Playwright test", () => {
     )
     const use = { baseURL: `http://127.0.0.1:${port}`, testIdAttribute: "data-qa" }
     project = makeProject({ "playwright.config.cjs": config({ use }), "Shop.ts": shop, "a.spec.ts": spec })
-    run = await project.run({ only: ["buys", "signs in"] })
+    suite = await project.list()
+    run = await project.run({ suite, only: ["buys", "signs in"] })
   }, 120_000)
 
   it("are in order, with negative assertions marked", () => {
@@ -107,7 +110,7 @@ describe("the elements of a Playwright test", () => {
 
   it("in a trial, come with the page where a locator failed, and from files that stay as they are", async () => {
     const trial = new Map([["Shop.ts", shop.replace('getByTestId("row")', 'getByRole("listitem")')]])
-    const tried = await project.run({ only: ["buys", "loses", "waits"], trial })
+    const tried = await project.run({ suite, only: ["buys", "loses", "waits"], trial })
     expect(tried.statuses).toEqual({ buys: "passed", loses: "failed", waits: "failed" })
     expect(usesOf("buys", tried)[0]?.links[0]?.selector).toBe("internal:role=listitem")
     expect(readFileSync(join(project.root, "Shop.ts"), "utf8")).toBe(shop)

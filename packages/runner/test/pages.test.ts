@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest"
-import { config, listenOn, makeProject, marks, type Run, serveFolder, spec } from "./project.ts"
+import { config, listenOn, makeProject, marks, type Run, serveFolder, spec, unlisted } from "./project.ts"
 
 const functions = (...names: Array<string>) =>
   `function mark(name) { return name }\n${names.map((name) => `function ${name}() { return mark("${name}") }`).join("\n")}\n`
@@ -163,7 +163,7 @@ describe("what a test ran in the browser", () => {
     origin = `http://localhost:${port}`
     const use = { baseURL: origin, launchOptions: { args: ["--site-per-process"] } }
     project.write({ "playwright.config.js": config({ use }) })
-    run = await project.run({ environment: { variables: { OTHER: `http://127.0.0.1:${port}` } } })
+    run = await project.run({ suite: unlisted, environment: { variables: { OTHER: `http://127.0.0.1:${port}` } } })
   })
 
   it.each([

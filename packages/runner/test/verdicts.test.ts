@@ -2,14 +2,13 @@ import { spawn } from "node:child_process"
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { stripVTControlCharacters } from "node:util"
-import { Executor, type Suite } from "@vera/core"
+import { Executor } from "@vera/core"
 import { PlaywrightExecutor } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { describe, expect, it } from "vitest"
-import { config, freePort, makeProject, spec, titleOf } from "./project.ts"
+import { config, freePort, makeProject, spec, titleOf, unlisted } from "./project.ts"
 
-const unlisted: Suite = { config: "playwright.config.js", projects: [], globalFiles: [], tests: [] }
 const passing = { "a.spec.js": spec(`test("passes", () => {})`) }
 
 const isAlive = (pid: number) => {
@@ -23,7 +22,7 @@ const isAlive = (pid: number) => {
   }
 }
 
-describe("statuses", () => {
+describe.concurrent("statuses", () => {
   it("tell a skip by the spec from a test that did not get to run", async () => {
     const run = await makeProject({
       "playwright.config.js": config({
@@ -53,7 +52,7 @@ describe("statuses", () => {
           test("with hook", () => {})
           test("after hook", () => {})
         })`)
-    }).run()
+    }).run({ suite: unlisted })
     expect(run.statuses).toEqual({
       "static skip": "skipped",
       "late skip": "skipped",
@@ -89,7 +88,10 @@ describe("statuses", () => {
     })
     const { chromium } = await import("@playwright/test")
     const own = existsSync(chromium.executablePath()) ? { VERA_BROWSER: chromium.executablePath() } : {}
-    const run = await project.run({ environment: { variables: { ...own, PLAYWRIGHT_BROWSERS_PATH: project.root } } })
+    const run = await project.run({
+      suite: unlisted,
+      environment: { variables: { ...own, PLAYWRIGHT_BROWSERS_PATH: project.root } }
+    })
     expect(run.outcomes).toMatchObject({
       "in firefox": { status: "error", message: expect.stringContaining("playwright install firefox") },
       "on video": { status: "error", message: expect.stringContaining("playwright install ffmpeg") }
@@ -114,17 +116,20 @@ it("runs exactly the selected tests, in order, from their own files, with their 
   const started = (run: { events: ReadonlyArray<{ _tag: string; id?: string }> }) =>
     run.events.flatMap(({ _tag, id = "" }) => (_tag === "Started" ? titleOf({ id }) : []))
 
-  const run = await project.run({ only: [odd, "b1", "a1"], args: ["--reporter", "dot"] })
+  const suite = await project.list()
+  const [run, seeded, filtered] = await Promise.all([
+    project.run({ suite, only: [odd, "b1", "a1"], args: ["--reporter", "dot", "--output=results/1"] }),
+    project.run({ suite, only: ["seed"], args: ["--output=results/2"] }),
+    project.run({ suite, only: ["a1", "b1"], args: ["b.spec", "--repeat-each=2", "--no-deps", "--output=results/3"] })
+  ])
   expect(started(run)).toEqual(["log in", "seed", odd.replace("›", "\\›"), "b1", "a1", "clean"])
   expect(run.output).not.toContain("loaded c")
-  expect(started(await project.run({ only: ["seed"] }))).toEqual(["seed", "clean"])
-
-  const filtered = await project.run({ only: ["a1", "b1"], args: ["b.spec", "--repeat-each=2", "--no-deps"] })
+  expect(started(seeded)).toEqual(["seed", "clean"])
   expect(filtered.of("Planned")[0]?.tests.map(titleOf)).toEqual(["b1"])
   expect(filtered.of("Finished")).toHaveLength(1)
 })
 
-describe("trouble outside the tests", () => {
+describe.concurrent("trouble outside the tests", () => {
   it.each([
     ["global set-up", { globalSetup: "./hook.js" }, `module.exports = () => { throw new Error("no seed") }`, /no seed/],
     [
@@ -194,7 +199,7 @@ it("starts the environment's app, points every project at it, masks its secrets 
   })
   const variables = { GREETING: "hello", PIN: "open-Sesame/42", API_TOKEN: "guessed-by-name" }
   const environment = { baseUrl: `http://localhost:${port}`, start: "node server.js", variables, secrets: ["PIN"] }
-  const run = await project.run({ environment })
+  const run = await project.run({ suite: unlisted, environment })
   expect(run.statuses).toEqual({ greets: "passed", leaks: "failed" })
   expect(run.recording("greets").texts.seen).toEqual(["hello ***"])
   const everything = run.output + JSON.stringify(run.events)

@@ -1,7 +1,7 @@
 import { WarmPlaywrightExecutor } from "@vera/runner"
 import * as Effect from "effect/Effect"
-import { expect, it } from "vitest"
-import { config, freePort, makeProject, marks, observe, spec } from "./project.ts"
+import { it } from "vitest"
+import { config, freePort, makeProject, marks, observe, spec, unlisted } from "./project.ts"
 
 const answers = (url: string) =>
   fetch(url).then(
@@ -19,7 +19,9 @@ const expecting = (text: string) =>
   })`)
 const setup = { "setup.js": `module.exports = () => { process.env.FROM_SETUP = "yes" }` }
 
-it("holds a dev server between jobs, still sees every edit, and stops it with the scope", async () => {
+it.concurrent("holds a dev server between jobs, still sees every edit, and stops it with the scope", async ({
+  expect
+}) => {
   const port = await freePort()
   const url = `http://127.0.0.1:${port}`
   const project = makeProject({
@@ -57,7 +59,7 @@ it("holds a dev server between jobs, still sees every edit, and stops it with th
   await expect.poll(() => answers(url), { timeout: 30_000 }).toBe(false)
 })
 
-it("has a browser ready for the next job, unless that job launches another kind", async () => {
+it.concurrent("has a browser ready for the next job, unless that job launches another kind", async ({ expect }) => {
   const launching = (agent: string) => ({
     "a.spec.js": spec(`test.use({ launchOptions: { args: ["--enable-automation", "--user-agent=${agent}"] } })
     test("tells", async ({ browser, page }) => {
@@ -67,7 +69,7 @@ it("has a browser ready for the next job, unless that job launches another kind"
     })`)
   })
   const project = makeProject({ "playwright.config.js": config({}), ...launching("one") })
-  const job = await project.job()
+  const job = await project.job({ suite: unlisted })
   const seen = Effect.map(observe(job), ({ output }) => /SEEN (\w+ \w+)/.exec(output)?.[1] ?? output)
   const session = Effect.gen(function* () {
     expect([yield* seen, yield* seen]).toEqual(["one late", "one early"])
@@ -77,7 +79,7 @@ it("has a browser ready for the next job, unless that job launches another kind"
   await Effect.runPromise(Effect.provide(session, WarmPlaywrightExecutor))
 })
 
-it("starts a server of the repository's own code only when its job comes", async () => {
+it.concurrent("starts a server of the repository's own code only when its job comes", async ({ expect }) => {
   const port = await freePort()
   const server = (title: string) =>
     `require("http").createServer((_, to) => to.setHeader("content-type", "text/html").end("<title>${title}</title>")).listen(${port})`
@@ -87,7 +89,7 @@ it("starts a server of the repository's own code only when its job comes", async
     "a.spec.js": expecting("one"),
     "playwright.config.js": config({ globalSetup: "./setup.js", webServer: { command: "node server.js", port } })
   })
-  const job = await project.job()
+  const job = await project.job({ suite: unlisted })
   const session = Effect.gen(function* () {
     expect((yield* observe(job)).statuses).toEqual({ shows: "passed" })
     project.write({ "server.js": server("two"), "a.spec.js": expecting("two") })

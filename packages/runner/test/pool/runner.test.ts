@@ -153,8 +153,10 @@ describe("cancellation", () => {
     ])
     expect([...hits.keys()].filter((url) => /cleanup|three/.test(url)).sort()).toEqual(["/one/cleanup", "/two/cleanup"])
   })
+})
 
-  test.concurrent("closing cancels a test, and does not wait for a clean-up that never ends", async ({ expect }) => {
+describe.concurrent("a runner of its own", () => {
+  test("closing cancels a test, and does not wait for a clean-up that never ends", async ({ expect }) => {
     const own = createRunner(options())
     const running = own.run({
       name: "stuck",
@@ -167,9 +169,7 @@ describe("cancellation", () => {
     expect([(await running).status, hits.get("/stuck/cleanup")]).toEqual(["cancelled", 1])
     expect(Date.now() - startedAtMs).toBeLessThan(20_000)
   })
-})
 
-describe.concurrent("in another program", () => {
   const program = (body: string) => [
     "--input-type=module",
     "-e",

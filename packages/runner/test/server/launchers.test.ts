@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import ts from "typescript"
 import { beforeAll, describe, expect, it } from "vitest"
-import { config, freePort, makeProject, type Run, spec, workspace } from "../project.ts"
+import { config, freePort, makeProject, type Run, spec, unlisted, workspace } from "../project.ts"
 import { marked, serverMarks } from "./serverMarks.ts"
 
 const bin = (path: string) => `node "${join(workspace, "node_modules", path)}"`
@@ -80,7 +80,7 @@ test("vite-proxy", async ({ page }) => {
   expect(await page.evaluate(() => fetch("/robots.txt").then(() => window.answer))).toBe("used")
 })`)
     })
-    run = await project.run()
+    run = await project.run({ suite: unlisted })
   })
 
   it.each([
@@ -131,7 +131,10 @@ test("dies", async ({ request }) => {
 })
 test("after", ({ request }) => expect.poll(() => isUp(request), { timeout: 25000 }).toBe(true))`)
   })
-  const run = await restarting.run({ environment: { baseUrl: `http://127.0.0.1:${port}`, start: "node restart.js" } })
+  const run = await restarting.run({
+    suite: unlisted,
+    environment: { baseUrl: `http://127.0.0.1:${port}`, start: "node restart.js" }
+  })
   expect(serverMarks(restarting.root, run.recording("dies"))).toEqual(["boot", "unused", "used"])
   expect(serverMarks(restarting.root, run.recording("after"))).toEqual(["boot", "used"])
 })

@@ -17,6 +17,23 @@ const passes = async (...given) => {
 }
 const logs = (text) => sees(css("#log"), { text })
 
+/** These wait for seconds, so they do it while the other tests run. */
+const outcomesOfWaiting = (() => {
+  const appear = "document.body.innerHTML = '<button>Pay</button>'"
+  const slow = site.serve((response) => setTimeout(() => response.end(), 5500))
+  const outcomeOf = async (script, more) => {
+    await using own = await browser.newContext()
+    const steps = [open(`<body><script>${script}</script>`), click(button("Pay"))]
+    return (await runnerFor(site, await own.newPage())({ steps, timeoutMs: 60_000, ...more })).failure?.message
+  }
+  const importedFrom = { format: "playwright", file: "a.spec.ts", titlePath: [] }
+  return Promise.all([
+    outcomeOf(""),
+    outcomeOf(`fetch("${slow}").then(() => ${appear})`),
+    outcomeOf(`setTimeout(() => ${appear}, 5500)`, { importedFrom })
+  ]).catch((error) => error)
+})()
+
 describe("actions", () => {
   it("works a form with the keyboard and the pointer", async () => {
     const field = { label: "Name" }
@@ -443,21 +460,7 @@ describe("a test that looks only for what is absent", () => {
 
 describe("failures", () => {
   it("a missing element is told once the page is idle, unless the test was imported", async () => {
-    const appear = "document.body.innerHTML = '<button>Pay</button>'"
-    const slow = site.serve((response) => setTimeout(() => response.end(), 5500))
-    const outcomeOf = async (script, more) => {
-      await using own = await browser.newContext()
-      const steps = [open(`<body><script>${script}</script>`), click(button("Pay"))]
-      return (await runnerFor(site, await own.newPage())({ steps, timeoutMs: 60_000, ...more })).failure?.message
-    }
-    const importedFrom = { format: "playwright", file: "a.spec.ts", titlePath: [] }
-    expect(
-      await Promise.all([
-        outcomeOf(""),
-        outcomeOf(`fetch("${slow}").then(() => ${appear})`),
-        outcomeOf(`setTimeout(() => ${appear}, 5500)`, { importedFrom })
-      ])
-    ).toEqual([
+    expect(await outcomesOfWaiting).toEqual([
       expect.stringMatching(/No element matches button "Pay"\. The page was idle.*"timeoutMs"/),
       undefined,
       undefined

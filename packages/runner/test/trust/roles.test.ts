@@ -3,7 +3,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { runToPromise } from "@vera/core"
 import { createRunner, FileVault } from "@vera/runner"
-import { afterAll, beforeEach, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest"
 import { leaks } from "./leaks.ts"
 import { click, fill, goto, heading, loginSteps, password, startSite, totpSeed } from "./site.ts"
 
@@ -13,6 +13,7 @@ const vault = openVault()
 const site = await startSite()
 let role = ""
 let count = 0
+let landmarks: unknown
 
 const newRunner = (options = {}) =>
   createRunner({
@@ -27,6 +28,8 @@ const newRunner = (options = {}) =>
 const runner = newRunner()
 const define = (steps = loginSteps(), more = {}) =>
   runToPromise(vault.saveRole({ version: 1, name: role, login: { name: "Log in", steps }, capturedAtMs: 0, ...more }))
+/** A role that knows how the site looks when logged in, which spares it the survey. */
+const defineSurveyed = (steps = loginSteps()) => define(steps, { landmarks })
 const stored = () => runToPromise(vault.role(role))
 const run = (test, by = runner) => by.run(test, { role })
 const statuses = async (...runs) => (await Promise.all(runs)).map((it) => it.code ?? it.status)
@@ -34,6 +37,12 @@ const statuses = async (...runs) => (await Promise.all(runs)).map((it) => it.cod
 const orders = [goto("/orders"), heading("Orders", 200)]
 const me = { action: "http", url: "/me" }
 
+beforeAll(async () => {
+  role = "surveyed"
+  await define()
+  await run(orders)
+  landmarks = (await stored()).landmarks
+})
 beforeEach(() => {
   role = `role${++count}`
   Object.assign(site.state, { logins: 0, wrongPasswords: 0, visits: 0, password })
@@ -46,7 +55,7 @@ afterAll(async () => {
 
 describe("a role", () => {
   it("logs in once for all workers, is verified once by the next run, and is renewed once by two at a time", async () => {
-    await define()
+    await defineSurveyed()
     expect(await statuses(run(orders), run(orders), run(orders))).toEqual(["passed", "passed", "passed"])
     expect(site.state.logins).toBe(1)
 
@@ -63,7 +72,7 @@ describe("a role", () => {
   })
 
   it("leaves a real failure as it is, even one that ends the session", async () => {
-    await define()
+    await defineSurveyed()
     const plain = await run([goto("/orders"), heading("Invoices", 200)])
     expect([plain.status, plain.attempts.length, site.state.logins]).toEqual(["failed", 1, 1])
     expect((await run([goto("/account"), click("Pay"), heading("Paid", 200)])).status).toBe("failed")
@@ -71,7 +80,7 @@ describe("a role", () => {
   })
 
   it("does not let a test pass for what the login page lacks", async () => {
-    await define()
+    await defineSurveyed()
     await run(orders)
     site.expire()
     const nothingUnpaid = [
@@ -90,7 +99,7 @@ describe("a role", () => {
   })
 
   it("survives a test that logs out, which breaks no other", async () => {
-    await define()
+    await defineSurveyed()
     const logOut = [goto("/account"), click("Log out"), { action: "expect", url: "/login" }]
     const runs = await Promise.all([orders, logOut, orders, orders].map((it) => run(it)))
     expect(runs.map((it) => [it.status, it.message])).toEqual(Array(4).fill(["passed", undefined]))
@@ -108,13 +117,13 @@ describe("a role", () => {
   })
 
   it("never runs a mutating test twice", async () => {
-    await define()
+    await defineSurveyed()
     const result = await run({ name: "Buy", tags: ["mutating"], steps: [goto("/expire"), ...orders] })
     expect([result.code, result.attempts.length]).toEqual(["role_expired", 1])
   })
 
   it("is reported as expired when it cannot log in again, and tries a wrong password once", async () => {
-    await define()
+    await defineSurveyed()
     await run(orders)
     site.expire()
     site.state.password = "changed"
@@ -142,7 +151,7 @@ describe("a role", () => {
   })
 
   it("keeps a password that its login spells out from the tests that use it", async () => {
-    await define(loginSteps(password))
+    await defineSurveyed(loginSteps(password))
     await run(orders)
     site.state.pages.echo = `<p>${encodeURIComponent(password)}</p>`
     await using next = newRunner({ secrets: {}, vault: openVault() })
