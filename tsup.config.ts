@@ -1,6 +1,7 @@
 import { cp } from "node:fs/promises"
 import { defineConfig, type Options } from "tsup"
 import cli from "./packages/cli/package.json" with { type: "json" }
+import { shapeChunks } from "./scripts/shapeChunks.ts"
 
 const build = (name: string, entry: Record<string, string>): Options => ({
   entry: Object.fromEntries(Object.entries(entry).map(([out, file]) => [out, `packages/${name}/src/${file}`])),
@@ -71,6 +72,7 @@ export default defineConfig([
     clean: ["!types/**", "!*.tsbuildinfo", "!*.cjs"],
     minify: true,
     shims: true,
+    esbuildPlugins: [shapeChunks("packages/cli/src/commands/runCommand.ts")],
     // It holds all but its own dependencies, which are native or read their own files.
     noExternal: [new RegExp(`^(?!(${Object.keys(cli.dependencies).join("|")})(/|$))`)],
     // CommonJS libraries in the bundle require Node's own modules.

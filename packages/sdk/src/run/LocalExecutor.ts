@@ -8,8 +8,10 @@ import * as Stream from "effect/Stream"
 export const LocalExecutor: Layer.Layer<Executor> = Layer.succeed(Executor, {
   run: (job) =>
     Stream.unwrapScoped(
-      Effect.promise(() => import("@vera/runner")).pipe(
-        Effect.flatMap((runner) => Layer.build(job.steps ? runner.StepExecutor : runner.PlaywrightExecutor)),
+      Effect.promise(async () =>
+        job.steps ? (await import("./stepExecutor.ts")).stepExecutor : (await import("@vera/runner")).PlaywrightExecutor
+      ).pipe(
+        Effect.flatMap(Layer.build),
         Effect.map((context) => Context.get(context, Executor).run(job))
       )
     )

@@ -41,5 +41,7 @@ export const writeTrace = ({ logs, files }: Trace): Uint8Array => {
   const entries: Zippable = {}
   for (const [name, events] of logs) entries[name] = Buffer.from(events.map((it) => `${JSON.stringify(it)}\n`).join(""))
   for (const [name, bytes] of files) entries[name] = /\.(jpe?g|png|webp)$/.test(name) ? [bytes, { level: 0 }] : bytes
-  return zipSync(entries, { level: 3 })
+  // Warming up the compressor takes longer than a short test does.
+  const bytes = Object.values(entries).reduce((sum, it) => sum + (it instanceof Uint8Array ? it.length : 0), 0)
+  return zipSync(entries, { level: bytes < 200_000 ? 0 : 3 })
 }
