@@ -42,7 +42,7 @@ export const isMatcherList = (matcher: Matcher): matcher is ReadonlyArray<Matche
 export const describeMatcher = (matcher: Matcher): string => {
   if (typeof matcher !== "object" || matcher === null) return JSON.stringify(matcher)
   if (isMatcherList(matcher)) return `[${matcher.map(describeMatcher).join(", ")}]`
-  const { equals, regex, flags, ignoreCase, length, not, schema, all = [], each = {}, ...others } = matcher
+  const { equals, regex, flags, ignoreCase, strict: _, length, not, schema, all = [], each = {}, ...others } = matcher
   const conditions = [
     equals !== undefined && JSON.stringify(equals),
     regex !== undefined && describePattern({ regex, flags }),
