@@ -95,10 +95,11 @@ try {
     const times = [[], []]
     for (let round = 0; round < rounds; round++)
       for (const [side, server] of [small, large].entries()) times[side].push(await server.time(paths[side]))
-    const [empty, full, first] = [...times.map(median), times[1][0]].map((ms) => `${Math.round(ms)}`.padStart(4))
-    console.log(
-      `${name.padEnd(36)} empty ${empty} ms, full ${full} ms (first ${first}), ratio ${(full / empty).toFixed(2)}`
-    )
+    const compare = (pick) => {
+      const [empty, full] = times.map((it) => `${Math.round(pick(it))}`.padStart(4))
+      return `empty ${empty} ms, full ${full} ms, ratio ${(full / empty).toFixed(2)}`
+    }
+    console.log(`${name.padEnd(36)} median: ${compare(median)}; first visit: ${compare((it) => it[0])}`)
   }
   for (const server of [small, large]) await server.kill()
 } catch (error) {

@@ -29,6 +29,7 @@ test("a suite is made, run and put on a schedule", async ({ page, project: { api
   await saveAndRun(page, "Nightly", ["Lists products", "Prices load"])
 
   await page.getByRole("link", { name: "Suites" }).click()
+  await expect(page.getByRole("link", { name: /^Passed/ })).toHaveAttribute("href", /suite-runs\?subject=/)
   await page.getByRole("link", { name: /^Nightly/ }).click()
   await page.getByRole("button", { name: "Remove" }).click()
   await page.getByRole("button", { name: "Save" }).click()

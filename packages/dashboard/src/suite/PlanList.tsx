@@ -1,6 +1,6 @@
 import { api, type SuiteRun } from "@vera/sdk/api"
 import { type LucideIcon, Plus } from "lucide-react"
-import type { ReactNode } from "react"
+import { type ReactNode, useCallback, useState } from "react"
 import { Link } from "wouter"
 import { type Pages, usePeek } from "../data/useRead.ts"
 import { whileAnyRuns } from "../run/RunTable.tsx"
@@ -33,19 +33,24 @@ export const Editing = <Item extends { readonly id: string }>(props: {
   return (item || edit === "new") && props.children(item)
 }
 
+/** Each costs a request, so it is read once its row has come into view. */
 const LastRun = ({ subject }: { subject: string }) => {
   const { projectId, path } = useProject()
-  const run = usePeek(
-    api.suiteRuns.list,
-    { projectId, subject, limit: 1 },
-    { everyMs: ({ items }) => whileAnyRuns(items) }
-  ).data?.items[0]
-  return (
-    run && (
-      <Link className="last-run" href={`${path}/suite-runs?subject=${subject}`}>
-        <Status status={run.status} /> <Time at={run.createdAt} />
-      </Link>
-    )
+  const [isSeen, setIsSeen] = useState(false)
+  const watch = useCallback((element: HTMLDivElement) => {
+    const observer = new IntersectionObserver((entries) => entries.some((it) => it.isIntersecting) && setIsSeen(true))
+    observer.observe(element)
+    return () => observer.disconnect()
+  }, [])
+  const run = usePeek(api.suiteRuns.list, isSeen && { projectId, subject, limit: 1 }, {
+    everyMs: ({ items }) => whileAnyRuns(items)
+  }).data?.items[0]
+  return run ? (
+    <Link className="last-run" href={`${path}/suite-runs?subject=${subject}`}>
+      <Status status={run.status} /> <Time at={run.createdAt} />
+    </Link>
+  ) : (
+    <div ref={watch} />
   )
 }
 
