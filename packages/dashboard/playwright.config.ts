@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test"
 export default defineConfig({
   testDir: "e2e",
   fullyParallel: true,
-  workers: 2,
+  workers: 3,
   // Nothing waits for these on an idle machine. They are for a loaded one.
   timeout: 300_000,
   expect: { timeout: 90_000 },

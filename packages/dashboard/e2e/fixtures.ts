@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import AxeBuilder from "@axe-core/playwright"
 import { test as base, expect, type Page } from "@playwright/test"
 import type { MemberRole, PromiseApiClient } from "@vera/sdk/api"
@@ -83,13 +84,15 @@ export const test = base.extend<PerTest, PerWorker>({
   ]
 })
 
+const axeSource = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8")
+
 /** Fails on any serious or critical finding of axe, once nothing on the page is loading or fading in. */
 export const expectAccessible = async (page: Page) => {
   await expect(page.locator("[aria-busy], .loading-bar")).toHaveCount(0)
   await page.evaluate(() => {
     for (const it of document.getAnimations()) if (it.effect?.getTiming().iterations === 1) it.finish()
   })
-  const { violations } = await new AxeBuilder({ page })
+  const { violations } = await new AxeBuilder({ page, axeSource })
     .setLegacyMode()
     .options({ resultTypes: ["violations"] })
     .analyze()

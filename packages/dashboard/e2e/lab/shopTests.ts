@@ -12,7 +12,7 @@ export const shopTests = {
   price: {
     name: "A product shows its price",
     tags: ["smoke"],
-    steps: [...openProduct, { action: "expect", target: { testId: "price" }, text: { contains: "$" }, timeoutMs: 1500 }]
+    steps: [...openProduct, { action: "expect", target: { testId: "price" }, text: { contains: "$" }, timeoutMs: 1000 }]
   },
   add: {
     name: "Adding a product fills the cart",

@@ -14,6 +14,8 @@ const inherited = Object.entries(process.env).filter(
   ([name]) => !/^(VERA_(API_URL|PUBLIC_URL)|DATABASE_URL)$/.test(name)
 )
 const running = new Set()
+const isBuilt = process.env.LAB_DASHBOARD_IS_BUILT
+const server = isBuilt ? ["packages/server/dist/main.js"] : ["--import=tsx", "packages/server/src/main.ts"]
 
 const stop = async (code) => {
   await Promise.all(Array.from(running, (child) => child.kill() && once(child, "exit")))
@@ -37,23 +39,22 @@ const build = async (folder) => {
   if (code !== 0) throw new Error(`${folder} could not be built.`)
 }
 
-/** Runs a program from its source, and gives the first address that it prints which fits. */
+/** Runs a program, and gives the first address that it prints which fits. */
 const serve = async (address, args, env) => {
-  for await (const line of createInterface(node(["--import=tsx", ...args], env).stdout))
-    if (address.test(line)) return address.exec(line)[0]
-  throw new Error(`${args[0]} did not start.`)
+  for await (const line of createInterface(node(args, env).stdout)) if (address.test(line)) return address.exec(line)[0]
+  throw new Error(`${args.join(" ")} did not start.`)
 }
 
 try {
   const [link, shop] = await Promise.all([
-    serve(/http\S+#\S+/, ["packages/server/src/main.ts", "--port=0", `--data-dir=${dataDir}`], {
+    serve(/http\S+#\S+/, [...server, "--port=0", `--data-dir=${dataDir}`], {
       VERA_ALLOW_PRIVATE: "127.0.0.1",
       VERA_LOG_LEVEL: "error",
       VERA_SHUTDOWN_SECONDS: "0",
       VERA_WORKERS: "3"
     }),
-    serve(/http\S+/, ["examples/shop/server/main.ts"], { PORT: `${await freePort()}` }),
-    process.env.LAB_DASHBOARD_IS_BUILT || build("packages/dashboard"),
+    serve(/http\S+/, ["--import=tsx", "examples/shop/server/main.ts"], { PORT: `${await freePort()}` }),
+    isBuilt || build("packages/dashboard"),
     build("examples/shop")
   ])
   console.log(`Set up at ${link} with the shop at ${shop}`)
