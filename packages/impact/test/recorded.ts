@@ -97,5 +97,5 @@ export const recorded = async (files, tests, { shared = {}, projects = [chromium
 
   // Git holds every version of a clean checkout, so no outline has to be kept.
   await record(tests, { isOutlined: false })
-  return { ...repo, record, check, selected, after }
+  return { ...repo, record, check, selected, after, withWorkspace: (use) => run({}, use) }
 }

@@ -14,17 +14,17 @@ const earliestRealMs = Date.UTC(2015, 0)
 const httpDateStepMs = 1000
 
 /**
- * The files that a bundle made at `builtAtMs` cannot hold in their present form, since they still had other content
- * when a test was recorded after that. It covers what source maps do not show: style sheets, data, assets, the page
- * itself and inlined constants.
+ * The files that a bundle made at `builtAtMs` cannot hold in their present form. It covers what source maps do not show:
+ * style sheets, data, assets, the page itself and inlined constants. A checkout gives a file a new date too, so it must
+ * also be uncommitted, or have had other content when a test was recorded after the build.
  */
 export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effect.Effect<Array<string>, VeraError> =>
   Effect.gen(function* () {
     const { evidence, snapshot, root } = workspace
-    const trees = [
-      ...new Set(evidence.rows.flatMap((row) => (row.recordedAtMs > builtAtMs + httpDateStepMs ? row.tree : [])))
-    ]
-    if (builtAtMs < earliestRealMs || trees.length === 0) return []
+    if (builtAtMs < earliestRealMs) return []
+    const builtByMs = builtAtMs + httpDateStepMs
+    const recorded = new Set(evidence.rows.flatMap((row) => (row.recordedAtMs > builtByMs ? row.tree : [])))
+    const trees = [{ ...snapshot.tree, dirty: {} }, ...recorded]
     const changes = (yield* changesSince(snapshot, trees)).flatMap((it) => it ?? [])
     const candidates = changes.filter(
       ({ path, after }) =>
@@ -44,7 +44,7 @@ export const missingFromBundle = (workspace: Workspace, builtAtMs: number): Effe
       const editedAtMs = statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
       // No recorded server read it, and none that was not recorded could have.
       const isCopied = /(^|\/)index\.html$/.test(path) && !evidence.knows("gaps", "server")
-      if (!(isBundled || isCopied) || editedAtMs <= builtAtMs) continue
+      if (!(isBundled || isCopied) || editedAtMs <= builtByMs) continue
       if ((yield* Effect.promise(() => impactOf(change))).reaching) missing.add(path)
     }
     return [...missing]
