@@ -60,6 +60,9 @@ it("leaves an unconverted step, with its line, for what it cannot follow, and ru
 })
 
 it.each([
+  'pm.environment.set("id", 1); pm.collectionVariables.set("id", 2)',
+  'pm.globals.set("id", 1); pm.expect(pm.environment.get("id")).to.eql(1)',
+  'pm.environment.set("a", 1); if (pm.response.json().x) pm.environment.unset("a")',
   "pm.expect(pm.response.code).to.be(200)",
   "pm.response.json().active.should.be.true",
   'if (CryptoJS.ready) pm.environment.set("a", 1)',

@@ -35,7 +35,11 @@ export const nameOf = (name: string): string => (/^(baseUrl|response)$/.test(nam
 const references = /\{\{([^{}]+)\}\}/g
 const maxLength = 2 ** 20
 
-/** Follows a collection's variables through its requests, in their order. Its scopes are taken as one. */
+/** Postman's scopes, each of which hides those before it. `variables` is the run's own, and reads through all. */
+export const scopeNames = ["globals", "collectionVariables", "environment", "iterationData", "variables"] as const
+export type ScopeName = (typeof scopeNames)[number]
+
+/** Follows a collection's variables through its requests, in their order. A name has one value, whatever its scope. */
 export class Variables {
   /** What scripts have set so far, with its value where that is fixed. */
   readonly written = new Map<string, { readonly value: unknown } | undefined>()
@@ -43,6 +47,8 @@ export class Variables {
   readonly defaults = new Map<string, unknown>()
   /** By their names in steps, the variables that a script may find unset. */
   readonly mayBeUnset = new Map<string, "never set" | "set under a condition">()
+  /** The scopes that hold each name. */
+  readonly scopes = new Map<string, Array<ScopeName>>()
   /** Why a text that was filled in is not whole. */
   readonly problems: Array<string> = []
   /** How URLs start, with the origin that each start comes to. */
@@ -55,7 +61,9 @@ export class Variables {
   constructor(
     readonly given: ReadonlyMap<string, string>,
     /** The first origin that any collection of an import asks becomes the base URL. */
-    private readonly place: { baseUrl: string | undefined }
+    private readonly place: { baseUrl: string | undefined },
+    /** The names that an environment marks as secret. */
+    readonly secretNames: ReadonlySet<string> = new Set()
   ) {}
 
   startRequest(): void {
@@ -118,6 +126,8 @@ export class Variables {
       .split(references)
       .map((part, index) => {
         if (index % 2 === 0) return escapeTemplate(part)
+        const fixed = this.written.get(part)
+        if (fixed && fixed.value === undefined) this.problems.push(`The variable ${part} is read after it was unset`)
         if (!part.startsWith("$")) return `{{${this.read(part)}}}`
         const found = dynamic.find(([pattern]) => pattern.test(part.slice(1)))
         if (!found) this.problems.push(`The dynamic variable ${part} has no counterpart`)

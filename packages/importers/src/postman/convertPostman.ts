@@ -1,5 +1,6 @@
 import { basename } from "node:path"
 import { isLoopback } from "@vera/core"
+import { append } from "@vera/core/plain"
 import type { Converter, Needs } from "../Conversion.ts"
 import { hostVariable } from "../rules/rebaseHosts.ts"
 import { convertEach } from "../source/convertEach.ts"
@@ -55,8 +56,14 @@ export const convertPostman: Converter = async (sources) => {
     const document = collections.get(path)
     if (!document) return {}
     const { variable, variables: older } = fields(document.value)
-    const all = new Map([...globals, ...declared(variable ?? older), ...(chosen?.values ?? [])])
-    const variables = new Variables(new Map(Array.from(all, ([name, it]) => [name, it.value])), place)
+    const byScope = [
+      ["globals", globals],
+      ["collectionVariables", [...declared(variable ?? older)]],
+      ["environment", [...(chosen?.values ?? [])]]
+    ] as const
+    const all = new Map(byScope.flatMap(([, values]) => values))
+    const variables = new Variables(new Map(Array.from(all, ([name, it]) => [name, it.value])), place, secretNames)
+    for (const [scope, values] of byScope) for (const [name] of values) append(variables.scopes, name, scope)
     used.push(variables)
     const marked = [...all]
       .filter(([name, it]) => it.isSecret || secretNames.has(name))

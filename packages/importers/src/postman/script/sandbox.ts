@@ -29,6 +29,7 @@ import {
 import type { HttpStep } from "../../request/requestBody.ts"
 import { type Fields, fields, text } from "../../source/loose.ts"
 import type { Variables } from "../Variables.ts"
+import { type ScopeName, scopeNames } from "../Variables.ts"
 import { bodies } from "./bodies.ts"
 import { namedTest } from "./namedTest.ts"
 import { expectOf, responseOf, schemaMatcher } from "./response.ts"
@@ -50,7 +51,9 @@ export interface Setting {
 /** The names that Postman gives a script, old and new. */
 export const sandbox = (setting: Setting): Record<string, Value> => {
   const { run, variables, request, added } = setting
-  const scope = variableScope(run, variables, setting.code)
+  const scopeOf = (name: ScopeName) => variableScope(run, variables, setting.code, name)
+  const legacyScope = (name: string) =>
+    scopeOf(/global/i.test(name) ? "globals" : name === "data" ? "iterationData" : "environment")
   const { json, toFields, bodyOf } = bodies(run, variables)
   const answer = responseOf(run, "response")
   const sent = () => (added ? unsupported("There is no response before the request is sent") : answer)
@@ -102,7 +105,7 @@ export const sandbox = (setting: Setting): Record<string, Value> => {
     return flag(stateOf(run, { variable: checks }).code, { checks, holder: undefined })
   }
   const pm = {
-    ...each("environment globals collectionVariables variables iterationData", () => api("pm.variables", scope)),
+    ...Object.fromEntries(scopeNames.map((name) => [name, api("pm.variables", scopeOf(name))])),
     test: api("pm.test", ignored("skip"), {
       call: ([title, work]) => work && namedTest(run, title, () => call(run, work, [done]))
     }),
@@ -150,7 +153,7 @@ export const sandbox = (setting: Setting): Record<string, Value> => {
       "environment globals data",
       (name) =>
         new Host(name, {
-          get: (key) => ({ value: scope.get(key) }),
+          get: (key) => ({ value: legacyScope(name).get(key) }),
           set: () => unsupported(`A member of ${name} is assigned to`)
         })
     ),
@@ -166,8 +169,8 @@ export const sandbox = (setting: Setting): Record<string, Value> => {
       // The old calls keep as text whatever is not 0.
       ...each(
         "setEnvironmentVariable setGlobalVariable",
-        () => (name: Value, value: Value) =>
-          scope.set(
+        (method) => (name: Value, value: Value) =>
+          legacyScope(method).set(
             name,
             /^(number|boolean)$/.test(`${typeOf(value)}`)
               ? choose(
@@ -179,8 +182,8 @@ export const sandbox = (setting: Setting): Record<string, Value> => {
               : value
           )
       ),
-      ...each("getEnvironmentVariable getGlobalVariable", () => scope.get),
-      ...each("clearEnvironmentVariable clearGlobalVariable", () => scope.unset),
+      ...each("getEnvironmentVariable getGlobalVariable", (method) => legacyScope(method).get),
+      ...each("clearEnvironmentVariable clearGlobalVariable", (method) => legacyScope(method).unset),
       getResponseHeader: (name) => sent().header(name),
       setNextRequest: inOrder
     }),

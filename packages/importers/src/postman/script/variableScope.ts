@@ -1,12 +1,13 @@
-import { isCredentialName } from "@vera/core/plain"
+import { append, isCredentialName } from "@vera/core/plain"
 import { escape as escapeRegex } from "effect/RegExp"
 import { isPresent } from "../../code/language/control.ts"
 import { fixedText } from "../../code/language/members.ts"
 import type { Run } from "../../code/Run.ts"
+import { present } from "../../code/value/Condition.ts"
 import { concat, fromPlain, isStatic, plainOf, variable } from "../../code/value/residual.ts"
-import { Dynamic, type Value } from "../../code/value/Value.ts"
+import { Dynamic, unsupported, type Value } from "../../code/value/Value.ts"
 import { placeholders } from "../../rules/literal.ts"
-import { nameOf, type Variables } from "../Variables.ts"
+import { nameOf, type ScopeName, scopeNames, type Variables } from "../Variables.ts"
 
 /** A step's string as a text of a script. What is new at each reading, such as `{{fresh}}`, is read once. */
 export const fromTemplate = (run: Run, variables: Variables, template: string): Value =>
@@ -19,8 +20,20 @@ export const fromTemplate = (run: Run, variables: Variables, template: string): 
   )
 
 /** The methods of `pm.environment` and its like, in a script with this code. */
-export const variableScope = (run: Run, variables: Variables, code: string) => {
-  const nameIn = (given: Value) => fixedText(run, given, "A variable's name")
+export const variableScope = (run: Run, variables: Variables, code: string, scope: ScopeName) => {
+  /** Steps have one value for a name, so they cannot follow a call whose outcome depends on its scope. */
+  const nameIn = (given: Value, use: "read" | "set" | "unset" = "read") => {
+    const name = fixedText(run, given, "A variable's name")
+    const holders = variables.scopes.get(name) ?? []
+    const others = holders.filter((it) => it !== scope)
+    const isHidden = others.some((it) => scopeNames.indexOf(it) > scopeNames.indexOf(scope))
+    const wasSetElsewhere =
+      scope !== "variables" && others.length > 0 && variables.written.has(name) && !holders.includes(scope)
+    if (isHidden || (use === "read" && wasSetElsewhere) || (use === "unset" && others.length > 0))
+      unsupported(`The variable ${name} is also in pm.${others[0]}`)
+    return name
+  }
+  const isSecret = (name: string) => isCredentialName(name) || variables.secretNames.has(name)
   const maySet = (name: string) =>
     new RegExp(`(set|clear)\\w*\\(\\s*([^\\s"'\`]|.${escapeRegex(name)}["'\`])`).test(code)
   const get = (given: Value): Value => {
@@ -35,18 +48,22 @@ export const variableScope = (run: Run, variables: Variables, code: string) => {
       return new Dynamic(`(${variable(as).code} === "" ? undefined : ${variable(as).code})`, { path: as })
     const type = isWritten || variables.given.get(name)?.includes("{{") ? undefined : "string"
     // The script keeps the value that it read, whatever it sets afterwards.
-    const held = maySet(name) && !isCredentialName(name) ? run.hold(run.take(as, type, "value")) : as
+    const held = maySet(name) && !isSecret(name) ? run.hold(run.take(as, type, "value")) : as
     return variable(held, { type })
   }
   const set = (given: Value, value?: Value): undefined => {
-    const name = nameIn(given)
+    const name = nameIn(given, "set")
     const isSure = run.nesting === 0
+    append(variables.scopes, name, scope)
+    // Postman throws on a member of nothing, even if no later step reads the variable.
+    if (value instanceof Dynamic && value.facts.holder)
+      run.emit({ action: "expect", variable: { [value.facts.holder]: present }, timeoutMs: 0 })
     if (!isSure && !variables.written.has(name))
       if (variables.given.get(name)) variables.read(name)
       else variables.mayBeUnset.set(nameOf(name), "set under a condition")
     run.emit({ action: "set", variables: { [nameOf(name)]: run.json(value ?? "") } })
     // A credential stays in its variable, so that it is written into no script.
-    const isCredential = isCredentialName(name) && typeof value === "string" && value !== ""
+    const isCredential = isSecret(name) && typeof value === "string" && value !== ""
     if (isCredential) variables.credentials.push({ name, value })
     variables.write(name, isSure && isStatic(value) && !isCredential ? { value: plainOf(value) } : undefined)
   }
@@ -54,5 +71,11 @@ export const variableScope = (run: Run, variables: Variables, code: string) => {
     variables.written.has(nameIn(given)) ? isPresent(run, get(given)) : variables.given.has(nameIn(given))
   const replaceIn = (template: Value) =>
     fromTemplate(run, variables, variables.fill(fixedText(run, template, "A template")))
-  return { get, set, has, replaceIn, unset: (name: Value) => set(name) }
+  const unset = (given: Value) => {
+    if (run.nesting > 0) unsupported("A variable is unset under a condition")
+    const name = nameIn(given, "unset")
+    set(name)
+    variables.scopes.set(name, [])
+  }
+  return { get, set, has, replaceIn, unset }
 }
