@@ -153,7 +153,11 @@ export class Spread {
     const parent = module.parentOf(unit)
     if (!parent) return
     // Without code of its own in the build, it can only have been folded into its callers.
-    const isStripped = serverExport.test(unit.name) && evidence.knows("server", path) && this.project.isOrphan(path)
+    const isStripped =
+      serverExport.test(unit.name) &&
+      unit.name in module.outline.exports &&
+      evidence.knows("server", path) &&
+      this.project.isOrphan(path)
     const isFolded =
       (!this.project.isLoaded(path) && unit.component !== "scripted") ||
       (!isStripped && evidence.used("erased", path, unit.name) !== 0n)

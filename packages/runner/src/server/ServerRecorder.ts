@@ -106,7 +106,7 @@ export class ServerRecorder {
       packages: loadedPackages,
       gaps: [
         ...facts.gaps("server"),
-        ...scripts.flatMap((script) => script.gaps).filter((gap) => !isGlue(gap, mapped)),
+        ...scripts.flatMap((script) => script.gaps).filter((gap) => !isGlue(gap, mapped, this.repository)),
         ...prerenderedGaps(built, loadedPackages),
         ...unrecorded.map((subject): Gap => ({ kind: "unrecorded-server", subject }))
       ]

@@ -7,6 +7,7 @@ it("a framework's unmapped glue is no gap, and a page that it prerendered is one
   const port = await freePort()
   const page = (script) => `<script type="module" src="/${script}.js"></script>`
   const project = makeProject({
+    "package.json": `{ "dependencies": { "astro": "*" } }`,
     "site/node_modules/astro/index.js": "export const render = (text) => text",
     "site/server.js": `import { readFileSync } from "node:fs"
 import { createServer } from "node:http"
