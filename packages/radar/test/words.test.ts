@@ -63,3 +63,14 @@ it("knows a field by its place among its kind, although its id is random and a p
   const baseline = { elements: [field("id-banotirelu"), picture], emptyLists: [] }
   expect(diffElements(baseline, { elements, emptyLists: [] })).toEqual([])
 })
+
+it("takes a row whose random id passed for a word as one more row of its list", () => {
+  const box = { x: 0, y: 0, width: 1, height: 1 }
+  const rows = (...ids) => ({
+    elements: ids.map((id) => ({ tag: "input", id, within: "", box, list: "a" })),
+    emptyLists: []
+  })
+  expect(diffElements(rows("id-juoys*iifc", "id-*"), rows("id-*"))).toEqual([])
+  expect(diffElements(rows("id-*"), rows("id-juoys*iifc", "id-*"))).toEqual([])
+  expect(diffElements(rows("coupon", "id-*"), rows("id-*"))).toHaveLength(1)
+})

@@ -17,6 +17,14 @@ const mayBeSame = (a: PageElement, b: PageElement) =>
     return x === y || fits(x, y) || fits(y, x)
   })
 
+/** Like rows are read as one. A row whose generated value passed for a word is read beside them, on that load alone. */
+const isRowOf = ({ elements }: Structure, it: PageElement) =>
+  it.list !== undefined &&
+  elements.some(
+    (row) =>
+      row.list === it.list && kindOf(row) === kindOf(it) && elementKey(row) !== elementKey(it) && mayBeSame(row, it)
+  )
+
 /** The pairs that left their place: all but the longest run that is still in order. */
 const outOfOrder = (pairs: ReadonlyArray<Pair>, positions: ReadonlyMap<PageElement, number>) => {
   const at = pairs.map(([, after]) => positions.get(after) ?? 0)
@@ -72,8 +80,10 @@ export const diffElements = (before: Structure, after: Structure): Array<Element
 
   const same = [...pairBy((it) => `${elementKey(it)}\t${it.text}`), ...pairBy(elementKey), ...pairBy(kindOf, mayBeSame)]
   // A list that was emptied or filled has only another number of rows.
-  for (const it of gone) if (it.isUnsteady || (it.list && after.emptyLists.includes(it.list))) gone.delete(it)
-  for (const it of come) if (it.isUnsteady || (it.list && before.emptyLists.includes(it.list))) come.delete(it)
+  const isExcusedBy = (other: Structure, it: PageElement) =>
+    it.isUnsteady || (it.list && other.emptyLists.includes(it.list)) || isRowOf(other, it)
+  for (const it of gone) if (isExcusedBy(after, it)) gone.delete(it)
+  for (const it of come) if (isExcusedBy(before, it)) come.delete(it)
 
   const changes = [
     ...pairBy(ownKey).map((pair) => moved(...pair)),
