@@ -49,7 +49,11 @@ it("finds pages by links, sitemaps and tests' URLs, changes nothing, and says wh
     "/away": (_, response) => void response.writeHead(302, { location: "/logout" }).end(),
     "/posts": `<h1>Posts</h1><script>${post("/visits", {})}; ${post("/graphql?write", { query: "mutation { seen }" })}
       navigator.sendBeacon("/beacon"); addEventListener("pagehide", () => navigator.sendBeacon("/beacon"))
-      ${post("/graphql", { query: "query { posts }" })}.then((it) => it.text()).then((it) => setTimeout(() => { document.body.innerHTML += it }, 900))</script>`,
+      ${post("/graphql", { query: "query { posts }" })}.then((it) => it.text()).then(async (it) => {
+        const key = await crypto.subtle.importKey("raw", new Uint8Array(8), "PBKDF2", false, ["deriveBits"])
+        await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt: new Uint8Array(8), iterations: 1e6 }, key, 256)
+        return it
+      }).then((it) => setTimeout(() => { document.body.innerHTML += it }, 900))</script>`,
     "/graphql": links("/late"),
     "/robots.txt": "\uFEFFUser-agent: *\r\nDisallow: /\r\nDisallow: /private\r\nSitemap: /index.xml",
     "/index.xml": "<sitemapindex><sitemap><loc>/part.xml</loc></sitemap></sitemapindex>",

@@ -14,7 +14,7 @@ export interface Settling {
 
 /** Runs in the page before the app does, so it can use nothing from outside its own body. */
 export const watchSettling = (): Settling => {
-  const [horizonMs, livelyQuietMs, mostFrames, restlessMs] = [2000, 250, 3, 1500]
+  const [horizonMs, livelyQuietMs, mostFrames, restlessMs, mostComputingMs] = [2000, 250, 3, 1500, 5000]
   const { setTimeout, clearTimeout, requestAnimationFrame, fetch, MessageChannel, history } = window
   const [now, replaceState] = [performance.now.bind(performance), history.replaceState.bind(history)]
   const timers = new Map<unknown, { readonly atMs: number; readonly run: () => void }>()
@@ -60,6 +60,20 @@ export const watchSettling = (): Settling => {
   for (const name of ["WebSocket", "EventSource", "Worker"]) overhear(window, name, enliven)
   overhear(IDBFactory.prototype, "open", enliven)
 
+  /** The browser computes keys and digests on another thread, so no timer, request or long turn shows that work. */
+  const computing = new Set<unknown>()
+  const subtle: object | undefined = window.SubtleCrypto?.prototype
+  if (subtle)
+    for (const name of Object.keys(subtle))
+      wrap(subtle, name, {
+        apply: (original, self, args) => {
+          const result: unknown = Reflect.apply(original, self, args)
+          const ended: Promise<boolean> = Promise.allSettled([result]).then(() => computing.delete(ended))
+          computing.add(ended)
+          return result
+        }
+      })
+
   const isElement = (node: Node) => node.nodeType === 1
   new MutationObserver((records) => {
     if (records.some((it) => it.type === "attributes" || [...it.addedNodes, ...it.removedNodes].some(isElement)))
@@ -83,8 +97,13 @@ export const watchSettling = (): Settling => {
     settle: async (quietMs) => {
       if (document.readyState === "loading")
         await new Promise((resume) => document.addEventListener("DOMContentLoaded", resume, { once: true }))
+      const latestMs = now() + mostComputingMs
       for (let [frames, calm, endsAtMs] = [0, 0, now() + restlessMs]; calm < 3 && now() < endsAtMs; calm++) {
         const seenAtMs = changedAtMs
+        if (computing.size > 0 && now() < latestMs) {
+          await Promise.race([Promise.all(computing), pause(latestMs - now())])
+          ;[calm, endsAtMs] = [0, now() + restlessMs]
+        }
         if (wantsFrame && frames++ < mostFrames) {
           wantsFrame = false
           await Promise.race([new Promise(requestAnimationFrame), pause(200)])
