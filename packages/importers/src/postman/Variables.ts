@@ -48,7 +48,7 @@ export class Variables {
   /** By their names in steps, the variables that a script may find unset. */
   readonly mayBeUnset = new Map<string, "never set" | "set under a condition">()
   /** The scopes that hold each name. */
-  readonly scopes = new Map<string, Array<ScopeName>>()
+  readonly scopes = new Map<string, Set<ScopeName>>()
   /** Why a text that was filled in is not whole. */
   readonly problems: Array<string> = []
   /** How URLs start, with the origin that each start comes to. */
@@ -68,6 +68,10 @@ export class Variables {
 
   startRequest(): void {
     this.own.clear()
+  }
+
+  declare(name: string, scope: ScopeName): void {
+    this.scopes.set(name, (this.scopes.get(name) ?? new Set<ScopeName>()).add(scope))
   }
 
   write(name: string, fixed?: { readonly value: unknown }): void {

@@ -1,6 +1,5 @@
 import { basename } from "node:path"
 import { isLoopback } from "@vera/core"
-import { append } from "@vera/core/plain"
 import type { Converter, Needs } from "../Conversion.ts"
 import { hostVariable } from "../rules/rebaseHosts.ts"
 import { convertEach } from "../source/convertEach.ts"
@@ -63,7 +62,7 @@ export const convertPostman: Converter = async (sources) => {
     ] as const
     const all = new Map(byScope.flatMap(([, values]) => values))
     const variables = new Variables(new Map(Array.from(all, ([name, it]) => [name, it.value])), place, secretNames)
-    for (const [scope, values] of byScope) for (const [name] of values) append(variables.scopes, name, scope)
+    for (const [scope, values] of byScope) for (const [name] of values) variables.declare(name, scope)
     used.push(variables)
     const marked = [...all]
       .filter(([name, it]) => it.isSecret || secretNames.has(name))

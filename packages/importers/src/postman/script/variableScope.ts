@@ -1,4 +1,4 @@
-import { append, isCredentialName } from "@vera/core/plain"
+import { isCredentialName } from "@vera/core/plain"
 import { escape as escapeRegex } from "effect/RegExp"
 import { isPresent } from "../../code/language/control.ts"
 import { fixedText } from "../../code/language/members.ts"
@@ -24,11 +24,11 @@ export const variableScope = (run: Run, variables: Variables, code: string, scop
   /** Steps have one value for a name, so they cannot follow a call whose outcome depends on its scope. */
   const nameIn = (given: Value, use: "read" | "set" | "unset" = "read") => {
     const name = fixedText(run, given, "A variable's name")
-    const holders = variables.scopes.get(name) ?? []
-    const others = holders.filter((it) => it !== scope)
+    const holders = variables.scopes.get(name) ?? new Set()
+    const others = [...holders].filter((it) => it !== scope)
     const isHidden = others.some((it) => scopeNames.indexOf(it) > scopeNames.indexOf(scope))
     const wasSetElsewhere =
-      scope !== "variables" && others.length > 0 && variables.written.has(name) && !holders.includes(scope)
+      scope !== "variables" && others.length > 0 && variables.written.has(name) && !holders.has(scope)
     if (isHidden || (use === "read" && wasSetElsewhere) || (use === "unset" && others.length > 0))
       unsupported(`The variable ${name} is also in pm.${others[0]}`)
     return name
@@ -54,7 +54,7 @@ export const variableScope = (run: Run, variables: Variables, code: string, scop
   const set = (given: Value, value?: Value): undefined => {
     const name = nameIn(given, "set")
     const isSure = run.nesting === 0
-    append(variables.scopes, name, scope)
+    variables.declare(name, scope)
     // Postman throws on a member of nothing, even if no later step reads the variable.
     if (value instanceof Dynamic && value.facts.holder)
       run.emit({ action: "expect", variable: { [value.facts.holder]: present }, timeoutMs: 0 })
@@ -75,7 +75,7 @@ export const variableScope = (run: Run, variables: Variables, code: string, scop
     if (run.nesting > 0) unsupported("A variable is unset under a condition")
     const name = nameIn(given, "unset")
     set(name)
-    variables.scopes.set(name, [])
+    variables.scopes.delete(name)
   }
   return { get, set, has, replaceIn, unset }
 }
