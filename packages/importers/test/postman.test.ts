@@ -89,7 +89,7 @@ it("tells how to export a version 1 collection", async () => {
   await expect(project({ "a.json": { requests: [] } }).import("postman", "a.json")).rejects.toThrow(/version 1.*2\.1/)
 })
 
-it("gives Newman's verdict on each response, and starts no browser", async () => {
+it("gives Newman's verdict on each response, and starts a browser only for a loose inequality", async () => {
   const server = await startResponses()
   const runner = createRunner({ baseUrl: server.url, evidence: "never" })
   onTestFinished(() => Promise.all([runner.close(), server.close()]))
@@ -110,7 +110,8 @@ it("gives Newman's verdict on each response, and starts no browser", async () =>
       if (status === "failed" && path.reduce((part, key) => part[key], test).soft) verdicts[owners[path[1]]][at] = "F"
   }
   expect(scripts.map(({ code }, at) => ({ code, verdicts: verdicts[at].join("") }))).toEqual(scripts)
-  expect(scripts.filter((_, at) => needsBrowser(tests[at].test))).toEqual([])
+  const scripted = scripts.filter((_, at) => needsBrowser(tests[at].test))
+  expect(scripted.map(({ code }) => code)).toEqual([expect.stringContaining("json.id != 5")])
 })
 
 it("sends a credential from a script only in a request, and computes with none", async () => {

@@ -18,7 +18,17 @@ import {
   unsupported,
   type Value
 } from "../value/Value.ts"
-import { ask, type Check, checks, expectNear, expectTrue, expectValue, expectWithin, negatedIf } from "./check.ts"
+import {
+  ask,
+  type Check,
+  checks,
+  demand,
+  expectNear,
+  expectTrue,
+  expectValue,
+  expectWithin,
+  negatedIf
+} from "./check.ts"
 
 export interface Claim {
   readonly name: string
@@ -42,7 +52,8 @@ const aliases: Record<string, Check> = {
   ...each("least gte greaterThanOrEqual", () => checks.gte),
   ...each("below lt lessThan", () => checks.lt),
   ...each("most lte lessThanOrEqual", () => checks.lte),
-  ...each("include includes contain contains string", () => checks.include),
+  ...each("include includes contain contains", () => checks.include),
+  string: checks.containText,
   ...each("match matches", () => checks.match),
   ...each("eql eqls", () => checks.equal),
   ...each("a an", () => checks.type),
@@ -69,6 +80,7 @@ const expectMembers = (run: Run, subject: Value, { args: [given], flags }: Claim
     return expectValue(run, subject, { type: "array", ...negatedIf(isNegated, matcher) })
   }
   if (flags.has("deep")) return unsupported("deep.members needs a list of known values that all differ")
+  demand(run, subject, "array")
   if (isPart) return expectTrue(run, flag(js`${given}.every((item) => ${subject}.includes(item))`), isNegated)
   const sorted = (list: Value) => new Dynamic(js`[...${list}].sort()`)
   return expectValue(run, sorted(subject), negatedIf(isNegated, { equals: run.json(sorted(given)) }))
@@ -83,10 +95,14 @@ export const claim = (run: Run, given: Value, made: Claim, plugin?: Plugin): Val
   const isNegated = flags.has("not")
   const [first, second] = args
   const check = lookUp(aliases, name)
+  if (check === checks.include && flags.has("nested")) unsupported("nested.include has no counterpart in steps")
+  // Without `deep` Chai looks in a list for the very object, and no list from outside the test holds that.
+  if (check === checks.include && !flags.has("deep") && !isNegated && isRecord(first) && subject instanceof Dynamic)
+    demand(run, subject, "object")
   if (check && !(name === "oneOf" && flags.has("include"))) check(run, subject, first, isNegated)
   else if (Object.hasOwn(constants, name)) checks.equal(run, subject, constants[name], isNegated)
   else if (/^(eq|equals?)$/.test(name)) (flags.has("deep") ? checks.equal : checks.same)(run, subject, first, isNegated)
-  else if (/^length(Of)?$/.test(name)) checks.equal(run, member(run, subject, "length"), first, isNegated)
+  else if (/^length(Of)?$/.test(name)) checks.length(run, subject, first, isNegated)
   else if (/^(closeTo|approximately)$/.test(name))
     typeof first === "number" && typeof second === "number"
       ? expectWithin(run, subject, first - second, first + second, isNegated)
@@ -167,7 +183,7 @@ export const chaiExpect = (run: Run, actual: Value, plugin?: Plugin, words: Read
   return chain(awaited(run, actual), new Set())
 }
 
-const assertions = (run: Run, equal: Check): Methods => {
+const assertions = (run: Run, equal: Check, match: Check): Methods => {
   const pair = (name: string, opposite: string, check: Check, fixed?: { value: Value }): Methods => ({
     ...each(
       name,
@@ -184,7 +200,7 @@ const assertions = (run: Run, equal: Check): Methods => {
     ...pair("equal", "notEqual", equal),
     ...pair("strictEqual", "notStrictEqual", checks.same),
     ...pair("deepEqual deepStrictEqual", "notDeepEqual notDeepStrictEqual", checks.equal),
-    ...pair("match", "notMatch doesNotMatch", checks.match),
+    ...pair("match", "notMatch doesNotMatch", match),
     ...pair("include", "notInclude", checks.include),
     ...pair("exists", "notExists", checks.present),
     ...pair("isEmpty", "isNotEmpty", checks.empty),
@@ -198,15 +214,15 @@ const assertions = (run: Run, equal: Check): Methods => {
     isAtLeast: (a, b) => checks.gte(run, a, b, false),
     isBelow: (a, b) => checks.lt(run, a, b, false),
     isAtMost: (a, b) => checks.lte(run, a, b, false),
-    lengthOf: (a, b) => checks.equal(run, member(run, a, "length"), b, false),
+    lengthOf: (a, b) => checks.length(run, a, b, false),
     fail: (message) => run.fail(message)
   }
 }
 
-export const nodeAssert = (run: Run, isStrict: boolean): Host =>
-  api("assert", assertions(run, isStrict ? checks.same : checks.loose), {
+export const nodeAssert = (run: Run, isStrict: boolean, match: Check = checks.matchText): Host =>
+  api("assert", assertions(run, isStrict ? checks.same : checks.loose, match), {
     fields: { strict: () => nodeAssert(run, true) },
     call: ([value]) => expectTrue(run, value)
   })
 
-export const chaiAssert = (run: Run): Host => nodeAssert(run, false)
+export const chaiAssert = (run: Run): Host => nodeAssert(run, false, checks.match)

@@ -3,9 +3,9 @@ import type { Conditions, Expectation, Matcher } from "@vera/core/steps"
 import { choose, isPresent, not, truth, typeOf } from "../language/control.ts"
 import { member } from "../language/members.ts"
 import { binary, logical } from "../language/operators.ts"
-import { regexMatcher, typeMatcher } from "../library/questions.ts"
+import { foundIn, regexMatcher, typeMatcher } from "../library/questions.ts"
 import type { Run } from "../Run.ts"
-import { asserted, type Condition, conditionIn, negated, on, pathIn, present } from "../value/Condition.ts"
+import { asserted, type Condition, conditionIn, negated, on, pathIn, present, textOrList } from "../value/Condition.ts"
 import { codeOf, dataOf, entriesOf, flag, isStatic, js, plainOf, regexIn } from "../value/residual.ts"
 import { Choice, Dynamic, isPrimitive, isRecord, refuse, Unknown, type Value } from "../value/Value.ts"
 
@@ -87,12 +87,26 @@ const mayBeNumber = (value: Value) => value instanceof Dynamic && value.facts.ty
 /** To JavaScript null is at least 0, and to the libraries it is no number. */
 const ofNumber = (bounds: Conditions, isNegated: boolean): Conditions =>
   isNegated ? { type: "number", not: bounds } : bounds
+/** The libraries throw on what is no number, where JavaScript's operators make one of it. */
+const expectNumbers = (run: Run, ...values: Array<Value>) => {
+  for (const value of values) if (mayBeNumber(value) && !typeOf(value)) expectValue(run, value, { type: "number" })
+}
 const comparing =
   (operator: string, key: "gt" | "gte" | "lt" | "lte"): Check =>
-  (run, actual, expected, isNegated) =>
-    typeof expected === "number" && mayBeNumber(actual)
-      ? expectValue(run, actual, ofNumber({ [key]: expected }, isNegated))
-      : expectTrue(run, binary(run, operator, actual, expected), isNegated)
+  (run, actual, expected, isNegated) => {
+    if (typeof expected === "number" && mayBeNumber(actual))
+      return expectValue(run, actual, ofNumber({ [key]: expected }, isNegated))
+    expectNumbers(run, actual, expected)
+    return expectTrue(run, binary(run, operator, actual, expected), isNegated)
+  }
+
+/** Asserts the type that a library demands of its subject, whether or not the assertion is negated. */
+export const demand = (run: Run, actual: Value, type: "string" | "array" | "object"): undefined =>
+  (isRecord(actual) ? "object" : typeOf(actual)) === type ? undefined : checks.type(run, actual, type, false)
+
+const demandTextOrList = (run: Run, actual: Value) => {
+  if (typeOf(actual) !== "string" && typeOf(actual) !== "array") expectValue(run, actual, textOrList)
+}
 
 const equal: Check = (run, actual, expected, isNegated) => {
   if (actual instanceof Choice)
@@ -122,8 +136,9 @@ const equal: Check = (run, actual, expected, isNegated) => {
 }
 
 const contain: Check = (run, actual, expected, isNegated) => {
-  // Every library refuses to look in nothing, also for what must not be there.
-  if (isNegated) checks.present(run, actual, undefined, false)
+  // The libraries refuse to look in what cannot hold the thing, also if it must not be there.
+  if (isNegated && isRecord(expected)) checks.present(run, actual, undefined, false)
+  else if (isNegated) demandTextOrList(run, actual)
   const isText = typeof actual === "string" || (actual instanceof Dynamic && actual.facts.type === "string")
   return expectValue(run, actual, negatedIf(isNegated, { contains: isText ? run.text(expected) : run.json(expected) }))
 }
@@ -162,7 +177,19 @@ export const checks = {
   match: (run, actual, expected, isNegated): undefined => {
     if (!regexIn(expected)) return checks.contain(run, actual, expected, isNegated)
     if (!(expected instanceof RegExp)) return expectTrue(run, flag(js`${expected}.test(${actual})`), isNegated)
-    return expectValue(run, actual, negatedIf(isNegated, regexMatcher(expected)))
+    if (!isNegated) return expectValue(run, actual, regexMatcher(expected))
+    if (typeOf(actual) === "string") return expectValue(run, actual, { not: regexMatcher(expected) })
+    return expectTrue(run, flag(js`${expected}.test(${actual})`, foundIn(actual, expected)), true)
+  },
+  /** Chai makes text of any value, where Jest and Node throw. */
+  matchText: (run, actual, expected, isNegated): undefined =>
+    demand(run, actual, "string") ?? checks.match(run, actual, expected, isNegated),
+  containText: (run, actual, expected, isNegated) =>
+    demand(run, actual, "string") ?? contain(run, actual, expected, isNegated),
+  length: (run, actual, expected, isNegated) => {
+    const length = member(run, actual, "length")
+    if (isNegated) expectNumbers(run, length)
+    return equal(run, length, expected, isNegated)
   },
   oneOf: matching((run, list) => ({
     oneOf: Array.isArray(list) ? list.map((it) => run.json(it)) : refuse(list, "A list")
@@ -194,9 +221,12 @@ export const checks = {
 export const expectWithin = (run: Run, actual: Value, low: Value, high: Value, isNegated: boolean): undefined => {
   if (typeof low === "number" && typeof high === "number" && mayBeNumber(actual))
     return expectValue(run, actual, ofNumber({ gte: low, lte: high }, isNegated))
+  expectNumbers(run, actual, low, high)
   const holds = logical(run, "&&", binary(run, ">=", actual, low), () => binary(run, "<=", actual, high))
   return expectTrue(run, holds, isNegated)
 }
 
-export const expectNear = (run: Run, actual: Value, expected: Value, bound: string, isNegated: boolean): undefined =>
-  expectTrue(run, flag(js`Math.abs(${actual} - ${expected})` + bound), isNegated)
+export const expectNear = (run: Run, actual: Value, expected: Value, bound: string, isNegated: boolean): undefined => {
+  expectNumbers(run, actual, expected)
+  return expectTrue(run, flag(js`Math.abs(${actual} - ${expected})` + bound), isNegated)
+}

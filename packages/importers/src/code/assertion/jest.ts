@@ -2,18 +2,44 @@ import { awaited, invoke } from "../language/calls.ts"
 import { itemsOf, member, onEither } from "../language/members.ts"
 import { atPath } from "../library/lodash.ts"
 import type { Run } from "../Run.ts"
-import { js } from "../value/residual.ts"
-import { api, Choice, each, fn, Host, ignored, lookUp, type Methods, type Value } from "../value/Value.ts"
-import { type Check, checks, expectNear } from "./check.ts"
+import { js, regexOf } from "../value/residual.ts"
+import {
+  api,
+  Choice,
+  each,
+  fn,
+  Host,
+  ignored,
+  isRecord,
+  lookUp,
+  type Methods,
+  unsupported,
+  type Value
+} from "../value/Value.ts"
+import { type Check, checks, demand, expectNear } from "./check.ts"
 
 export type Matchers = (isNegated: boolean) => Methods
 
 const partial: Record<string, (run: Run, actual: Value, sample: Value, isNegated: boolean) => unknown> = {
-  objectContaining: checks.include,
-  stringContaining: checks.contain,
-  stringMatching: checks.match,
-  arrayContaining: (run, actual, sample) => itemsOf(run, sample).map((it) => checks.contain(run, actual, it, false)),
+  objectContaining: (run, actual, sample, isNegated) =>
+    (isNegated ? undefined : demand(run, actual, "object")) ?? checks.include(run, actual, sample, isNegated),
+  stringContaining: checks.containText,
+  stringMatching: (run, actual, sample, isNegated) =>
+    checks.matchText(run, actual, typeof sample === "string" ? regexOf(sample) : sample, isNegated),
+  arrayContaining: (run, actual, sample) =>
+    demand(run, actual, "array") ?? itemsOf(run, sample).map((it) => checks.contain(run, actual, it, false)),
   any: (run, actual, type, isNegated) => checks.type(run, actual, type instanceof Host ? type.name : type, isNegated)
+}
+
+/** An object has these fields, or a list has as many items and each matches its own. */
+const matchObject: Check = (run, actual, expected, isNegated) => {
+  if (!Array.isArray(expected)) return demand(run, actual, "object") ?? checks.contain(run, actual, expected, isNegated)
+  if (isNegated) return unsupported("not.toMatchObject with a list has no counterpart in steps")
+  demand(run, actual, "array")
+  checks.length(run, actual, expected.length, false)
+  for (const [at, item] of expected.entries())
+    (isRecord(item) || Array.isArray(item) ? matchObject : checks.equal)(run, member(run, actual, at), item, false)
+  return undefined
 }
 
 /** The matchers on values that Jest, Playwright, WebdriverIO and Jasmine share. */
@@ -42,19 +68,18 @@ export const valueMatchers =
       toBeDefined: () => checks.equal(run, actual, undefined, !isNegated),
       toContain: of(checks.contain),
       toContainEqual: of(checks.contain),
-      toMatchObject: of(checks.contain),
-      toMatch: (expected) => {
-        if (isNegated) checks.present(run, actual, undefined, false)
-        return checks.match(run, actual, expected, isNegated)
-      },
+      toMatchObject: of(matchObject),
+      toMatch: of(checks.matchText),
       toBeGreaterThan: of(checks.gt),
       toBeGreaterThanOrEqual: of(checks.gte),
       toBeLessThan: of(checks.lt),
       toBeLessThanOrEqual: of(checks.lte),
       toBeCloseTo: (expected, digits = 2) => expectNear(run, actual, expected, js` < 10 ** -${digits} / 2`, isNegated),
-      toHaveLength: (length) => checks.equal(run, member(run, actual, "length"), length, isNegated),
-      toHaveProperty: (path, ...[...rest]) =>
-        checks.equal(run, atPath(run, actual, path), rest[0], rest.length > 0 ? isNegated : !isNegated)
+      toHaveLength: of(checks.length),
+      toHaveProperty: (path, ...[...rest]) => {
+        if (isNegated) checks.present(run, actual, undefined, false)
+        return checks.equal(run, atPath(run, actual, path), rest[0], rest.length > 0 ? isNegated : !isNegated)
+      }
     }
   }
 

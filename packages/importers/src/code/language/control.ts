@@ -1,6 +1,6 @@
 import type { Expectation, Step } from "@vera/core/steps"
 import { Exhausted, Halt, limits, type Run } from "../Run.ts"
-import { both, conditionIn, either, negated, on, present } from "../value/Condition.ts"
+import { both, conditionIn, either, negated, on, premisesOf, present } from "../value/Condition.ts"
 import type { Changes, Slot } from "../value/Journal.ts"
 import { absent, flag, isData, js, variable } from "../value/residual.ts"
 import { Choice, Dynamic, isPrimitive, Unknown, Unsupported, type Value } from "../value/Value.ts"
@@ -176,9 +176,11 @@ export const undecided = (run: Run, when: Value) => {
 }
 
 export const conditionOf = (run: Run, when: Dynamic): Expectation => {
-  const { checks, holder } = conditionIn(when) ?? { checks: { [run.hold(when)]: { truthy: true } } }
-  if (holder) run.emit({ action: "expect", variable: { [holder]: present }, timeoutMs: 0 })
-  return { variable: checks }
+  const condition = conditionIn(when)
+  if (!condition || condition.isNarrow) return { variable: { [run.hold(when)]: { truthy: true } } }
+  const premises = premisesOf(condition)
+  if (Object.keys(premises).length > 0) run.emit({ action: "expect", variable: premises, timeoutMs: 0 })
+  return { variable: condition.checks }
 }
 
 /** Follows one side of a condition that is known, and both sides of one that is not. */

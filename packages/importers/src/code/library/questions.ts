@@ -1,6 +1,6 @@
 import { type Conditions, escapeTemplate, type Matcher } from "@vera/core/steps"
 import { call } from "../language/calls.ts"
-import { purely, truth } from "../language/control.ts"
+import { purely, truth, typeOf } from "../language/control.ts"
 import { member } from "../language/members.ts"
 import type { Run } from "../Run.ts"
 import {
@@ -8,11 +8,13 @@ import {
   type Condition,
   conditionIn,
   either,
+  guarded,
   negated,
   ofEach,
   on,
   pathIn,
-  present
+  present,
+  textOrList
 } from "../value/Condition.ts"
 import { quoted, variable } from "../value/residual.ts"
 import { Dynamic, isPrimitive, lookUp, type Value } from "../value/Value.ts"
@@ -38,47 +40,64 @@ const operand = (run: Run, value: Value): unknown => {
   return isPlain || /^\w+$/.test(pathIn(value) ?? "") ? run.json(value) : undefined
 }
 
+const isCount = ({ facts: { type, path } }: Dynamic) => type === "number" || path?.endsWith(".length")
+
+/** What JavaScript compares as 0 or 1, and a check as no number. */
+const numberLike = [null, false, "", [], true]
+
 const bounds: Readonly<Record<string, string>> = { ">": "gt", ">=": "gte", "<": "lt", "<=": "lte" }
 const mirrored: Readonly<Record<string, string>> = { ">": "<", ">=": "<=", "<": ">", "<=": ">=" }
 
-const equality = (run: Run, isStrict: boolean, other: Value): Matcher | undefined => {
-  if (!isStrict && (other === undefined || other === null)) return { not: present }
-  if (other === undefined) return { exists: false }
-  if (!isStrict && typeof other === "boolean")
-    return { oneOf: other ? [true, 1, "1"] : [false, 0, "0", ""], strict: true }
+/** Some of the values that `==` takes for another. The rest, such as "0.00" and `[]` for 0, only a script finds. */
+const looseMatcher = (run: Run, other: Value): Matcher | undefined => {
+  if (other === true || other === 1) return { oneOf: [true, 1, "1"], strict: true }
+  if (other === false || other === 0) return { oneOf: [false, 0, "0", ""], strict: true }
   const equals = operand(run, other)
+  if (equals === undefined) return undefined
   // As text, true would equal "true".
-  const strict = isStrict || other === "true" || other === "false" || undefined
-  return equals === undefined ? undefined : { equals, strict }
+  if (isPrimitive(other)) return { equals, strict: other === "true" || other === "false" || undefined }
+  return typeOf(other) === "string" ? { equals, not: { type: "boolean" } } : undefined
+}
+
+const equality = (run: Run, isStrict: boolean, subject: Dynamic, other: Value): Condition | undefined => {
+  if (!isStrict && (other === undefined || other === null)) return on(subject, { not: present })
+  if (other === undefined) return on(subject, { exists: false })
+  const { type } = subject.facts
+  if (isStrict || (type !== undefined && type === typeOf(other))) {
+    const equals = operand(run, other)
+    return equals === undefined ? undefined : on(subject, { equals, strict: isStrict || undefined })
+  }
+  if (isCount(subject) && isPrimitive(other) && Number.isFinite(Number(other)))
+    return on(subject, { equals: Number(other) })
+  const matcher = looseMatcher(run, other)
+  const condition = matcher === undefined ? undefined : on(subject, matcher)
+  return condition && { ...condition, isNarrow: true }
 }
 
 const directed = (run: Run, operator: string, a: Value, b: Value): Condition | undefined => {
   if (!(a instanceof Dynamic)) return undefined
-  const { type, typeOf, positionIf } = a.facts
+  const { typeOf: typed, positionIf } = a.facts
   const isEquality = operator.startsWith("==")
-  if (typeOf && isEquality) {
+  if (typed && isEquality) {
     const matcher = b === "object" ? { schema: { type: ["object", "array", "null"] } } : typeMatcher(b)
-    return b === "array" || b === "null" ? undefined : matcher && on(typeOf, matcher)
+    return b === "array" || b === "null" ? undefined : matcher && on(typed, matcher)
   }
   if (positionIf && typeof b === "number") {
     const asked = `${operator.replace("===", "==")} ${b}`
     return /^(> -1|>= 0)$/.test(asked) ? positionIf : /^(== -1|< 0)$/.test(asked) ? negated(positionIf) : undefined
   }
-  if (isEquality) {
-    const matcher = equality(run, operator === "===", b)
-    return matcher === undefined ? undefined : on(a, matcher)
-  }
+  if (isEquality) return equality(run, operator === "===", a, b)
   const bound = lookUp(bounds, operator)
   if (!bound || typeof b !== "number" || !Number.isFinite(b)) return undefined
-  // To JavaScript null is 0, and to a check it is no number.
-  const nullFits = (operator.endsWith("=") && b === 0) || (operator.startsWith(">") ? b < 0 : b > 0)
+  const isWithin = (it: number) => (it === b ? operator.endsWith("=") : it > b === operator.startsWith(">"))
+  const oneOf = isCount(a) ? [] : numberLike.filter((it) => isWithin(Number(it)))
   const fits = on(a, { [bound]: b })
-  return nullFits && type !== "number" ? either(fits, on(a, { type: "null" })) : fits
+  return oneOf.length > 0 ? either(fits, on(a, { oneOf, strict: true })) : fits
 }
 
 export const compared = (run: Run, operator: string, a: Value, b: Value): Condition | undefined =>
   operator === "in"
-    ? hasKey(run, b, a)
+    ? guarded(hasKey(run, b, a), b, { schema: { type: ["object", "array"] } })
     : (directed(run, operator, a, b) ?? directed(run, lookUp(mirrored, operator) ?? operator, b, a))
 
 export const hasKey = (run: Run, object: Value, key: Value): Condition | undefined =>
@@ -91,7 +110,16 @@ const ofEveryItem = (run: Run, callback: Value, isNegated: boolean): Conditions 
   const holds = purely(run, () => truth(run, call(run, callback, [variable(item), new Dynamic("index")])))
   const condition = holds instanceof Dynamic ? conditionIn(holds) : undefined
   const wanted = isNegated ? negated(condition) : condition
-  return wanted && ofEach(item, asserted(wanted))
+  return wanted && !wanted.isNarrow ? ofEach(item, asserted(wanted)) : undefined
+}
+
+/** JavaScript searches the text that it makes of any value, and a check finds no match in what is not a scalar. */
+export const foundIn = (subject: Value, regex: RegExp): Condition | undefined => {
+  const found = on(subject, regexMatcher(regex))
+  if (typeOf(subject) === "string") return found
+  const isFound = (text: string) => text.search(regex) >= 0
+  const type = ["array", ...(isFound("null") ? ["null"] : []), ...(isFound("[object Object]") ? ["object"] : [])]
+  return guarded(found, subject, { exists: isFound("undefined") || undefined, not: { schema: { type } } })
 }
 
 /** What a method asks of a value. For `indexOf`, it is whether there is such a place. */
@@ -99,7 +127,7 @@ export const asked = (run: Run, object: Value, name: string, args: Array<Value>)
   const [first] = args
   if (args.length !== 1) return undefined
   if (name === "hasOwnProperty") return hasKey(run, object, first)
-  if (object instanceof RegExp) return name === "test" ? on(first, regexMatcher(object)) : undefined
+  if (object instanceof RegExp) return name === "test" ? foundIn(first, object) : undefined
   const isSearch = name === "includes" || name === "indexOf"
   if (Array.isArray(object)) {
     const oneOf = object.map((it) => operand(run, it))
@@ -107,16 +135,19 @@ export const asked = (run: Run, object: Value, name: string, args: Array<Value>)
   }
   const holder = pathIn(object)
   if (!holder) return undefined
-  const holding = (matcher: Conditions | undefined) => matcher && { checks: { [holder]: matcher }, holder }
+  const holding = (matcher: Conditions | undefined, kind: Conditions) => {
+    const condition = matcher && { checks: { [holder]: matcher }, holder }
+    return typeOf(object) ? condition : guarded(condition, object, kind)
+  }
   if (isSearch) {
     const contains = operand(run, first)
-    return contains === undefined ? undefined : holding({ contains, strict: true })
+    return contains === undefined ? undefined : holding({ contains, strict: true }, textOrList)
   }
   if (typeof first === "string" && /^(starts|ends)With$/.test(name)) {
     const text = escapeTemplate(`${quoted(first)}`)
-    return holding({ type: "string", regex: name === "startsWith" ? `^${text}` : `${text}$` })
+    return holding({ type: "string", regex: name === "startsWith" ? `^${text}` : `${text}$` }, { type: "string" })
   }
-  if (name === "every") return holding(ofEveryItem(run, first, false))
+  if (name === "every") return holding(ofEveryItem(run, first, false), { type: "array" })
   const none = name === "some" ? ofEveryItem(run, first, true) : undefined
-  return holding(none && { type: "array", not: none })
+  return holding(none && { type: "array", not: none }, { type: "array" })
 }

@@ -10,9 +10,17 @@ export interface Condition {
   readonly checks: Checks
   /** JavaScript throws unless this path leads to something, where a check just finds nothing. */
   readonly holder: string | undefined
+  /** JavaScript throws, or makes text of a value, unless these hold. */
+  readonly guard?: Checks | undefined
+  /** The checks may hold where the guard does not. */
+  readonly needsGuard?: boolean | undefined
+  /** The checks miss some values of which it is true, so they can assert it, and neither deny it nor branch on it. */
+  readonly isNarrow?: boolean | undefined
 }
 
 export const present: Conditions = { exists: true, not: { type: "null" } }
+
+export const textOrList: Conditions = { schema: { type: ["string", "array"] } }
 
 /** The path by which a check can find a value. A secret is no variable. */
 export const pathIn = (value: Value): string | undefined =>
@@ -23,6 +31,10 @@ export const on = (subject: Value, matcher: Matcher): Condition | undefined => {
   const path = pathIn(subject)
   return path && subject instanceof Dynamic ? { checks: { [path]: matcher }, holder: subject.facts.holder } : undefined
 }
+
+/** A condition whose checks hold only where the subject fits the guard. */
+export const guarded = (condition: Condition | undefined, subject: Value, guard: Matcher): Condition | undefined =>
+  condition && { ...condition, guard: on(subject, guard)?.checks }
 
 export const conditionIn = (value: Dynamic): Condition | undefined =>
   value.facts.condition ?? on(value, { truthy: true })
@@ -36,7 +48,8 @@ const opposite = (matcher: Matcher): Matcher => {
 /** Checks cannot say that one of two variables is otherwise. */
 export const negated = (condition: Condition | undefined): Condition | undefined => {
   const [only, ...more] = Object.entries(condition?.checks ?? {})
-  return only && more.length === 0 ? { checks: { [only[0]]: opposite(only[1]) }, holder: condition?.holder } : undefined
+  if (!condition || condition.isNarrow || !only || more.length > 0) return undefined
+  return { ...condition, checks: { [only[0]]: opposite(only[1]) }, needsGuard: true }
 }
 
 const together = (a: Checks, b: Checks): Checks => {
@@ -53,21 +66,35 @@ const holdsOfNothing = (matcher: Matcher): boolean => {
   return isOpen && all.every(holdsOfNothing) && (not === undefined || !holdsOfNothing(not))
 }
 
+const isPresentUnder = (checks: Checks, holder: string) =>
+  Object.entries(checks).some(
+    ([path, matcher]) =>
+      path.startsWith(holder) && /^($|[.[])/.test(path.slice(holder.length)) && !holdsOfNothing(matcher)
+  )
+
 /** The checks that fail wherever JavaScript finds the condition false, or throws. */
-export const asserted = ({ checks, holder }: Condition): Checks => {
-  const isImplied = ([path, matcher]: [string, Matcher]) =>
-    (path === holder || /^[.[]/.test(path.replace(`${holder}`, ""))) && !holdsOfNothing(matcher)
-  return holder === undefined || Object.entries(checks).some(isImplied)
-    ? checks
-    : together(checks, { [holder]: present })
+export const asserted = ({ checks: own, holder, guard, needsGuard }: Condition): Checks => {
+  const checks = guard && needsGuard ? together(own, guard) : own
+  return holder === undefined || isPresentUnder(checks, holder) ? checks : together(checks, { [holder]: present })
 }
 
+/** What must hold before a condition can be judged at all. */
+export const premisesOf = ({ holder, guard = {} }: Condition): Checks =>
+  holder ? together({ [holder]: present }, guard) : guard
+
+/** Whether JavaScript, having found `a` true, cannot throw in `b` for want of its holder. */
+const provides = (a: Condition, { holder }: Condition) =>
+  holder === undefined || holder === a.holder || isPresentUnder(asserted(a), holder)
+
 export const both = (a: Condition | undefined, b: Condition | undefined): Condition | undefined =>
-  a && b && { checks: together(a.checks, asserted(b)), holder: a.holder }
+  a && b && { ...a, checks: together(a.checks, asserted(b)), isNarrow: a.isNarrow || b.isNarrow || !provides(a, b) }
 
 /** Of two conditions on one variable. */
-export const either = (a: Condition | undefined, b: Condition | undefined): Condition | undefined =>
-  negated(both(negated(a), negated(b && b.holder === a?.holder ? { ...b, holder: undefined } : b)))
+export const either = (a: Condition | undefined, b: Condition | undefined): Condition | undefined => {
+  if (!a || !b) return undefined
+  const checks = asserted(b.holder === a.holder ? { ...b, holder: undefined } : b)
+  return negated(both(negated(a), negated({ checks, holder: undefined, isNarrow: b.isNarrow })))
+}
 
 /** Checks of the variable `item`, as a check of each item of a list. Undefined if they read another variable. */
 export const ofEach = (item: string, checks: Checks): Conditions | undefined => {
