@@ -1,26 +1,37 @@
 // The text forms inside a FootprintMap, which describes them.
 
+const numerals: Array<string> = []
+const numeral = (value: number): string => (numerals[value] ??= value.toString(36))
+
 /** `positions` must rise. */
-export const encodeSet = (positions: ReadonlyArray<number>): string => {
-  const runs: Array<{ skip: number; take: number }> = []
-  let next = 0
-  for (const position of positions) {
-    const last = runs.at(-1)
-    if (last && position === next) last.take++
-    else runs.push({ skip: position - next, take: 1 })
-    next = position + 1
+export const encodeSet = (positions: ArrayLike<number>): string => {
+  const runs: Array<string> = []
+  for (let at = 0, next = 0; at < positions.length; ) {
+    const start = positions[at] ?? 0
+    let take = 1
+    while (positions[at + take] === start + take) take++
+    runs.push(take > 1 ? `${numeral(start - next)}+${numeral(take)}` : numeral(start - next))
+    next = start + take
+    at += take
   }
-  return runs.map(({ skip, take }) => skip.toString(36) + (take > 1 ? `+${take.toString(36)}` : "")).join()
+  return runs.join()
 }
 
+const [comma, plus, zero, letterA] = [44, 43, 48, 97]
+
+/** A large map holds millions of runs, so this reads digits in place. */
 export const decodeSet = (text: string, rowCount: number): Array<number> => {
   const positions: Array<number> = []
-  let next = 0
-  for (const run of text.split(",")) {
-    const plus = run.indexOf("+")
-    next += Number.parseInt(run, 36)
-    const end = Math.min(next + (plus < 0 ? 1 : Number.parseInt(run.slice(plus), 36)), rowCount)
-    while (next < end) positions.push(next++)
+  let [next, value, isLength] = [0, 0, false]
+  for (let at = 0; text && at <= text.length; at++) {
+    const code = at < text.length ? text.charCodeAt(at) : comma
+    if (code === comma || code === plus) {
+      if (!isLength) next += value
+      if (code === comma)
+        for (const end = Math.min(next + (isLength ? value : 1), rowCount); next < end; ) positions.push(next++)
+      isLength = code === plus
+      value = 0
+    } else value = value * 36 + (code < letterA ? code - zero : code - letterA + 10)
   }
   return positions
 }

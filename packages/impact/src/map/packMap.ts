@@ -94,21 +94,30 @@ export const mergeMaps = (
   const positions = new Map(winners.map(({ row }, position) => [row, position]))
 
   const postings = new Postings<number>()
-  const moved: Array<() => Array<number>> = []
+  const stored: Array<{ text: string; places: ReadonlyArray<number | undefined> }> = []
   for (const map of maps) {
-    const [first, places] = [moved.length, map.rows.map((row) => positions.get(row))]
-    for (const set of map.sets.split("\n"))
-      moved.push(() => decodeSet(set, places.length).flatMap((at) => places[at] ?? []))
+    const [first, places] = [stored.length, map.rows.map((row) => positions.get(row))]
+    for (const text of map.sets.split("\n")) stored.push({ text, places })
     for (const [channel, { subjects, entries }] of Object.entries(map.channels))
       for (const [index, subject] of subjects.entries()) {
         const posted = postings.of(channel, subject)
         for (const [member, set] of decodeEntry(entries[index] ?? "")) posted(member).push(first + set)
       }
   }
-  const merged = new Map<string, string>()
+  const join = (sets: ReadonlyArray<number>): string => {
+    const moved: Array<number> = []
+    for (const set of sets) {
+      const { text = "", places = [] } = stored[set] ?? {}
+      for (const at of decodeSet(text, places.length)) {
+        const place = places[at]
+        if (place !== undefined) moved.push(place)
+      }
+    }
+    return encodeSet(new Int32Array(moved).sort())
+  }
+  const joined = new Map<string, string>()
   return postings.pack(
     winners.flatMap(({ row, map }) => map.trees.slice(row.tree, row.tree + 1).map((tree) => ({ ...row, tree }))),
-    (sets) =>
-      within(merged, sets.join(), () => encodeSet(sets.flatMap((set) => moved[set]?.() ?? []).sort((a, b) => a - b)))
+    (sets) => within(joined, sets.join(), () => join(sets))
   )
 }
