@@ -8,6 +8,11 @@ export default defineConfig({
   test: {
     // `init` registers the MCP server there, and must leave the settings of whoever runs the tests alone.
     env: { CLAUDE_CONFIG_DIR: join(tmpdir(), "vera-test-claude") },
+    // Loading Effect, Playwright and PGlite takes seconds, so files share their processes.
+    isolate: false,
+    setupFiles: "vitest.setup.ts",
+    unstubEnvs: true,
+    restoreMocks: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Tests spend much of their time waiting for browsers and servers, so even two cores run two files at once.
@@ -17,14 +22,13 @@ export default defineConfig({
         extends: true,
         test: { name: "vera", include: ["packages/*/test/**/*.test.ts"], exclude: [...defaultExclude, server] }
       },
-      // Loading the server and compiling PGlite take seconds, so its files share one process, and can mock no module.
       {
         extends: true,
         test: {
           name: "server",
           include: [server],
           globalSetup: "packages/server/test/sharedServers.ts",
-          poolOptions: { forks: { singleFork: true, isolate: false } }
+          poolOptions: { forks: { singleFork: true } }
         }
       }
     ]

@@ -11,12 +11,9 @@ import { PlaywrightExecutor } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
-import { afterAll } from "vitest"
+import { cleanups } from "./cleanups.ts"
 
 export const workspace = fileURLToPath(new URL("../../..", import.meta.url))
-
-const cleanups: Array<() => unknown> = []
-afterAll(() => Promise.all(cleanups.map((cleanup) => cleanup())))
 
 export const listenOn = async (listener: RequestListener) => {
   const server = createServer(listener).listen(0, "127.0.0.1")

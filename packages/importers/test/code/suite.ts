@@ -2,14 +2,12 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import { walkSteps } from "@vera/core/steps"
-import { afterAll } from "vitest"
+import { cleanups } from "../../../runner/test/cleanups.ts"
 import { convertSuite } from "../../src/importSuite.ts"
 
-const home = mkdtempSync(join(tmpdir(), "vera-code-"))
-afterAll(() => rmSync(home, { recursive: true }))
-
 export const writeSuite = (files) => {
-  const cwd = mkdtempSync(join(home, "suite-"))
+  const cwd = mkdtempSync(join(tmpdir(), "vera-code-"))
+  cleanups.push(() => rmSync(cwd, { recursive: true }))
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true })
     writeFileSync(join(cwd, name), text)

@@ -1,0 +1,2 @@
+/** What to undo when the running test file ends. */
+export const cleanups: Array<() => unknown> = []
