@@ -17,13 +17,31 @@ const mayBeSame = (a: PageElement, b: PageElement) =>
     return x === y || fits(x, y) || fits(y, x)
   })
 
-/** Like rows are read as one. A row whose generated value passed for a word is read beside them, on that load alone. */
-const isRowOf = ({ elements }: Structure, it: PageElement) =>
-  it.list !== undefined &&
-  elements.some(
-    (row) =>
-      row.list === it.list && kindOf(row) === kindOf(it) && elementKey(row) !== elementKey(it) && mayBeSame(row, it)
-  )
+const hasWildcard = (it: PageElement) => handles.some((key) => it[key]?.includes("*"))
+
+/**
+ * For an element, those of its group that may be the same under another key, in order. That takes a wildcard on one
+ * side, so elements without one are never compared, however many they are.
+ */
+const lookalikesAmong = (elements: Iterable<PageElement>, groupOf: (it: PageElement) => string) => {
+  const [all, wild] = [new Map<string, Array<PageElement>>(), new Map<string, Array<PageElement>>()]
+  for (const it of elements) {
+    append(all, groupOf(it), it)
+    if (hasWildcard(it)) append(wild, groupOf(it), it)
+  }
+  return (it: PageElement) => (hasWildcard(it) ? all : wild).get(groupOf(it)) ?? []
+}
+
+/** Whether an element needs no partner in `other`. */
+const excuserOf = (other: Structure) => {
+  const emptyLists = new Set(other.emptyLists)
+  const rowsLike = lookalikesAmong(other.elements, (it) => JSON.stringify([it.list, kindOf(it)]))
+  // Like rows are read as one. A row whose generated value passed for a word is read beside them, on that load alone.
+  const isRow = (it: PageElement) =>
+    it.list !== undefined && rowsLike(it).some((row) => mayBeSame(row, it) && elementKey(row) !== elementKey(it))
+  // A list that was emptied or filled has only another number of rows.
+  return (it: PageElement) => it.isUnsteady || (it.list && emptyLists.has(it.list)) || isRow(it)
+}
 
 /** The pairs that left their place: all but the longest run that is still in order. */
 const outOfOrder = (pairs: ReadonlyArray<Pair>, positions: ReadonlyMap<PageElement, number>) => {
@@ -58,32 +76,32 @@ const reordered = (before: Structure, after: Structure, pairs: ReadonlyArray<Pai
 export const diffElements = (before: Structure, after: Structure): Array<ElementChange> => {
   const [gone, come] = [new Set(before.elements), new Set(after.elements)]
 
-  /** Pairs off the remaining elements that have one key, in order. */
-  const pairBy = (keyOf: (it: PageElement) => string | undefined, fits = (_: PageElement, __: PageElement) => true) => {
-    const waiting = new Map<string | undefined, Set<PageElement>>()
-    for (const it of come) waiting.set(keyOf(it), (waiting.get(keyOf(it)) ?? new Set()).add(it))
+  /** Pairs off each remaining element that has a partner, in order. */
+  const pairWith = (partnerOf: (old: PageElement) => PageElement | undefined) =>
+    [...gone].flatMap((old): Array<Pair> => {
+      const partner = partnerOf(old)
+      if (!partner) return []
+      gone.delete(old)
+      come.delete(partner)
+      return [[old, partner]]
+    })
+
+  const pairBy = (keyOf: (it: PageElement) => string | undefined) => {
+    const waiting = new Map<string | undefined, Array<PageElement>>()
+    for (const it of [...come].reverse()) append(waiting, keyOf(it), it)
     waiting.delete(undefined)
-    const pairs: Array<Pair> = []
-    for (const old of gone) {
-      const candidates = waiting.get(keyOf(old))
-      for (const candidate of candidates ?? []) {
-        if (!fits(old, candidate)) continue
-        pairs.push([old, candidate])
-        gone.delete(old)
-        come.delete(candidate)
-        candidates?.delete(candidate)
-        break
-      }
-    }
-    return pairs
+    return pairWith((old) => waiting.get(keyOf(old))?.pop())
   }
 
-  const same = [...pairBy((it) => `${elementKey(it)}\t${it.text}`), ...pairBy(elementKey), ...pairBy(kindOf, mayBeSame)]
-  // A list that was emptied or filled has only another number of rows.
-  const isExcusedBy = (other: Structure, it: PageElement) =>
-    it.isUnsteady || (it.list && other.emptyLists.includes(it.list)) || isRowOf(other, it)
-  for (const it of gone) if (isExcusedBy(after, it)) gone.delete(it)
-  for (const it of come) if (isExcusedBy(before, it)) come.delete(it)
+  const pairLookalikes = () => {
+    const lookalikesOf = lookalikesAmong(come, kindOf)
+    return pairWith((old) => lookalikesOf(old).find((it) => come.has(it) && mayBeSame(old, it)))
+  }
+
+  const same = [...pairBy((it) => `${elementKey(it)}\t${it.text}`), ...pairBy(elementKey), ...pairLookalikes()]
+  const [mayGo, mayCome] = [excuserOf(after), excuserOf(before)]
+  for (const it of gone) if (mayGo(it)) gone.delete(it)
+  for (const it of come) if (mayCome(it)) come.delete(it)
 
   const changes = [
     ...pairBy(ownKey).map((pair) => moved(...pair)),
