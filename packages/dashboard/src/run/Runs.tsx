@@ -11,6 +11,7 @@ import { capital } from "../ui/format.ts"
 import { Page } from "../ui/Page.tsx"
 import { Tabs } from "../ui/Tabs.tsx"
 import { RunTable, whileAnyRuns } from "./RunTable.tsx"
+import { StatusFilter } from "./StatusFilter.tsx"
 import { SuiteRunTable } from "./SuiteRunTable.tsx"
 
 const sourceLabels: Partial<Record<RunSource, string>> = {
@@ -48,12 +49,7 @@ const TestRuns = () => {
     <>
       <div className="row">
         <SearchFilter label="Branch" param="branch" />
-        <SelectFilter
-          label="Status"
-          param="status"
-          any="Any status"
-          options={RunStatus.literals.map((it) => [it, capital(it)])}
-        />
+        <StatusFilter />
         <SelectFilter
           label="Source"
           param="source"

@@ -9,13 +9,13 @@ import { useProject, useWorkspace } from "../shell/place.ts"
 import { Button, LinkButton } from "../ui/Button.tsx"
 import { Empty } from "../ui/Empty.tsx"
 import { Facts } from "../ui/Facts.tsx"
-import { SelectFilter } from "../ui/filters.tsx"
-import { capital, count, duration } from "../ui/format.ts"
+import { count, duration } from "../ui/format.ts"
 import { Page, Section } from "../ui/Page.tsx"
 import { Status } from "../ui/Status.tsx"
 import { Time } from "../ui/Time.tsx"
 import { Build } from "./Build.tsx"
 import { RunTable, whileAnyRuns } from "./RunTable.tsx"
+import { StatusFilter } from "./StatusFilter.tsx"
 import { Tally } from "./Tally.tsx"
 
 /** A selection or an upload has nothing saved that could run again. */
@@ -91,17 +91,7 @@ export default function SuiteRunPage() {
       />
       {isLong && counts.failed + counts.quarantined > 0 && <Gravest run={run} status="failed" title="Failed" />}
       {isLong && counts.error > 0 && <Gravest run={run} status="error" title="Could not run" />}
-      <Section
-        title="All tests"
-        actions={
-          <SelectFilter
-            label="Status"
-            param="status"
-            any="Any status"
-            options={RunStatus.literals.map((it) => [it, capital(it)])}
-          />
-        }
-      >
+      <Section title="All tests" actions={<StatusFilter />}>
         <RunTable
           label="All tests"
           pages={pages}
