@@ -61,7 +61,7 @@ const nextSteps: Partial<Record<ToolErrorCode, string>> = {
 /** Their messages quote the app, its output or a model. */
 const quotesOthers = /^(login_failed|role_expired|app_did_not_start|run_failed|tests_unreadable|ai_(?!key).*)$/
 
-export const nextStepFor = (code: ToolErrorCode): string => nextSteps[code] ?? "Tell the user what the message says."
+const nextStepFor = (code: ToolErrorCode): string => nextSteps[code] ?? "Tell the user what the message says."
 
 export const refusalOf = (error: Failure): Reply => {
   const { code, message } = error

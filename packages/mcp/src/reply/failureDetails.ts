@@ -10,7 +10,7 @@ export interface Failed extends Pick<TestResult, "name" | "message" | "symptoms"
   readonly attempts: ReadonlyArray<Attempt>
 }
 
-export const mostFailureTokens = 600
+const mostFailureTokens = 600
 
 const nextSteps = {
   "app-bug": "Fix the app, and leave the test as it is.",

@@ -4,7 +4,7 @@ const pieces = / ?[A-Z]?[a-z]+| ?[A-Z]+|\d+| ?[!-/:-@[-`{-~]+|[^!-~]/gu
 const isWord = /^(?!.*(?:[^aeiouy\s]{4}|[aeiouy]{3}|[jqxz].*[jqxz])).{1,14}$/i
 
 /** A count that errs on the high side of what tokenizers make of a text, in any script, and needs no vocabulary. */
-export const estimateTokens = (text: string): number =>
+const estimateTokens = (text: string): number =>
   (text.match(pieces) ?? []).reduce((sum, piece) => {
     const { length } = piece.trimStart()
     if (/[a-z]/.test(piece) && isWord.test(piece)) return sum + Math.max(1, length / 3.5)

@@ -1,4 +1,4 @@
-export const mostDeliveries = 3
+const mostDeliveries = 3
 
 export interface LostLease {
   readonly outcome: "released" | "lapsed"

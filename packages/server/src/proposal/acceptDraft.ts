@@ -23,7 +23,7 @@ export const Draft = Schema.Struct({
 })
 
 /** A page can put words in a model's mouth, so a draft gets no script, request, file or secret, and no other site. */
-export const draftActions = [
+const draftActions = [
   ...["goto", "reload", "back", "click", "hover", "fill", "type", "press"],
   ...["select", "check", "uncheck", "dialog", "viewport", "expect"]
 ]
