@@ -1,5 +1,6 @@
 import type { Tool } from "../Tool.ts"
 import { coverageTools } from "./coverageTools.ts"
+import { healthTools } from "./healthTools.ts"
 import { impactTools } from "./impactTools.ts"
 import { inspectPage } from "./inspectPage.ts"
 import { issueTools } from "./issueTools.ts"
@@ -17,7 +18,7 @@ export const toolGroups: Readonly<Record<string, ReadonlyArray<Tool>>> = {
   "Checking a change": [inspectPage, runScenario, saveScenario, stepReference, ...impactTools],
   Projects: projectTools,
   Tests: testTools,
-  Runs: runTools,
+  Runs: [...runTools, ...healthTools],
   Repairs: repairTools,
   Bugs: [...issueTools, generateRepro, approveRepro],
   Coverage: [...coverageTools, proposeCoverage],

@@ -1,4 +1,4 @@
-import { folderOfSuite, trimCache } from "@vera/catalog"
+import { trimCache } from "@vera/catalog"
 import {
   Executor,
   FootprintStore,
@@ -6,14 +6,13 @@ import {
   type RunEvent,
   RunStore,
   type Suite,
-  type TestCase,
   type TestResult,
   type VeraError,
   type Verdict,
   type Verification
 } from "@vera/core"
 import { symptomKeys } from "@vera/core/repair"
-import { focusVerdicts, type Home, headOf, prepareChecks, type Workspace } from "@vera/impact"
+import { focusVerdicts, headOf, prepareChecks, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
@@ -24,6 +23,7 @@ import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
 import { checkPreview } from "./checkPreview.ts"
 import { evidenceFolder } from "./evidenceFolder.ts"
 import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
+import { prepareSuites, testsOf } from "./prepareSuites.ts"
 import { readQuarantine } from "./quarantine.ts"
 import { RunLog } from "./RunLog.ts"
 import { runWarnings } from "./runWarnings.ts"
@@ -57,30 +57,6 @@ export type RunReport = Pick<Report, "results" | "app" | "recorded" | "warnings"
   Verdict
 
 export const defaultTimeoutMs = 1_800_000
-
-const testsOf = (suite: Suite, { tests }: RunPlan) => {
-  const own = new Map(suite.tests.map((test) => [test.id, test]))
-  return tests?.flatMap((id): TestCase | [] => own.get(id) ?? [])
-}
-
-/** By step suite, its tests as they are to run. All are read first, so that a wrong one is told before any browser starts. */
-const prepareSuites = (workspace: Workspace, plan: RunPlan, options: RunOptions) =>
-  Effect.gen(function* () {
-    const { root, cwd, homes, snapshot } = workspace
-    const bySuite = new Map<Suite, PreparedSteps & Pick<Home, "environment">>()
-    for (const suite of workspace.suites) {
-      const home = homes.find(({ folder }) => folder === folderOfSuite(suite))
-      const tests = testsOf(suite, plan) ?? suite.tests
-      if (!home || tests.length === 0) continue
-      const { prepareSteps } = yield* Effect.promise(() => import("../steps/prepareSteps.ts"))
-      const inputs = new Map(tests.map(({ id, file }) => [id, { file }]))
-      const place = { root, cwd, home, envFiles: [...snapshot.ignored] }
-      const prepared = plan.verifying?.prepared ?? (yield* prepareSteps(place, inputs, options))
-      for (const { message } of prepared.refused.values()) options.onOutput?.(`${message}\n`)
-      bySuite.set(suite, { ...prepared, environment: home.environment })
-    }
-    return bySuite
-  })
 
 /** Runs tests here, suite after suite, and stores their footprints, even when it is interrupted. */
 export const runTests = (
