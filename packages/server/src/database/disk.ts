@@ -1,4 +1,6 @@
 import { closeSync, fsyncSync, openSync } from "node:fs"
+import { open, readdir } from "node:fs/promises"
+import { join } from "node:path"
 import { storeUnavailable } from "./Database.ts"
 
 export const cannotUse = (path: string) =>
@@ -14,4 +16,19 @@ const flush = (path: string) => {
 }
 
 /** Windows flushes neither a folder nor a file that is open for reading. */
-export const flushIfAble = process.platform === "win32" ? () => {} : flush
+const canFlush = process.platform !== "win32"
+
+export const flushIfAble = canFlush ? flush : () => {}
+
+/** Flushes a folder and all in it, several files at once, which then share the file system's commits. */
+export const flushTreeIfAble = async (folder: string) => {
+  if (!canFlush) return
+  const waiting = ["", ...(await readdir(folder, { recursive: true }))]
+  const drain = async () => {
+    for (let entry = waiting.pop(); entry !== undefined; entry = waiting.pop()) {
+      const file = await open(join(folder, entry))
+      await file.sync().finally(() => file.close())
+    }
+  }
+  await Promise.all(Array.from({ length: 8 }, drain))
+}

@@ -1,8 +1,8 @@
-import { existsSync, fsyncSync, readdirSync, renameSync, rmSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { existsSync, fsyncSync, renameSync, rmSync } from "node:fs"
+import { dirname } from "node:path"
 import { PGlite } from "@electric-sql/pglite"
 import { parsers } from "./Database.ts"
-import { flushIfAble } from "./disk.ts"
+import { flushIfAble, flushTreeIfAble } from "./disk.ts"
 
 interface NodeFiles {
   readonly stream_ops: { fsync?: (stream: { nfd?: number; node: unknown }) => number }
@@ -14,8 +14,7 @@ const initialise = async (folder: string) => {
   const draft = `${folder}.new`
   rmSync(draft, { recursive: true, force: true })
   await (await PGlite.create(draft)).close()
-  for (const entry of ["", ...readdirSync(draft, { recursive: true, encoding: "utf8" })])
-    flushIfAble(join(draft, entry))
+  await flushTreeIfAble(draft)
   renameSync(draft, folder)
   flushIfAble(dirname(folder))
 }
