@@ -2,13 +2,15 @@ import { VeraError } from "@vera/core"
 import { ApiError, reasonOf } from "@vera/sdk/api"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
+import { lostConnection } from "../database/lostConnection.ts"
 import { type SettingsInput, settingsFrom } from "../settings/Settings.ts"
 
 /** Flags come before environment variables. */
 export const settingsWith = (flags: SettingsInput): SettingsInput => ({ ...settingsFrom(process.env), ...flags })
 
 export const failureOf = (cause: Cause.Cause<unknown>): Pick<VeraError, "code" | "message"> => {
-  const error = Cause.squash(cause)
+  const thrown = Cause.squash(cause)
+  const error = lostConnection(thrown) ?? thrown
   if (error instanceof VeraError) return { code: error.code, message: error.message }
   if (error instanceof ApiError) return { code: "usage", message: error.message }
   return { code: "run_failed", message: `vera-server failed: ${reasonOf(error)}` }
