@@ -60,6 +60,11 @@ export const rotate = (flags: Flags) =>
       ? Effect.provide(
           Effect.zipRight(migrate(), rotateKey(process.env.VERA_NEW_VAULT_KEY?.trim() || undefined)),
           databaseOf(settings)
+        ).pipe(
+          Effect.catchIf(
+            isInUse,
+            ({ code }) => new VeraError({ code, message: `A vera-server is using ${settings.dataDir}. Stop it first.` })
+          )
         )
       : noDatabase(settings)
   )

@@ -6,7 +6,7 @@ import { atomically, Database, Sql } from "../database/Database.ts"
 import { placeOfChannel } from "../notification/channelRows.ts"
 import { Settings } from "../settings/Settings.ts"
 import { makeCipher } from "./Cipher.ts"
-import { checkedKey, keyFileIn, newKey, writeKeyFile } from "./keyFiles.ts"
+import { checkedKey, keyFileIn, newKey, readKeyFile, writeKeyFile } from "./keyFiles.ts"
 import { lockKey } from "./loadCipher.ts"
 import { placeInVault } from "./vaultRows.ts"
 
@@ -57,6 +57,10 @@ export const rotateKey = (given: string | undefined) =>
 
     const [keyFile, oldKeyFile] = [keyFileIn(dataDir), keyFileIn(dataDir, from.fingerprint)]
     yield* writeKeyFile(oldKeyFile, oldKey)
+    // After the restore of an earlier backup, the file holds not the database's key but that of later backups.
+    const replaced = yield* readKeyFile(keyFile)
+    if (replaced && replaced !== oldKey)
+      yield* writeKeyFile(keyFileIn(dataDir, makeCipher(replaced).fingerprint), replaced)
     yield* writeKeyFile(keyFile, key)
     return {
       resealed,
