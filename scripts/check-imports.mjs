@@ -9,7 +9,7 @@ const arrows = {
   impact: ["catalog"],
   runner: ["catalog"],
   importers: ["impact"],
-  radar: ["impact", "runner"],
+  radar: ["runner"],
   sdk: ["importers", "radar"],
   mcp: ["sdk"],
   cli: ["mcp"],

@@ -46,7 +46,7 @@ export const callFor = (target: Target): Call | undefined => {
   return method && typeof value === "string" && typeof name !== "object" ? { method, value, name, exact } : undefined
 }
 
-export const attributeSelector = (name: string, value: string, quote = '"'): string =>
+const attributeSelector = (name: string, value: string, quote = '"'): string =>
   `[${name}=${quote}${value.replace(new RegExp(`[\\\\${quote}]`, "g"), "\\$&")}${quote}]`
 
 /** The same as a selector string, in the engines that every version documents. A label has none. */

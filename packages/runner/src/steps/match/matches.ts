@@ -108,7 +108,7 @@ const hasLength = (length: Matcher, seen: unknown, comparison: Comparison) => {
 }
 
 /** Whether a value satisfies a matcher. Undefined stands for what is absent. */
-export const matches = (matcher: Matcher, seen: unknown, comparison: Comparison, ignoreCase?: boolean): boolean => {
+const matches = (matcher: Matcher, seen: unknown, comparison: Comparison, ignoreCase?: boolean): boolean => {
   if (isMatcherList(matcher))
     return (
       Array.isArray(seen) &&
