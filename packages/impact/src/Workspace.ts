@@ -40,6 +40,8 @@ export interface Checkout extends Repository {
   readonly settings: Settings
   readonly environment: Environment
   readonly environmentName: string | undefined
+  /** The settings do not hold the environment. */
+  readonly isServersEnvironment: boolean
   readonly defaultBranch: Branch | undefined
   readonly snapshot: Snapshot
   readonly configs: ReadonlyArray<string>
@@ -102,6 +104,7 @@ export const openCheckout = (options: WorkspaceOptions): Effect.Effect<Checkout,
       settings,
       environment,
       environmentName,
+      isServersEnvironment: typeof env === "object",
       defaultBranch,
       snapshot,
       configs,

@@ -14,6 +14,7 @@ import {
 } from "@vera/core"
 import { uniqueBy } from "@vera/core/plain"
 import * as Effect from "effect/Effect"
+import { comparableIn } from "./config/conditionsOf.ts"
 import { projectFilter } from "./config/playwrightArgs.ts"
 import { changesSince } from "./git/changesSince.ts"
 import { headOf } from "./git/headOf.ts"
@@ -170,7 +171,8 @@ export const analyse = (workspace: Workspace, options: AnalysisOptions): Effect.
         impacts: judged.map((it) => it.impact),
         since: options.onlyReached ? undefined : new Map(since),
         extra,
-        isWanted: projectFilter(workspace.playwrightArgs)
+        isWanted: projectFilter(workspace.playwrightArgs),
+        isComparable: comparableIn(workspace)
       })
       const rules = await judgeRules(project, judged, tests, selection)
       const gaps = rules.filter((rule) => options.strict && rule.status === "uncovered").map((rule) => rule.id)

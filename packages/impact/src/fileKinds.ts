@@ -24,7 +24,7 @@ const tooling = anyOf(
   String.raw`\.(git(ignore|keep|-blame-ignore-revs)|mailmap|editorconfig|npmignore|DS_Store|all-contributorsrc|cursorrules|mcp\.json)`,
   String.raw`\.(eslint|prettier|stylelint|markdownlint|lintstaged|commitlint|release|version|nyc|mocha|oxlint)[\w.-]*`,
   String.raw`(eslint|prettier|stylelint|commitlint|lint-staged|jest|vitest|karma|knip|cypress|release)\.(config|conf|setup|workspace)\.[\w.]+`,
-  String.raw`(biome|renovate|cspell|codecov|lefthook|crowdin|sonar-project)\.\w+`,
+  String.raw`(biome|renovate|cspell|codecov|lefthook|crowdin|sonar-project)\.(json[c5]?|ya?ml|toml|properties)`,
   String.raw`\.(github|gitlab|circleci|husky|vscode|idea|devcontainer|changeset|storybook|claude|cursor)/.*`,
   String.raw`\.(gitlab-ci|travis|pre-commit-config|goreleaser)\.ya?ml`,
   String.raw`\.env\.(example|sample|template)`,
@@ -53,6 +53,12 @@ const configuration = anyOf(
 export const isTooling = (path: string) => tooling.test(path)
 export const isLitter = (path: string) => /\.(log|orig|rej|bak)$/i.test(path)
 export const isUnitTest = (path: string) => unitTest.test(path)
+
+/** Code, markup or styles that an app may be made of, in any language. */
+export const isSource = (path: string) =>
+  ([isScript, isStyleSheet, isPage, isTemplate].some((is) => is(path)) ||
+    /\.(py|rb|go|java|kt|cs|rs|exs?)$/.test(path)) &&
+  ![isConfiguration, isInTestFolder, isTooling, isUnitTest].some((is) => is(path))
 
 export const isInTestFolder = (path: string) =>
   /(^|\/)(tests?|specs?|e2e|playwright|fixtures?|test-?data)\/|-snapshots\//i.test(path)

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { FootprintStore, runToPromise, TestCatalog, testId } from "@vera/core"
 import { Effect, Layer } from "effect"
 import { digest } from "../src/digest.ts"
-import { analyse, FileFootprintStore, loadWorkspace, openCheckout, packMap } from "../src/index.ts"
+import { analyse, conditionsOf, FileFootprintStore, loadWorkspace, openCheckout, packMap } from "../src/index.ts"
 import { repository } from "./repository.ts"
 
 /** `["a.ts#f", "b.ts"]` as subjects with members. */
@@ -58,8 +58,8 @@ export const recorded = async (files, tests, { shared = {}, projects = [chromium
     )
 
   /** Stores footprints as a run in the present working directory would. */
-  const record = (some = tests, { isOutlined = true } = {}) =>
-    run({}, (workspace) => {
+  const record = (some = tests, { isOutlined = true, env } = {}) =>
+    run({ env }, (workspace) => {
       const footprints = Object.entries(some).flatMap(([name, uses]) => {
         const both = (key) => [...(shared[key] ?? []), ...(uses[key] ?? [])]
         const channels = Object.fromEntries(channelNames.map((key) => [key, channel(both(key))]))
@@ -70,6 +70,7 @@ export const recorded = async (files, tests, { shared = {}, projects = [chromium
           suite: "playwright.config.ts",
           project: uses.project ?? projects[0],
           revision: "",
+          conditions: conditionsOf(workspace, "playwright.config.ts"),
           durationMs: 1
         }
         return uses.isRecorded === false

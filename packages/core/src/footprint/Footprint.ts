@@ -16,6 +16,8 @@ export const FootprintHead = Schema.Struct({
   ...Variant.fields,
   /** The hash of the test's file. */
   revision: Schema.String,
+  /** The digest of the environment's variables, role and emulation, if it set any. */
+  conditions: Schema.optional(Schema.String),
   status: Status,
   durationMs: Schema.Number,
   recordedAtMs: Schema.Number

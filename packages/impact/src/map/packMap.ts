@@ -1,4 +1,5 @@
 import { type Footprint, type FootprintHead, type FootprintMap, mapVersion, type Tree } from "@vera/core"
+import { append, uniqueBy } from "@vera/core/plain"
 import { decodeEntry, decodeSet, encodeEntry, encodeSet } from "./encoding.ts"
 import { rowKey } from "./newestRows.ts"
 
@@ -79,18 +80,29 @@ export const packMap = (footprints: Iterable<Footprint>): FootprintMap => {
   return builder.build()
 }
 
-/** The newest footprint of each variant of each test that `keep` accepts. Of two equally new, the later map's wins. */
+/** Each edit to an environment's variables would otherwise leave a footprint behind for good. */
+const mostConditions = 4
+
+/**
+ * The newest footprint of each variant of each test that `keep` accepts, under each of the latest conditions that it
+ * ran in. Of two equally new, the later map's wins.
+ */
 export const mergeMaps = (
   maps: ReadonlyArray<FootprintMap>,
   keep = (_: FootprintMap["rows"][number]) => true
 ): FootprintMap => {
-  const newest = new Map<string, { row: FootprintMap["rows"][number]; map: FootprintMap }>()
-  for (const map of maps)
-    for (const row of map.rows)
-      if (keep(row) && row.recordedAtMs >= (newest.get(rowKey(row))?.row.recordedAtMs ?? 0))
-        newest.set(rowKey(row), { row, map })
+  const byVariant = new Map<string, Array<{ row: FootprintMap["rows"][number]; map: FootprintMap }>>()
+  for (const map of maps) for (const row of map.rows) if (keep(row)) append(byVariant, rowKey(row), { row, map })
   // Neighbours in a file use much the same code, which makes for long runs.
-  const winners = [...newest].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, winner]) => winner)
+  const winners = [...byVariant]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([, all]) => {
+      const newest = uniqueBy(
+        all.sort((a, b) => a.row.recordedAtMs - b.row.recordedAtMs),
+        ({ row }) => row.conditions ?? ""
+      )
+      return newest.sort((a, b) => b.row.recordedAtMs - a.row.recordedAtMs).slice(0, mostConditions)
+    })
   const positions = new Map(winners.map(({ row }, position) => [row, position]))
 
   const postings = new Postings<number>()

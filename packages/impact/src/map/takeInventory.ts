@@ -1,12 +1,11 @@
 import { posix } from "node:path"
 import { pathMatcher } from "../config/readSettings.ts"
-import { isConfiguration, isInTestFolder, isScript, isTooling, isUnitTest } from "../fileKinds.ts"
+import { isScript, isSource } from "../fileKinds.ts"
 import { listFunctions } from "../outline/listFunctions.ts"
 import type { Workspace } from "../Workspace.ts"
 import type { Evidence } from "./Evidence.ts"
 
-const isAppCode = (path: string) =>
-  isScript(path) && ![isConfiguration, isInTestFolder, isTooling, isUnitTest].some((is) => is(path))
+const isAppCode = (path: string) => isScript(path) && isSource(path)
 
 /**
  * The app's source files with their functions, and the rules with the tests that claim them. The app is the files that

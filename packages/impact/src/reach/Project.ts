@@ -1,6 +1,7 @@
 import { posix } from "node:path"
 import { type Environment, type Suite, testId } from "@vera/core"
 import { closure } from "@vera/core/plain"
+import { projectFilter } from "../config/playwrightArgs.ts"
 import { pathMatcher } from "../config/readSettings.ts"
 import type { Settings } from "../config/Settings.ts"
 import {
@@ -65,7 +66,9 @@ export class Project {
     /** Those in use. */
     readonly environments: ReadonlyArray<Environment>,
     /** By the folder that each stands in. */
-    readonly manifests: ReadonlyMap<string, ManifestOutline>
+    readonly manifests: ReadonlyMap<string, ManifestOutline>,
+    /** Whether the coming run includes Firefox or WebKit. */
+    readonly hasOtherBrowsers: boolean
   ) {
     this.specs = new Set(suites.flatMap((suite) => suite.tests.map((test) => test.file)))
     this.isInert = pathMatcher(settings, settings.config.impact?.inert)
@@ -73,7 +76,7 @@ export class Project {
     this.suiteFiles = new Set(suites.flatMap((suite) => [suite.config, ...suite.globalFiles]))
   }
 
-  static async load({ outlines, evidence, suites, settings, environment, homes }: Workspace) {
+  static async load({ outlines, evidence, suites, settings, environment, homes, playwrightArgs }: Workspace) {
     const found = new Map<string, ManifestOutline>()
     for (const path of [...outlines.snapshot.files.keys()].filter(isManifest)) {
       const { outline } = await outlines.of(manifests, path)
@@ -81,6 +84,7 @@ export class Project {
       if (outline) found.set(folder, outline)
     }
     const environments = [environment, ...homes.map((home) => home.environment)]
+    const isWanted = projectFilter(playwrightArgs)
     return new Project(
       outlines,
       await loadImportGraph(outlines, found),
@@ -88,7 +92,8 @@ export class Project {
       suites,
       settings,
       environments,
-      found
+      found,
+      suites.some(({ projects }) => projects.some((it) => it.browser !== "chromium" && isWanted(it.name)))
     )
   }
 

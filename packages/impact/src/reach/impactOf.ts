@@ -13,6 +13,7 @@ import {
   isTooling,
   isUnitTest
 } from "../fileKinds.ts"
+import type { Edge } from "../graph/ImportGraph.ts"
 import { isLockfile } from "../packages/isLockfile.ts"
 import { findDanglingImport } from "./brokenImports.ts"
 import { Impact } from "./Impact.ts"
@@ -21,6 +22,7 @@ import type { Project } from "./Project.ts"
 import { reachCode } from "./reachCode.ts"
 import { reachData, reachSettings } from "./reachData.ts"
 import { fetched, reachFile } from "./reachFile.ts"
+import { reachOtherBrowsers } from "./reachOtherBrowsers.ts"
 import { reachLockfile, reachManifest } from "./reachPackages.ts"
 import { reachRoutes } from "./reachRoutes.ts"
 import { reachStyles } from "./reachStyles.ts"
@@ -38,19 +40,17 @@ const inertKind = (project: Project, path: string): string | undefined => {
   const isProse =
     isDocument(path, project.isSite(path)) && !isFixture(path) && (isAboutProject(path) || !evidence.blind("server"))
   if (!isAside && !isProse) return undefined
-  // A tag that happens to share a document's name is no sign that the app loads it.
-  const isImported = graph
-    .importersOf(path)
-    .some(
-      (edge) => project.roleOf(edge.from) !== "unused" && (edge.kind !== "mention" || !/^docs?\/|^[^/]*$/.test(path))
-    )
-  const isLoaded =
-    isImported ||
-    project.isLoaded(path) ||
-    evidence.knows("reads", path) ||
-    evidence.knows("reads", `${posix.dirname(path)}/`) ||
-    fetched(project, path)
-  if (isLoaded && !isTooling(path)) return undefined
+  const isUsed = !/(^|\/)\.vera\//.test(path) && (evidence.knows("reads", path) || fetched(project, path) !== 0n)
+  // Code may name a tool's settings, or list their folder, and load none of them.
+  if (isTooling(path)) return isUsed ? undefined : "unit tests or tooling"
+  // A tag or a link that happens to share a document's name is no sign that the app loads it.
+  const mayLoad = ({ kind, from, specifier }: Edge) =>
+    kind !== "mention" ||
+    !/^docs?\/|^[^/]*$/.test(path) ||
+    (evidence.blind("server") !== 0n && !specifier.startsWith("<") && project.runsOffPage(from))
+  const isImported = graph.importersOf(path).some((edge) => project.roleOf(edge.from) !== "unused" && mayLoad(edge))
+  if (isUsed || isImported || project.isLoaded(path) || evidence.knows("reads", `${posix.dirname(path)}/`))
+    return undefined
   return isAside ? "unit tests or tooling" : "documentation"
 }
 
@@ -85,6 +85,7 @@ export const impactFinder = (project: Project): ((change: Change) => Promise<Imp
       await new Spread(project, impact, "file", "its text").export(path, wholeModule, "value")
     if (isScript(path)) {
       await reachCode(project, change, impact)
+      await reachOtherBrowsers(project, impact)
       if (
         !isConfiguration(path) ||
         impact.effect === "inert" ||

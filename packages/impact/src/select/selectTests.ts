@@ -18,6 +18,8 @@ export interface SelectionInput {
   readonly extra?: ((test: TestCase) => ReadonlyArray<Reason>) | undefined
   /** Whether the coming run includes a project. A variant that it leaves out needs no footprint. */
   readonly isWanted?: ((project: string) => boolean) | undefined
+  /** Whether a footprint was recorded under the conditions of the coming run. No other counts. */
+  readonly isComparable: (row: Row) => boolean
 }
 
 export interface Selection {
@@ -90,9 +92,12 @@ export const addNeeded = (tests: SelectionInput["tests"], reasons: Map<string, A
 }
 
 /** Decides which tests a change needs. When a footprint cannot vouch for a test, the test is selected. */
-export const selectTests = ({ tests, evidence, impacts, since, extra, isWanted }: SelectionInput): Selection => {
+export const selectTests = (input: SelectionInput): Selection => {
+  const { tests, evidence, impacts, since, extra, isWanted, isComparable } = input
   const recorded = new Map<string, Array<Row>>()
-  for (const row of evidence.rows.toSorted((a, b) => b.recordedAtMs - a.recordedAtMs)) append(recorded, row.test, row)
+  for (const row of evidence.rows.filter(isComparable).sort((a, b) => b.recordedAtMs - a.recordedAtMs))
+    append(recorded, row.test, row)
+  const elsewhere = new Set(evidence.rows.filter((row) => !isComparable(row)).map((row) => row.test))
   const byDiff = judge(impacts)
   const sinceTree = new Map(Array.from(since ?? [], ([tree, changes]) => [tree, changes && judge(changes)]))
 
@@ -148,7 +153,8 @@ export const selectTests = ({ tests, evidence, impacts, since, extra, isWanted }
         )
     }
     footprints[isMissing ? "missing" : stale.length > 0 ? "stale" : "fresh"]++
-    if (isMissing && since) reasons.push({ kind: "no-footprint", detail: "it has no footprint yet" })
+    const where = elsewhere.has(test.id) ? "with this environment's variables, role and emulation" : "yet"
+    if (isMissing && since) reasons.push({ kind: "no-footprint", detail: `it has no footprint ${where}` })
     const explained = new Set(reasons.flatMap((it) => it.path ?? []))
     reasons.push(...stale.filter((it) => !explained.has(it.path ?? "")))
     rowsOf.set(test.id, rows)

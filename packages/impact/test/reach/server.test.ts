@@ -173,3 +173,18 @@ it("braces within a Svelte attribute's braces leave its tag whole", async () => 
   )
   expect(await repo.after(["src/Tile.svelte", "{icon}", "{{ of: { icon } }}"])).toBe("mapped: tile")
 })
+
+it("a document or a tool's file counts once the app is seen to use it, or an unrecorded server names it", async () => {
+  const repo = await recorded(
+    {
+      "server.js": 'export const changes = () => read("CHANGELOG.md")\n',
+      ...{ "CHANGELOG.md": "1", ".version": "1", ".editorconfig": "1", "public/codecov.svg": "1" }
+    },
+    { about: { reads: [".version", "./"] }, badge: { requests: ["/codecov.svg"] }, other: {} }
+  )
+  expect(await repo.after({ ".version": "2" })).toBe("mapped: about")
+  expect(await repo.after({ "public/codecov.svg": "2" })).toBe("mapped: badge")
+  expect(await repo.after({ ".editorconfig": "2" })).toBe("inert: none")
+  await repo.record({ about: {}, other: { gaps: ["server#unrecorded-server"] } })
+  expect(await repo.after({ "CHANGELOG.md": "2" })).toBe("blind: all")
+})

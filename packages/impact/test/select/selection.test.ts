@@ -77,6 +77,38 @@ it("other browsers borrow from their Chromium twin, and a second Chromium projec
   expect(kinds(await repo.check())).toEqual({ twin: "failed" })
 })
 
+it("code that asks which browser runs it selects the tests of other browsers, though Chromium left it out", async () => {
+  const copy = "const legacy = () => 4\nexport const copy = () => (navigator.clipboard ? 5 : legacy())\n"
+  const repo = await recorded(
+    { ...app, "src/copy.ts": copy },
+    { copies: { browser: ["src/copy.ts#copy"], projects: ["chromium", "webkit"] }, other: ran("a") },
+    { projects: [project("chromium"), project("webkit", { browser: "webkit" })] }
+  )
+  expect(await repo.after(["src/app.ts", "2", "9"])).toBe("unreached: none")
+  repo.edit("src/copy.ts", "4", "9")
+  expect(kinds(await repo.check())).toEqual({ copies: "blind" })
+  expect(await repo.selected({ playwrightArgs: ["--project=chromium"] })).toEqual([])
+})
+
+it("a footprint vouches only for the variables that it was recorded with, wherever the app runs", async () => {
+  const environments = {
+    old: {},
+    flagged: { default: false, variables: { FLAG: "on" } },
+    preview: { default: false, baseUrl: "https://preview.example" }
+  }
+  const repo = await recorded({ ...app, ".vera/config.json": { environments } }, { price: ran("a") })
+  expect(kinds(await repo.check({ env: "preview" }))).toEqual({})
+  expect(kinds(await repo.check({ env: "flagged" }))).toEqual({ price: "no-footprint" })
+
+  await repo.record({ price: ran("b") }, { env: "flagged" })
+  repo.edit("src/app.ts", "2", "9")
+  expect([await repo.selected({ env: "flagged" }), await repo.selected({ env: "old" })]).toEqual([["price"], []])
+  repo.reset()
+  await repo.record({ price: { ...ran("b"), status: "failed" } }, { env: "flagged" })
+  await repo.record({ price: ran("a") }, { env: "old" })
+  expect(kinds(await repo.check({ env: "flagged" }))).toEqual({ price: "failed" })
+})
+
 it("always selects tests that have no footprint, last failed or are pinned, likeliest failure first", async () => {
   const repo = await recorded(app, {
     pinned: { ...ran(), tags: ["smoke"] },

@@ -10,7 +10,15 @@ import {
   type TestResult
 } from "@vera/core"
 import type { StepRun } from "@vera/core/steps"
-import { type Freshness, listTests, mapBuilder, mergeMaps, recordingReader, type Workspace } from "@vera/impact"
+import {
+  conditionsOf,
+  type Freshness,
+  listTests,
+  mapBuilder,
+  mergeMaps,
+  recordingReader,
+  type Workspace
+} from "@vera/impact"
 import { marksOf } from "../triage/marks.ts"
 import { foundNoApp } from "./judgeResults.ts"
 
@@ -126,6 +134,7 @@ export class RunLog {
       test: test.id,
       ...test.variant,
       revision: files.get(file) ?? "",
+      conditions: conditionsOf(this.workspace, test.variant.suite),
       status,
       durationMs,
       recordedAtMs: Date.now(),
