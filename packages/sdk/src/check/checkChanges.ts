@@ -59,6 +59,10 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     const run = yield* (yield* TestRunner).run(workspace, { tests, changed, selection }, options)
     const isSelected = new Set(selected)
     const missed = run.results.flatMap(({ id, status }) => (status === "failed" && !isSelected.has(id) ? id : []))
+    const unproven =
+      run.app?.build === "unverified" && changed.length > 0
+        ? ` Nothing shows that the app has the changes: ${run.app.detail}.`
+        : ""
     const report: Report = {
       ...selection,
       ...run,
@@ -66,7 +70,10 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
       ...(options.shadow && { missed }),
       warnings: [...selection.warnings, ...run.warnings],
       ...gravest(
-        { exitCode: run.exitCode, exitReason: run.exitReason + (run.exitCode === ExitCode.clean ? caveat : "") },
+        {
+          exitCode: run.exitCode,
+          exitReason: run.exitReason + (run.exitCode === ExitCode.clean ? unproven + caveat : "")
+        },
         { exitCode: selection.exitCode, exitReason: selection.exitReason }
       )
     }

@@ -4,6 +4,8 @@ import { headersFor, originHeaders } from "@vera/core"
 import { firstFew, isLoopback } from "@vera/core/plain"
 import { analyse, type Freshness, isScript, missingFromBundle, tryGit, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
+import { missingFromHost } from "./missingFromHost.ts"
+import { missingFromProcess } from "./missingFromProcess.ts"
 
 /** What a run showed of the app that it ran against. */
 export interface Sighting {
@@ -105,10 +107,21 @@ export const verifyBuild = (
         "stale",
         `The server at ${running} was already running, and may lack the changes to ${firstFew(unproven)}. Stop it, so that Vera starts its own.`
       )
+    const edited = [...new Set([...changed, ...Object.keys(workspace.snapshot.tree.dirty)])].filter(isScript)
+    for (const url of [...seen.unrecordedServers].filter((it) => URL.canParse(it) && isLoopback(it))) {
+      const unloaded = yield* missingFromProcess(workspace, url, edited)
+      if (unloaded.length > 0) return lacking(unloaded, `when its server at ${url} started`)
+    }
+    const unseen = changed.filter((path) => freshness.get(path) !== "current")
+    const unsent = workspace.environment.start ? [] : yield* missingFromHost(workspace, [...seen.urls], unseen)
+    if (unsent.length > 0)
+      return answer(
+        "stale",
+        `The changes to ${firstFew(unsent)} are not committed, and nothing shows that ${[...seen.urls]} has them. Deploy them, or test an app on this machine.`
+      )
     if (seen.hasUnmapped) return answer("unverified", "some of its scripts have no source map")
     if (![...freshness.values()].includes("current"))
       return answer("unverified", "no source map showed what it was built from")
-    const unseen = changed.filter((path) => freshness.get(path) !== "current")
     return unseen.length > 0
       ? answer("unverified", `its source maps do not show ${firstFew(unseen)}`)
       : answer("verified", "its source maps match the working tree")

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
 import { isDeepStrictEqual } from "node:util"
 import { type Executor, ExitCode, type Report, VeraError } from "@vera/core"
-import { count, firstFew } from "@vera/core/plain"
+import { count } from "@vera/core/plain"
 import { focusVerdicts, headOf, isScript, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import { mergeApps } from "../report/mergeReports.ts"
@@ -43,8 +43,7 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
       (role) =>
         `The server may reuse the session of "${role}", and so leave its login untested. Keep the login in .vera/roles, and it runs too.`
     )
-    const unproven = app.build === "unverified" ? changed : []
-    if (part.tests.length === 0) return { results: part.refused, app, problems: [], warnings, unproven }
+    if (part.tests.length === 0) return { results: part.refused, app, problems: [], warnings }
 
     const ownIfOther = <A>(own: A, theirs: unknown) => (isDeepStrictEqual(own, theirs) ? undefined : own)
     const build = buildOf(workspace.snapshot)
@@ -84,8 +83,7 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
       results: [...part.refused, ...results],
       app,
       problems: [...followed.problems, ...lost],
-      warnings,
-      unproven
+      warnings
     }
   })
 
@@ -136,8 +134,6 @@ export const runOnServer = <R>(
       ...(ran?._tag === "Left" ? [ran.left.message] : here?.exitCode === ExitCode.incomplete ? [here.exitReason] : []),
       ...doubts
     ])
-    const unproven = [...new Set(there.flatMap((it) => it.unproven))]
-    const caveat = ` Nothing shows that the app which the server tested has the changes to ${firstFew(unproven)}.`
     const flaky = remote.filter(({ status }) => status === "flaky").length
     return {
       head: headOf(workspace.snapshot),
@@ -151,7 +147,6 @@ export const runOnServer = <R>(
         ...(flaky > 0 ? [`${count(flaky, "test")} passed on the server only on a retry.`] : []),
         ...(here?.warnings ?? quarantine.warnings)
       ],
-      exitCode: verdict.exitCode,
-      exitReason: verdict.exitReason + (verdict.exitCode === ExitCode.clean && unproven.length > 0 ? caveat : "")
+      ...verdict
     }
   })

@@ -1,5 +1,4 @@
-import { type AppReport, Executor, isLoopback, type VeraError } from "@vera/core"
-import { firstFew } from "@vera/core/plain"
+import { type AppReport, Executor, type VeraError } from "@vera/core"
 import { needsBrowser } from "@vera/core/steps"
 import type { Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
@@ -54,9 +53,5 @@ export const sightApp = (
     const urls = new Set(baseUrl ? [new URL(baseUrl).origin] : [])
     const version = versionUrl ? yield* askVersion(environment, undefined) : undefined
     const seen = { urls, freshness, builtAtMs, version, unrecordedServers: urls, hasUnmapped: log.unmapped.size > 0 }
-    const app = yield* verifyBuild({ ...workspace, environment }, seen, changed)
-    const unsent = changed.filter((path) => path in workspace.snapshot.tree.dirty && freshness.get(path) !== "current")
-    if (app.build !== "unverified" || !baseUrl || isLoopback(baseUrl) || unsent.length === 0) return app
-    const detail = `The changes to ${firstFew(unsent)} are not committed, and nothing shows that ${[...urls]} has them. Deploy them, or test an app on this machine with --local.`
-    return { ...app, build: "stale", detail } as const
+    return yield* verifyBuild({ ...workspace, environment }, seen, changed)
   })
