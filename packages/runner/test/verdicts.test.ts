@@ -195,14 +195,21 @@ it("starts the environment's app, points every project at it, masks its secrets 
       test("leaks", () => {
         console.log(encodeURIComponent(process.env.PIN), btoa("user:" + process.env.PIN), process.env.API_TOKEN)
         expect(process.env.PIN).toBe("open-Sesame/43")
+      })
+      test("logs its request", async ({ request }) => {
+        const headers = { cookie: "theme=dark; shop=" + "crumb".repeat(2), "x-api-key": "knock".repeat(2) }
+        await expect(await request.get("/", { headers })).not.toBeOK()
       })`)
   })
   const variables = { GREETING: "hello", PIN: "open-Sesame/42", API_TOKEN: "guessed-by-name" }
   const environment = { baseUrl: `http://localhost:${port}`, start: "node server.js", variables, secrets: ["PIN"] }
-  const run = await project.run({ suite: unlisted, environment })
-  expect(run.statuses).toEqual({ greets: "passed", leaks: "failed" })
+  const run = await project.run({ suite: unlisted, environment, artifactsDir: join(project.root, "shared") })
+  expect(run.statuses).toEqual({ greets: "passed", leaks: "failed", "logs its request": "failed" })
   expect(run.recording("greets").texts.seen).toEqual(["hello ***"])
-  const everything = run.output + JSON.stringify(run.events)
+  const shared = run.of("Finished").flatMap(({ artifacts = [] }) => artifacts.map(({ path }) => readFileSync(path)))
+  const everything = run.output + JSON.stringify(run.events) + shared.join()
+  for (const text of [run.output, run.outcomes["logs its request"]?.message]) expect(text).toContain("shop=***")
+  expect(everything).not.toMatch(/crumbcrumb|knockknock/)
   for (const form of ["Sesame/42", "Sesame%2F42", btoa("user:open-Sesame/42").slice(8, -3), "guessed-by-name"])
     expect(everything).not.toContain(form)
   expect(isAlive(Number(readFileSync(join(project.root, "server.pid"))))).toBe(false)

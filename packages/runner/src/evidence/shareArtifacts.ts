@@ -3,6 +3,7 @@ import { extname } from "node:path"
 import { placeholder, type Secrets } from "@vera/catalog/inside"
 import type { Artifact } from "@vera/core/steps"
 import * as Option from "effect/Option"
+import { maskHeaderLines } from "../secrets/headerLines.ts"
 import { learnValue } from "../secrets/learn.ts"
 import { artifactWriter } from "./artifactWriter.ts"
 import { asText } from "./asText.ts"
@@ -85,7 +86,10 @@ export const shareArtifacts = (
     const kind = contentType.startsWith("video/") ? "video" : contentType.startsWith("image/") && "screenshot"
     if (trace) write({ kind: "trace", name, contentType }, writeTrace(maskTrace(trace, redactor, keepsPictures)))
     else if (text !== undefined)
-      write({ kind: "attachment", name, contentType }, Buffer.from(maskFields(maskContent(text, redactor))))
+      write(
+        { kind: "attachment", name, contentType },
+        Buffer.from(maskFields(maskContent(maskHeaderLines(text), redactor)))
+      )
     // Only what Playwright itself took of the page is vouched for by the trace.
     else if (bytes && kind && keepsPictures && rest.name === kind) write({ kind, name, contentType }, bytes)
     else withheld.push(redactor.mask(name))

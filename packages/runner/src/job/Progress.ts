@@ -10,6 +10,7 @@ import { locatorUses } from "../recording/locatorUses.ts"
 import { recordingSetting } from "../recording/recordingSetting.ts"
 import { symptomsOf } from "../recording/symptomsOf.ts"
 import { reachedOrigins, toRecording } from "../recording/toRecording.ts"
+import { maskPrinted } from "../secrets/maskPrinted.ts"
 import type { ServerLogs } from "../server/ServerLogs.ts"
 import { didRun, isLastAttempt, judge, plainText } from "./judge.ts"
 import type { Ending } from "./launchPlaywright.ts"
@@ -75,7 +76,7 @@ export class Progress {
       case "attempted":
         return this.attempt(message.attempt)
       case "error":
-        return void this.errors.push(this.setting.secrets.mask(plainText(message.message)))
+        return void this.errors.push(maskPrinted(this.setting.secrets.scope(), plainText(message.message)))
       case "ended":
         this.stage = "ended"
         return

@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import type { Listener } from "../channel/listen.ts"
 import { killGroup } from "../inside/processGroups.ts"
 import { within } from "../inside/within.ts"
+import { maskPrintedStream } from "../secrets/maskPrinted.ts"
 import type { EarlyServer, Startup } from "../startup/Startup.ts"
 import { isRunning } from "../startup/spares.ts"
 import { startupMemo } from "../startup/startupMemo.ts"
@@ -87,7 +88,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
       const gate = (child.stdio[3] as Writable).on("error", () => {})
       let output = ""
       const streams = [child.stdout, child.stderr].map((stream) => {
-        const masked = secrets.maskStream((text) => {
+        const masked = maskPrintedStream(secrets, (text) => {
           output = (output + text).slice(-outputTailLength)
           onOutput?.(text)
         })

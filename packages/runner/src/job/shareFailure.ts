@@ -6,6 +6,7 @@ import * as Option from "effect/Option"
 import type { Attempt } from "../channel/Message.ts"
 import { shareArtifacts } from "../evidence/shareArtifacts.ts"
 import { learnText } from "../secrets/learn.ts"
+import { maskPrinted } from "../secrets/maskPrinted.ts"
 
 /** A Playwright test's message and attachments, without the secrets that are known or that its traces reveal. `redactor` learns those. */
 export const shareFailure = (
@@ -21,5 +22,5 @@ export const shareFailure = (
     artifactsDir ? shareArtifacts(attachments, { redactor, folder: join(artifactsDir, randomUUID()) }).artifacts : []
   )
   const artifacts = attempts.flatMap((attempt) => Option.getOrElse(share(attempt), () => []))
-  return { message: redactor.mask(message), ...(artifacts.length > 0 && { artifacts }) }
+  return { message: maskPrinted(redactor, message), ...(artifacts.length > 0 && { artifacts }) }
 }

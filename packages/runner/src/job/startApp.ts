@@ -3,6 +3,7 @@ import { createRequire } from "node:module"
 import type { Secrets } from "@vera/catalog/inside"
 import { type Job, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
+import { maskPrinted } from "../secrets/maskPrinted.ts"
 import { plainText } from "./judge.ts"
 
 const startTimeoutMs = 120_000
@@ -71,7 +72,7 @@ export const startApp = (
       const what = hasExited ? `exited with code ${child.exitCode}` : `ran for ${startTimeoutMs / 1000} s`
       const said = plainText(output).split("\n").slice(-15).join("\n")
       const message = `The app did not start: "${start}" ${what} and ${new URL(baseUrl).origin} does not answer. Check that the command works by itself and serves "baseUrl".\n${said}`
-      return yield* new VeraError({ code: "app_did_not_start", message: secrets.mask(message).trim() })
+      return yield* new VeraError({ code: "app_did_not_start", message: maskPrinted(secrets.apart(), message).trim() })
     }
     return true
   })

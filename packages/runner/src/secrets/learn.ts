@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from "node:util"
 import type { Secrets } from "@vera/catalog/inside"
 import { keyShapes, namesPassword, namesSecret } from "@vera/core/plain"
 import type { Session } from "@vera/core/steps"
 import { looksRandom, mayBeCredential, namesSession } from "./credentials.ts"
+import { printedHeaders, splitSetCookie } from "./headerLines.ts"
 
 export interface Header {
   readonly name: string
@@ -17,6 +19,8 @@ const scheme = /\b(?:Bearer|Basic) ([\w.~+/-]{8,}=*)/g
 const urlPassword = /:\/\/[^\s/:@"']{0,200}:([^\s/@"']{1,200})@/g
 const assignment = /(?<![\w-])([\w-]{2,60})\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["']?/g
 const assigned = /[^\s"'`&<>;,\\(){}[\]#]{1,20000}/y
+const setCookie =
+  /(?<![\w.-])[\w.-]{1,200}=[^\s;"']{8,4096}(?=; ?(?:Path=|Domain=|Expires=|Max-Age=|SameSite=|HttpOnly|Secure))/gi
 /** Names that mean a secret only in a URL or with a random value. */
 const vagueName = /^(code|key|state|nonce)$/i
 
@@ -42,8 +46,25 @@ const learn = (secrets: Secrets, value: string) => {
   secrets.add(unescaped(value))
 }
 
-/** Learns the JWTs, well-known keys, bearer tokens, URL passwords and token-like named values in any text or URL. */
-export const learnText = (secrets: Secrets, text: string): void => {
+const learnPrintedHeaders = (secrets: Secrets, text: string) => {
+  for (const { name, value } of printedHeaders(text)) {
+    // A request does not say which of its cookies are HttpOnly.
+    if (/^cookie$/i.test(name))
+      for (const pair of value.split(";")) learnCookieValue(secrets, { ...toCookie(pair), httpOnly: true })
+    else if (/^set-cookie$/i.test(name))
+      for (const line of splitSetCookie(value)) learnCookieValue(secrets, toSetCookie(line))
+    else if (mayBeCredential(value.replace(/^\w+ +/, ""))) learnHeaders(secrets, [{ name, value }])
+  }
+  for (const [pair] of text.matchAll(setCookie)) learnCookieValue(secrets, toCookie(pair))
+}
+
+/**
+ * Learns the credential headers, JWTs, well-known keys, bearer tokens, URL passwords and token-like named values in any
+ * text or URL.
+ */
+export const learnText = (secrets: Secrets, printed: string): void => {
+  const text = printed.includes("\x1b") ? stripVTControlCharacters(printed) : printed
+  learnPrintedHeaders(secrets, text)
   for (const shape of [jwt, keyShapes]) for (const [token] of text.matchAll(shape)) learn(secrets, token)
   // A plain word, as in an example's `user:password@`, is masked only where it stands in a URL.
   for (const [, password = ""] of text.matchAll(urlPassword))
@@ -104,8 +125,12 @@ export const learnStored = (secrets: Secrets, name: string, value: unknown): voi
     name
   )
 
-export const learnCookie = (secrets: Secrets, { name, value, httpOnly }: Header & { httpOnly?: boolean }): void => {
-  const bare = value.replace(/^"(.*)"$/, "$1")
+type Cookie = Header & { readonly httpOnly?: boolean }
+
+const unquoted = (value: string) => value.replace(/^"(.*)"$/, "$1")
+
+const learnCookieValue = (secrets: Secrets, { name, value, httpOnly }: Cookie) => {
+  const bare = unquoted(value)
   if (isKeptCredential(name, bare) || (httpOnly && mayBeCredential(bare))) {
     learn(secrets, bare)
     // Of a signed cookie, the server knows the part before the signature, and may print it.
@@ -113,7 +138,11 @@ export const learnCookie = (secrets: Secrets, { name, value, httpOnly }: Header 
   }
   // Masking a plain word wherever it stands would make messages unreadable.
   else if (bare && namesSession(name)) secrets.add(`${name}=${value}`)
-  learnValue(secrets, unescaped(bare))
+}
+
+export const learnCookie = (secrets: Secrets, cookie: Cookie): void => {
+  learnCookieValue(secrets, cookie)
+  learnValue(secrets, unescaped(unquoted(cookie.value)))
 }
 
 const toCookie = (pair: string): Header => {
@@ -121,12 +150,15 @@ const toCookie = (pair: string): Header => {
   return { name: pair.slice(0, Math.max(at, 0)).trim(), value: pair.slice(at + 1).trim() }
 }
 
+const toSetCookie = (line: string): Cookie => ({
+  ...toCookie(line.split(";", 1)[0] ?? ""),
+  httpOnly: /;\s*httponly/i.test(line)
+})
+
 export const learnHeaders = (secrets: Secrets, headers: Iterable<Header>): void => {
   for (const { name, value } of headers) {
     if (/^cookie$/i.test(name)) for (const pair of value.split(";")) learnCookie(secrets, toCookie(pair))
-    else if (/^set-cookie$/i.test(name))
-      for (const line of value.split("\n"))
-        learnCookie(secrets, { ...toCookie(line.split(";", 1)[0] ?? ""), httpOnly: /;\s*httponly/i.test(line) })
+    else if (/^set-cookie$/i.test(name)) for (const line of value.split("\n")) learnCookie(secrets, toSetCookie(line))
     else if (namesSecret(name)) {
       const credential = value.replace(/^\w+ +/, "")
       if (credential.length >= 6 && credential !== "undefined") learn(secrets, credential)

@@ -2,6 +2,7 @@ import { Secrets } from "@vera/catalog/inside"
 import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
 import { learnHeaders, learnSession, learnText, learnValue } from "../../src/secrets/learn.ts"
+import { maskPrinted, maskPrintedStream } from "../../src/secrets/maskPrinted.ts"
 
 const named = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" }
 const hex = (character, width) => character.charCodeAt(0).toString(16).padStart(width, "0")
@@ -91,6 +92,41 @@ describe("a redactor", () => {
     expect(remembered.slice(-300)).not.toContain(false)
     expect(remembered.filter(Boolean).length).toBeLessThan(1000)
     expect(slow.mask("the-declared-one of-a-test-that-still-runs")).toBe("*** ***")
+  })
+})
+
+describe("what a process prints", () => {
+  it.each([
+    ['  - cookie: theme=dark; prefs={"a":1}; shop=plainword', "  - cookie: ***; prefs=***; shop=***"],
+    ["set-cookie: a=1; Path=/,shop=plainword; HttpOnly", "set-cookie: ***; Path=/,shop=***; HttpOnly"],
+    ["[WebServer] { cookie: 'a=1; shop=plainword', host: 'a' }", "[WebServer] { cookie: '***; shop=***', host: 'a' }"],
+    ['Received: "shop=q8Zr2Lm9Xw4Kp7Tn; HttpOnly"', 'Received: "shop=***; HttpOnly"'],
+    ["Authorization: Digest nc=1, response=abc", "Authorization: Digest ***"],
+    ["x-api-key: plain", "x-api-key: ***"],
+    ["Session: started, content-type: text/plain", "Session: started, content-type: text/plain"]
+  ])("%s", (printed, masked) => {
+    const withoutFirstName = (text) => text.replace(/(?<=cookie: '?)\w+=\*/, "*")
+    expect(withoutFirstName(maskPrinted(knowing(), printed))).toBe(masked)
+  })
+
+  it("holds no cookie or token, whatever its colours and wherever a chunk ends", () => {
+    const bytes = Buffer.from(
+      "→ GET /cb?token=t0k3n-4f9a8b7c\n\x1b[2m  - cookie: a=1; id=plain; shop=q8Zr\x1b[7m2Lm9Xw4Kp7Tn\x1b[22m\r\nNo q8Zr2Lm9Xw4Kp7Tn"
+    )
+    for (let cut = 0; cut < bytes.length; cut++) {
+      let output = ""
+      const stream = maskPrintedStream(knowing(), (text) => (output += text))
+      for (const chunk of [bytes.subarray(0, cut), bytes.subarray(cut)]) stream.write(chunk)
+      stream.end()
+      expect(output).not.toMatch(/t0k3n|plain|q8Zr|Kp7Tn/)
+      expect(output).toMatch(/^→ GET.*id=\*\*\*.*\r\nNo \*\*\*$/s)
+    }
+  })
+
+  it("shows a dot as soon as its test ends", () => {
+    const shown = []
+    maskPrintedStream(knowing(), (text) => shown.push(text)).write(Buffer.from("\x1b[32m·\x1b[39m"))
+    expect(shown).toHaveLength(1)
   })
 })
 

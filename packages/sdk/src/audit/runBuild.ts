@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process"
 import { type SecretSources, secretsOf } from "@vera/catalog"
 import { VeraError } from "@vera/core"
-import { killGroup, plainText } from "@vera/runner"
+import { killGroup, maskPrinted, plainText } from "@vera/runner"
 import * as Effect from "effect/Effect"
 
 /** Runs a shell command to its end. Interrupting it stops all that it started. */
@@ -26,7 +26,7 @@ export const runBuild = (command: string, cwd: string, sources: SecretSources) =
       resume(
         child.exitCode === 0
           ? Effect.void
-          : new VeraError({ code: "app_did_not_start", message: secrets.mask(message).trim() })
+          : new VeraError({ code: "app_did_not_start", message: maskPrinted(secrets, message).trim() })
       )
     })
     return Effect.zipRight(
