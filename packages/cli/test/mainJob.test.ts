@@ -114,6 +114,8 @@ it("runs every config of a monorepo, and its shards' maps travel to another clon
   ])
   expect((await app.vera("map export all.map --json")).report).toMatchObject({ tests: 3 })
   expect((await app.vera("map merge all.map all.map --out merged.map --json")).report).toMatchObject({ footprints: 3 })
+  expect((await app.vera("map merge all.map --out all.map")).code).toBe(0)
+  expect((await app.vera("map export tools/sum.spec.js --json")).report).toMatchObject({ code: "usage" })
 
   app.git("clone", "-q", ".", "clone")
   const inClone = (args) => veraIn(join(app.root, "clone/tools"), args.split(" "))

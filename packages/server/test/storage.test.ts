@@ -59,6 +59,10 @@ describe.each(databases)("on %s", (kind) => {
     await (await source.platformAdmin()).api.admin.engagement()
     const file = join(folder, `${kind}.gz`)
     await source.run(writeBackup(file))
+    await source.run(writeBackup(file))
+    const key = join(folder, "vault.key")
+    writeFileSync(key, vaultKey)
+    expect((await source.run(Effect.flip(writeBackup(key)))).message).toContain("is no backup")
     const cut = join(folder, "cut.gz")
     writeFileSync(cut, readFileSync(file).subarray(0, -4))
 

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises"
 import { resolve } from "node:path"
+import { checkReplaceable } from "@vera/catalog"
 import { type FootprintMap, FootprintStore, VeraError } from "@vera/core"
 import { type Checkout, decodeMap, encodeMap, mergeMaps, tryGit } from "@vera/impact"
 import * as Effect from "effect/Effect"
@@ -44,10 +45,14 @@ const readMap = (cwd: string, source: string) => {
 }
 
 const writeMap = (cwd: string, file: string, map: FootprintMap) =>
-  Effect.tryPromise({
-    try: async () => (await import("write-file-atomic")).default(resolve(cwd, file), encodeMap(map)),
-    catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${reasonOf(cause)}.` })
-  }).pipe(Effect.as(summarise(map)))
+  checkReplaceable(resolve(cwd, file), "map").pipe(
+    Effect.tryMapPromise({
+      try: async () => (await import("write-file-atomic")).default(resolve(cwd, file), encodeMap(map)),
+      catch: (cause) =>
+        new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${reasonOf(cause)}.` })
+    }),
+    Effect.as(summarise(map))
+  )
 
 /** Joins map files, such as those of shards, into one. It needs no repository. */
 export const mergeMapFiles = (

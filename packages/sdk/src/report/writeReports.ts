@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { dirname, relative, resolve } from "node:path"
+import { checkReplaceable } from "@vera/catalog"
 import { byGravity, VeraError } from "@vera/core"
 import type { Artifact } from "@vera/core/steps"
 import * as Effect from "effect/Effect"
@@ -48,7 +49,15 @@ const junitOf = ({ results, status, exitReason, isByStep }: Summary) => {
   return toJUnit(isTold ? suites : [...suites, verdict])
 }
 
-/** Writes the reports that are asked for. */
+const checkTargets = ({ junit, html }: ReportFiles) =>
+  Effect.gen(function* () {
+    if (junit !== undefined && html !== undefined && resolve(junit) === resolve(html))
+      return yield* new VeraError({ code: "usage", message: `Both reports would be ${html}. Give each its own file.` })
+    if (junit !== undefined) yield* checkReplaceable(junit, "junit")
+    if (html !== undefined) yield* checkReplaceable(html, "html")
+  })
+
+/** Writes the reports that are asked for, or none if one would replace a file that is no such report. */
 export const writeReports = (summary: Summary, { junit, html }: ReportFiles) => {
   const write = (file: string | undefined, render: () => string) =>
     Effect.try({
@@ -59,11 +68,15 @@ export const writeReports = (summary: Summary, { junit, html }: ReportFiles) => 
       },
       catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${cause}`, cause })
     })
-  return Effect.zipRight(
-    write(junit, () => junitOf(summary)),
-    write(html, () => {
-      const chosen = chooseEmbedded(summary)
-      return toHtml(summary, (it) => (chosen.has(it) ? readFileSync(it.path, "base64") : undefined))
-    })
+  return Effect.all(
+    [
+      checkTargets({ junit, html }),
+      write(junit, () => junitOf(summary)),
+      write(html, () => {
+        const chosen = chooseEmbedded(summary)
+        return toHtml(summary, (it) => (chosen.has(it) ? readFileSync(it.path, "base64") : undefined))
+      })
+    ],
+    { discard: true }
   )
 }

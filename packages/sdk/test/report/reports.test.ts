@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs"
+import { existsSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -100,6 +100,18 @@ it("has a failing case when the verdict is bad although every test passed", asyn
     children: "error",
     text: "The app is stale."
   })
+})
+
+it("replaces an earlier report, and writes nothing if it would replace any other file", async () => {
+  const [junit, html, page] = ["again.xml", "again.html", "index.html"].map((name) => join(folder, name))
+  const write = (files) => runToPromise(writeReports({ results: [], status: "passed", exitReason: "Fine." }, files))
+  writeFileSync(page, "<!doctype html><title>Shop</title>")
+  await expect(write({ junit, html: page })).rejects.toThrow(/index.html exists and is no HTML report/)
+  await expect(write({ junit: page })).rejects.toMatchObject({ code: "usage" })
+  await expect(write({ junit, html: junit })).rejects.toThrow(/its own file/)
+  expect([existsSync(junit), readFileSync(page, "utf8")]).toEqual([false, "<!doctype html><title>Shop</title>"])
+  await write({ junit, html })
+  await write({ junit, html })
 })
 
 it("writes one HTML file that shows its evidence, keeps users' text as text and asks for nothing", async () => {

@@ -3,6 +3,7 @@ import { createWriteStream } from "node:fs"
 import { rename, rm } from "node:fs/promises"
 import { pipeline } from "node:stream/promises"
 import { createGzip } from "node:zlib"
+import { checkReplaceable } from "@vera/catalog"
 import * as Effect from "effect/Effect"
 import { atomically, Sql, storeUnavailable } from "../database/Database.ts"
 import { backupVersion, tableLayouts } from "./backupFile.ts"
@@ -10,6 +11,7 @@ import { backupVersion, tableLayouts } from "./backupFile.ts"
 /** Writes all of the database as it is at one moment. The file appears only when it is whole. */
 export const writeBackup = (file: string) =>
   atomically(function* () {
+    yield* checkReplaceable(file, "backup")
     const sql = yield* Sql
     yield* sql`set transaction isolation level repeatable read, read only`
     const attempt = (action: () => Promise<unknown>) =>
