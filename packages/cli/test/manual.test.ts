@@ -1,13 +1,16 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs"
+import { execFile } from "node:child_process"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { promisify } from "node:util"
 import { marked } from "marked"
 import { parse } from "shell-quote"
 import { expect, it } from "vitest"
-import { workspace } from "../../runner/test/project.ts"
+import { repository } from "../../impact/test/repository.ts"
+import { listenOn, workspace } from "../../runner/test/project.ts"
 import { createProgram as createServerProgram } from "../../server/src/commands/program.ts"
 import { useServer } from "../../server/test/testServer.ts"
 import { createProgram } from "../src/program.ts"
-import { calculator, veraIn } from "./app.ts"
+import { bin, calculator, veraIn } from "./app.ts"
 import { flagReference, leavesOf, nameOf } from "./flagReference.ts"
 import { scratch } from "./team/team.ts"
 
@@ -113,4 +116,39 @@ it("takes a new user through Getting started", async () => {
     expect(code, `${words.join(" ")}\n${stdout}\n${stderr}`).toBe(0)
   }
   expect(calls.map(([, command]) => command)).toEqual(expect.arrayContaining(["test", "check", "verify", "init"]))
+})
+
+it.skipIf(process.platform === "win32")("keeps the selection narrow through the documented CI commands", async () => {
+  const { port } = await listenOn((_, response) => response.end())
+  const asks = (name, url = "/") => ({ [`.vera/tests/${name}.json`]: { name, steps: [{ action: "http", url }] } })
+  const settings = { environments: { local: { baseUrl: `http://127.0.0.1:${port}` } } }
+  const app = repository({ ".vera/config.json": settings, ...asks("edited"), ...asks("kept") })
+  app.git("update-ref", "refs/remotes/origin/main", "HEAD")
+  app.git("tag", "v1.4.0")
+  const env = { ...process.env, CI: "", GITHUB_ACTIONS: "", NODE: process.execPath, BIN: bin }
+  const commands = 'vera-agent() { "$NODE" "$BIN" "$@"; }; npx() { "$@"; }'
+  const shell = async (script) =>
+    (await promisify(execFile)("bash", ["-ec", `${commands}\n${script}`], { cwd: app.root, env })).stdout
+  const block = (page, words) =>
+    tokensOf(`docs/${page}.md`, "code").find(({ lang, text }) => lang === "sh" && text.includes(words)).text
+  const selectedIn = (file) => JSON.parse(app.read(file)).tests.map(({ name }) => name)
+
+  // One shard stands for all.
+  await shell(
+    block("maps", "map export")
+      .replace("-- --shard=1/2", "--junit junit.xml --html report.html")
+      .replace(" shard-2.vera-map", "")
+  )
+  rmSync(join(app.root, ".vera/cache"), { recursive: true })
+  app.git("switch", "-qc", "feature")
+  app.write(asks("edited", "/other"))
+  app.git("commit", "-qam", "Edit")
+
+  await shell(`${block("maps", "map pull")} > printed.txt`)
+  expect(app.read("printed.txt")).toContain("1 of 2 tests selected")
+  app.write({ "printed.txt": null })
+  expect(await shell(block("loops", "> check.json"))).toContain("Ran **1** of 2 tests")
+  expect(await shell(block("ci", "--shard").replace("2/4", "1/1"))).toContain("Ran **1** of 2 tests")
+  expect(["check.json", "selection.json"].map(selectedIn)).toEqual([["edited"], ["edited"]])
+  expect(await shell(block("loops", "release-check"))).toMatch(/^Ship/m)
 })

@@ -5,6 +5,7 @@ import type { Tree, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { isEditorFile, isScript, isStyleSheet } from "../fileKinds.ts"
 import { git, records } from "./git.ts"
+import { ownOutputs } from "./ownOutputs.ts"
 
 /** The working directory at one moment. */
 export interface Snapshot {
@@ -92,10 +93,12 @@ export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =
       const kind = record.charAt(0)
       return [record.split(" ").slice(fieldsBeforePath[kind]).join(" "), kind] as const
     })
+    const untracked = reported.flatMap(([path, kind]) => (kind === "?" && !isLeftover(path) ? path : []))
+    const outputs = yield* ownOutputs(root, untracked, committed)
     for (const [path, kind] of [...reported, ...unwatched(root, index)]) {
       if (
         kind === "#" ||
-        (kind === "?" && isLeftover(path)) ||
+        (kind === "?" && (isLeftover(path) || outputs.has(path))) ||
         (kind === "!" && (!isEnvFile(path) || isEditorFile(path)))
       )
         continue

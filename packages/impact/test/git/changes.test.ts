@@ -40,6 +40,31 @@ it("the diff is the base range with staged, unstaged and untracked files", async
   expect(await changesOf(repo, { base: "HEAD" })).not.toContain("modified a.md")
 })
 
+it("Vera's own reports and maps are no change, unless an app or a test may read them", async () => {
+  const repo = await recorded(
+    {
+      "src/status.js": 'export const status = () => fetch("/status.json")',
+      "locales/en.json": {},
+      ".github/workflows/ci.yml": "run: vera-agent check --json > check.json"
+    },
+    { one: {} }
+  )
+  const report = { exitCode: 0, exitReason: "Fine." }
+  const junit = (name) => `<?xml version="1.0"?>\n<testsuites name="${name}"/>`
+  repo.write({ "check.json": report, "shards/2.json": "", "out/junit.xml": junit("Vera"), "main.vera-map": "x" })
+  expect(await changesOf(repo)).toEqual([])
+  const kept = {
+    "data.json": { exitCode: "none" },
+    "fixtures/run.json": report,
+    "locales/fr.json": "",
+    "other.xml": junit("jest"),
+    "public/run.xml": junit("Vera"),
+    "status.json": report
+  }
+  repo.write(kept)
+  expect(await changesOf(repo)).toEqual(Object.keys(kept).map((path) => `added ${path}`))
+})
+
 it("a git hook that runs in a subfolder sees the whole repository", async () => {
   const repo = await recorded({ "web/a.md": "a", "b.md": "b" }, { one: {} })
   repo.write({ "b.md": "edited" })
