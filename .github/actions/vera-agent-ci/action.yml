@@ -18,8 +18,8 @@ inputs:
     description: End after this many polls in a row that find no work.
     default: "2"
   agent-version:
-    description: An exact version of vera-agent, or a dist-tag.
-    default: "0.0.0"
+    description: An exact version of vera-agent, a dist-tag, or "project" for the one in node_modules.
+    default: "project"
   node-version:
     description: An exact version of Node, or its major number.
     default: "22.21.1"
@@ -64,7 +64,7 @@ runs:
         source "$GITHUB_ACTION_PATH/steps.sh"
         install_agent "$AGENT_VERSION"
         if [[ $INSTALL_PLAYWRIGHT == true ]]; then
-          "$(dirname "$(<"$work/bin")")/playwright-core" install --with-deps --only-shell chromium
+          node "$(agent_playwright)" install --with-deps --only-shell chromium
         fi
 
     - name: Drain the queue

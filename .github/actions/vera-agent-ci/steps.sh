@@ -35,6 +35,14 @@ install_agent() {
   echo "$work/node_modules/.bin/vera-agent" >"$work/bin"
 }
 
+# The command of the agent's own Playwright. The one in a project's node_modules/.bin may want another Chromium.
+agent_playwright() {
+  # pnpm's bin is a script beside the package, and npm's a link into it.
+  node -p 'const bin = process.argv[1], folder = path.join(bin, "../../vera-agent")
+    const paths = [fs.realpathSync(fs.existsSync(folder) ? folder : bin)]
+    path.join(require.resolve("playwright-core/package.json", { paths }), "../cli.js")' "$(<"$work/bin")"
+}
+
 agent() { "$(<"$work/bin")" "$@"; }
 
 # Runs the agent with workflow commands off, since test names and page text reach its output.

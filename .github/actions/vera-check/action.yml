@@ -37,7 +37,7 @@ inputs:
     default: "."
   agent-version:
     description: An exact version of vera-agent, a dist-tag, or "project" for the one in node_modules.
-    default: "0.0.0"
+    default: "project"
 
 runs:
   using: composite

@@ -68,7 +68,7 @@ const commandsIn = (log) => log.replace(/^::stop-commands::(\S+)$.*?^::\1::$/gms
 describe.skipIf(process.platform === "win32")("the actions", () => {
   it.each(actions)("%s pins what it uses, and puts no input into a script", (name) => {
     const { inputs, runs } = read(name)
-    expect(inputs["agent-version"].default).toBe(manifest.version)
+    expect(inputs["agent-version"].default).toBe(manifest.version === "0.0.0" ? "project" : manifest.version)
     for (const { uses, run } of runs.steps) {
       if (uses) expect(uses).toMatch(/@[0-9a-f]{40}$/)
       else expect(run).not.toContain("${{")
@@ -137,13 +137,27 @@ describe.skipIf(process.platform === "win32")("the actions", () => {
     })
     for (const name of ["npm", "agent"]) chmodSync(join(root, "bin", name), 0o755)
     const env = { PATH: `${join(root, "bin")}:${process.env.PATH}` }
-    const inputs = { ...agentInputs, suite: "Night $(ly)", timeout: "60" }
+    const inputs = { ...agentInputs, suite: "Night $(ly)", timeout: "60", "agent-version": "1.2.3" }
     const { code, log } = await runAction("vera-agent-ci", inputs, { cwd: root, scratch: root, env })
     expect(code).toBe(1)
-    expect(log).toContain(`vera-agent@${manifest.version} \n`)
+    expect(log).toContain("vera-agent@1.2.3 \n")
     expect(log).toContain("[run][--drain][--timeout=60][--idle-exits=2][--suite=Night $(ly)]")
     expect(commandsIn(log)).toEqual(["::add-mask::vera_agent_s3cret"])
     expect(log.split("s3cret")).toHaveLength(2)
+  })
+
+  it("vera-agent-ci takes the project's own agent, and the Chromium of that agent's Playwright", async () => {
+    const { root, write } = repository()
+    const inputs = { ...agentInputs, "agent-version": "project", "install-playwright": "true" }
+    const run = () => runAction("vera-agent-ci", inputs, { cwd: root, scratch: root })
+    expect(await run()).toMatchObject({ code: 1, log: expect.stringContaining("Install it first") })
+    write({
+      "node_modules/.bin/vera-agent": "#!/bin/sh\necho drained",
+      "node_modules/vera-agent/node_modules/playwright-core/package.json": {},
+      "node_modules/vera-agent/node_modules/playwright-core/cli.js": "console.log('own', process.argv[2])"
+    })
+    chmodSync(join(root, "node_modules/.bin/vera-agent"), 0o755)
+    expect(await run()).toMatchObject({ code: 0, log: expect.stringMatching(/own install.*drained/s) })
   })
 
   const project = async () => {
