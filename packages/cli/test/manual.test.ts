@@ -72,6 +72,10 @@ it("shows only command lines that the programs accept", () => {
   expect(refused).toEqual([])
 })
 
+it("never lets npx download a package named like the server's command", () => {
+  expect(pages.filter((page) => /npx vera-server/.test(readFileSync(join(workspace, page), "utf8")))).toEqual([])
+})
+
 it("links only to pages and headings that exist", () => {
   const anchorsOf = (page) =>
     tokensOf(page, "heading").map(({ text }) =>
