@@ -23,6 +23,7 @@ const assertions = `
   assert(body.x === 0 || body.x.includes("ab"))
   if (body.x.indexOf("z") > -1) assert.fail()
   if (body.one && body.x.a) assert.fail()
+  if (body.x && body.x.includes("z")) assert.fail()
   assert.doesNotMatch(body.x, /z/)
   chai.expect(body.x).to.not.match(/ab|null|undefined|object/)
   chai.expect(body.x).to.not.include("z")

@@ -86,8 +86,16 @@ export const premisesOf = ({ holder, guard = {} }: Condition): Checks =>
 const provides = (a: Condition, { holder }: Condition) =>
   holder === undefined || holder === a.holder || isPresentUnder(asserted(a), holder)
 
-export const both = (a: Condition | undefined, b: Condition | undefined): Condition | undefined =>
-  a && b && { ...a, checks: together(a.checks, asserted(b)), isNarrow: a.isNarrow || b.isNarrow || !provides(a, b) }
+export const both = (a: Condition | undefined, b: Condition | undefined): Condition | undefined => {
+  if (!a || !b) return undefined
+  const checks = together(a.checks, asserted(b))
+  const isNarrow = a.isNarrow || b.isNarrow || !provides(a, b)
+  if (!b.guard) return { ...a, checks, isNarrow }
+  // The second guard counts only where `a` holds, which checks can say only of one variable.
+  const broken = negated({ checks: b.guard, holder: undefined })
+  const safe = broken && negated({ checks: together(a.checks, broken.checks), holder: undefined })
+  return { ...a, checks, guard: together(a.guard ?? {}, safe?.checks ?? {}), isNarrow: isNarrow || !safe }
+}
 
 /** Of two conditions on one variable. */
 export const either = (a: Condition | undefined, b: Condition | undefined): Condition | undefined => {
