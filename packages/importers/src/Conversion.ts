@@ -53,6 +53,8 @@ export interface Sources {
   readonly root: string
   /** Absolute paths. Those that hold no tests of the format are helpers, settings or strangers. */
   readonly files: ReadonlyArray<string>
+  /** Those of the files that the user named, which are therefore no strangers. */
+  readonly named?: ReadonlyArray<string> | undefined
 }
 
 /** A file that cannot be read becomes a loss, and does not stop the rest. */

@@ -77,7 +77,9 @@ const readSuite = (options: ConvertOptions) =>
       !filesOf("selenium").some((path) => formatsOf(path, ["selenium"])[0])
     const format = named === "selenium" && isIde ? "side" : named
     const files = filesOf(format)
-    const conversion = yield* Effect.promise(async () => (await converters[format]())({ root: sourceRoot, files }))
+    const conversion = yield* Effect.promise(async () =>
+      (await converters[format]())({ root: sourceRoot, files, named: paths })
+    )
     if (conversion.tests.length === 0 && Object.keys(conversion.environments ?? {}).length === 0) {
       const isUnderstood = conversion.losses.length > 0 && files.some((path) => formatsOf(path, [format])[0])
       if (!isUnderstood || conversion.losses.some((it) => it.kind === "unreadable"))

@@ -188,6 +188,21 @@ describe("bad input", () => {
   it("refuses a file in a Windows code page rather than misread its text", async () => {
     const it = project({ "a.side": Buffer.from(JSON.stringify(side({ café: open })), "latin1") })
     await expect(it.import("side")).rejects.toThrow("not UTF-8")
+    await expect(project({ "a.har": Buffer.from(whole, "latin1") }).import("har")).rejects.toThrow("not UTF-8")
+  })
+
+  it("names a file that it cannot read among others that it can", async () => {
+    const text = JSON.stringify(api)
+    const it = project({ "a.json": text, "b.json": Buffer.from(`\uFEFF${text}`, "utf16le"), "c.json": "" })
+    expect(await it.import("openapi")).toMatchObject({ exitCode: 2 })
+    const { losses } = await it.import("openapi", ["a.json", "c.json"])
+    expect(losses).toContainEqual({ source: "c.json:1", reason: "It is empty", kind: "unreadable" })
+  })
+
+  it("marks a request incomplete whose body the browser left out of the HAR", async () => {
+    const sent = entry("POST", "http://localhost/a", { headers: { "Content-Length": "9000000" } })
+    const { tests, losses } = await project({ "a.har": har(sent) }).import("har")
+    expect([tests[0].complete, losses[0].reason]).toEqual([false, expect.stringContaining("body was not recorded")])
   })
 
   it.each([

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer"
 import { createReadStream } from "node:fs"
 import { fields, parseJson } from "../source/loose.ts"
 import { cutShort, maxDepth, notUtf8, SourceError, tooDeep } from "../source/SourceError.ts"
@@ -16,10 +17,12 @@ export async function* readEntries(path: string): AsyncGenerator<{ readonly entr
   let [line, entryLine, depth, heldBytes] = [1, 0, 0, 0]
   let [inString, isEscaped, inEntries] = [false, false, false]
   const release = (last: Buffer) => {
-    const text = decoder.decode(Buffer.concat([...held, last]))
+    const bytes = Buffer.concat([...held, last])
+    // A file that is cut short may end within a character.
+    if (!isUtf8(bytes) && last.length > 0) throw notUtf8()
     held = []
     heldBytes = 0
-    return text
+    return decoder.decode(bytes)
   }
 
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {

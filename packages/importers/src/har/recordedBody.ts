@@ -28,11 +28,14 @@ const toPart = (part: Fields, chain: Chain): Multipart[string] | undefined => {
   }
 }
 
-/** The body of a recorded request, or why it cannot be sent again. */
-export const recordedBody = (postData: Fields, contentType: string, chain: Chain): Body | string => {
+/**
+ * The body of a recorded request, or why it cannot be sent again.
+ * @param wasSent The request's headers say that it had a body, which browsers leave out of a HAR if it is large.
+ */
+export const recordedBody = (postData: Fields, contentType: string, wasSent: boolean, chain: Chain): Body | string => {
   const body = text(postData.text)
   const params = list(postData.params).map(fields)
-  if (!body && params.length === 0) return {}
+  if (!body && params.length === 0) return wasSent ? "Its body was not recorded" : {}
   if (body.length + text(params).length > maxBodyLength * 2) return "Its body is larger than 1 MB"
   if (/multipart\/form-data/i.test(contentType)) {
     const parts = (params.length > 0 ? params : partsIn(body)).map((it) => [text(it.name), toPart(it, chain)] as const)

@@ -36,7 +36,8 @@ export const replaySteps = (exchanges: ReadonlyArray<Exchange>, baseUrl: string)
         return [{ action: "setCookie", name: escapeTemplate(name), value: chain.text(value, name), url: where }]
       })
     const contentType = headerOf(exchange, "content-type") || text(exchange.postData.mimeType)
-    const body = recordedBody(exchange.postData, contentType, chain)
+    const wasSent = !/^(GET|HEAD)$/.test(method) && Number(headerOf(exchange, "content-length")) > 0
+    const body = recordedBody(exchange.postData, contentType, wasSent, chain)
     if (typeof body === "string")
       return () => [...cookies, { action: "unconverted", source, reason: `${describeRequest(exchange)}: ${body}` }]
 

@@ -19,16 +19,16 @@ export const whyUnreadable = (error: unknown): string =>
     ? error.message
     : `It cannot be read (${error instanceof Error ? ("code" in error ? error.code : error.message) : error})`
 
-/** Converts the files of a data format one by one. Among several, those that show no sign of it are passed over. */
+/** Converts the files of a data format one by one. Of several in a folder, those with no sign of it are passed over. */
 export const convertEach = async (
-  { root, files }: Sources,
+  { root, files, named = [] }: Sources,
   format: FormatName,
   convert: (path: string) => Part | Promise<Part>
 ): Promise<Conversion> => {
   const parts: Array<Part> = []
   for (const path of files) {
-    const isNamedSo = new RegExp(`${format}[^/\\\\]*$`, "i").test(path)
-    if (files.length > 1 && !isNamedSo && formatsOf(path, [format]).length === 0) continue
+    const isMeant = named.includes(path) || new RegExp(`${format}[^/\\\\]*$`, "i").test(path)
+    if (files.length > 1 && !isMeant && formatsOf(path, [format]).length === 0) continue
     try {
       parts.push(await convert(path))
     } catch (error) {

@@ -16,7 +16,8 @@ const headOf = (path: string) => {
   try {
     const handle = openSync(path, "r")
     try {
-      return new TextDecoder().decode(buffer.subarray(0, readSync(handle, buffer)))
+      // Without its NULs a UTF-16 file shows its signs, so it is refused by name and not passed over.
+      return new TextDecoder().decode(buffer.subarray(0, readSync(handle, buffer))).replaceAll("\0", "")
     } finally {
       closeSync(handle)
     }

@@ -144,13 +144,12 @@ describe("an import of code", () => {
     ])
   })
 
-  it("gives the same for a byte order mark, Windows line ends and UTF-16", async () => {
+  it("gives the same for a byte order mark and Windows line ends, and names a file in UTF-16", async () => {
     const text = spec("await page.fill('#é', `一\n二`)\nawait other()")["a.spec.ts"]
     const saved = `\ufeff${text.replaceAll("\n", "\r\n")}`
-    const [clean, ...others] = await Promise.all(
-      [text, saved, Buffer.from(saved, "utf16le")].map((it) => convert("playwright", { "é.spec.ts": it }))
-    )
-    for (const other of others) expect([other.tests, other.losses]).toEqual([clean.tests, clean.losses])
+    const [clean, other] = await Promise.all([text, saved].map((it) => convert("playwright", { "é.spec.ts": it })))
+    expect([other.tests, other.losses]).toEqual([clean.tests, clean.losses])
+    await expect(convert("playwright", { "a.spec.ts": Buffer.from(saved, "utf16le") })).rejects.toThrow("not UTF-8")
   })
 
   it("keeps skip and only", async () => {

@@ -111,11 +111,10 @@ export class SourceFiles {
 
   text(path: string): string {
     const bytes = this.bytes(path)
-    const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8"
     try {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n")
+      return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n")
     } catch {
-      return unsupported(`${this.nameOf(path)} is not UTF-8 or UTF-16 text`)
+      return unsupported(`${this.nameOf(path)} is not UTF-8 text. Save it as UTF-8`)
     }
   }
 
