@@ -1,6 +1,7 @@
 import type { Step, Target } from "@vera/core/steps"
 import { claim, parseClaim } from "../code/assertion/chai.ts"
-import { checks, expectPage } from "../code/assertion/check.ts"
+import { checks } from "../code/assertion/checks.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { call, invoke } from "../code/language/calls.ts"
 import { branch, choose, retrying } from "../code/language/control.ts"
 import { fixedText, itemsOf, listOf, milliseconds, option, optionsOf, setMember } from "../code/language/members.ts"

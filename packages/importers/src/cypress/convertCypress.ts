@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path"
 import { chaiAssert, chaiExpect } from "../code/assertion/chai.ts"
-import { expectValue } from "../code/assertion/check.ts"
+import { expectValue } from "../code/assertion/expectations.ts"
 import { codeConverter } from "../code/codeConverter.ts"
 import { call, invoke } from "../code/language/calls.ts"
 import { named } from "../code/language/classes.ts"

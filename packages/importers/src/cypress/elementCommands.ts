@@ -1,5 +1,5 @@
 import type { Target } from "@vera/core/steps"
-import { expectPage } from "../code/assertion/check.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { branch, stateOf } from "../code/language/control.ts"
 import { fieldsOf, member, milliseconds, optionsOf } from "../code/language/members.ts"
 import { iterate } from "../code/language/statements.ts"

@@ -1,6 +1,7 @@
 import type { Expectation, Target } from "@vera/core/steps"
 import type { Plugin } from "../code/assertion/chai.ts"
-import { checks, expectPage, negatedIf } from "../code/assertion/check.ts"
+import { checks } from "../code/assertion/checks.ts"
+import { expectPage, negatedIf } from "../code/assertion/expectations.ts"
 import { call, invoke } from "../code/language/calls.ts"
 import { stateOf } from "../code/language/control.ts"
 import { listOf, remoteValue } from "../code/language/members.ts"

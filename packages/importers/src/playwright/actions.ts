@@ -1,6 +1,6 @@
 import { dirname } from "node:path"
 import type { Target } from "@vera/core/steps"
-import { expectPage } from "../code/assertion/check.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { choose, stateOf } from "../code/language/control.ts"
 import { fixedNumber, itemsOf, member, milliseconds, option, optionsOf } from "../code/language/members.ts"
 import { callInPage, fileAt, fileOf, perform, pointOf } from "../code/page/actions.ts"

@@ -1,5 +1,5 @@
 import type { Expectation, Matcher, Target } from "@vera/core/steps"
-import { expectPage, expectTrue, negatedIf, textMatcher } from "../code/assertion/check.ts"
+import { expectPage, expectTrue, negatedIf, textMatcher } from "../code/assertion/expectations.ts"
 import { jestExpect, type Matchers, valueMatchers, withNot } from "../code/assertion/jest.ts"
 import { awaited, call, invoke } from "../code/language/calls.ts"
 import { retrying } from "../code/language/control.ts"

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path"
-import { expectPage, expectTrue } from "../code/assertion/check.ts"
+import { expectPage, expectTrue } from "../code/assertion/expectations.ts"
 import { call } from "../code/language/calls.ts"
 import { retrying } from "../code/language/control.ts"
 import { fixedText, itemsOf, member, option, optionsOf } from "../code/language/members.ts"

@@ -1,6 +1,6 @@
 import { resolve } from "node:path"
 import type { Pattern } from "@vera/core/steps"
-import { expectTrue } from "../code/assertion/check.ts"
+import { expectTrue } from "../code/assertion/expectations.ts"
 import { awaited, call } from "../code/language/calls.ts"
 import { choose, explore, purely, retrying } from "../code/language/control.ts"
 import { fieldsOf, fixedNumber, member, milliseconds, option, optionsOf } from "../code/language/members.ts"

@@ -1,5 +1,5 @@
 import type { Expectation } from "@vera/core/steps"
-import { expectPage, textMatcher } from "../code/assertion/check.ts"
+import { expectPage, textMatcher } from "../code/assertion/expectations.ts"
 import { jestExpect } from "../code/assertion/jest.ts"
 import { codeConverter } from "../code/codeConverter.ts"
 import { call } from "../code/language/calls.ts"

@@ -1,5 +1,5 @@
 import type { Target } from "@vera/core/steps"
-import { expectPage } from "../code/assertion/check.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { fieldsOf } from "../code/language/members.ts"
 import { clickOn, fileAt, splitWebDriverKeys, submitForm, typeKeys } from "../code/page/actions.ts"
 import { firstOf, frameOf, type Root, readOf, sequenceOf } from "../code/page/targets.ts"

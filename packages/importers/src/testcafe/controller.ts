@@ -1,5 +1,5 @@
 import { dirname } from "node:path"
-import { type Check, checks, expectWithin } from "../code/assertion/check.ts"
+import { type Check, checks, expectWithin } from "../code/assertion/checks.ts"
 import { awaited, call } from "../code/language/calls.ts"
 import { retrying } from "../code/language/control.ts"
 import { fixedNumber, fixedText, member, option, optionsOf } from "../code/language/members.ts"

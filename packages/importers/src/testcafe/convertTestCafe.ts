@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path"
-import { expectValue } from "../code/assertion/check.ts"
+import { expectValue } from "../code/assertion/expectations.ts"
 import { codeConverter } from "../code/codeConverter.ts"
 import { call } from "../code/language/calls.ts"
 import { named } from "../code/language/classes.ts"

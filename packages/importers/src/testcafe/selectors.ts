@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
 import type { Target } from "@vera/core/steps"
-import { expectPage } from "../code/assertion/check.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { retrying, stateOf } from "../code/language/control.ts"
 import { fieldsOf, optionsOf } from "../code/language/members.ts"
 import { perform } from "../code/page/actions.ts"

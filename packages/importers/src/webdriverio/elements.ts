@@ -1,5 +1,5 @@
 import type { Expectation, Target } from "@vera/core/steps"
-import { expectPage } from "../code/assertion/check.ts"
+import { expectPage } from "../code/assertion/expectations.ts"
 import { invoke } from "../code/language/calls.ts"
 import { stateOf } from "../code/language/control.ts"
 import { fixedNumber, member, optionsOf } from "../code/language/members.ts"

@@ -1,5 +1,6 @@
 import type { Expectation, Matcher, Target } from "@vera/core/steps"
-import { checks, expectPage, negatedIf, textMatcher } from "../code/assertion/check.ts"
+import { checks } from "../code/assertion/checks.ts"
+import { expectPage, negatedIf, textMatcher } from "../code/assertion/expectations.ts"
 import { jestExpect, type Matchers, valueMatchers } from "../code/assertion/jest.ts"
 import { awaited } from "../code/language/calls.ts"
 import { fieldsOf, fixedNumber, member, milliseconds, optionsOf } from "../code/language/members.ts"

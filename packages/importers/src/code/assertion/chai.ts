@@ -18,17 +18,8 @@ import {
   unsupported,
   type Value
 } from "../value/Value.ts"
-import {
-  ask,
-  type Check,
-  checks,
-  demand,
-  expectNear,
-  expectTrue,
-  expectValue,
-  expectWithin,
-  negatedIf
-} from "./check.ts"
+import { type Check, checks, demand, expectNear, expectWithin } from "./checks.ts"
+import { ask, expectTrue, expectValue, negatedIf } from "./expectations.ts"
 
 export interface Claim {
   readonly name: string

@@ -16,7 +16,7 @@ import {
   unsupported,
   type Value
 } from "../value/Value.ts"
-import { type Check, checks, demand, expectNear } from "./check.ts"
+import { type Check, checks, demand, expectNear } from "./checks.ts"
 
 export type Matchers = (isNegated: boolean) => Methods
 

@@ -1,5 +1,5 @@
 import type { Target } from "@vera/core/steps"
-import { expectPage, expectTrue } from "../assertion/check.ts"
+import { expectPage, expectTrue } from "../assertion/expectations.ts"
 import { awaited, call } from "../language/calls.ts"
 import { retrying, stateOf } from "../language/control.ts"
 import type { Run } from "../Run.ts"

@@ -1,5 +1,5 @@
 import { chaiAssert } from "../../code/assertion/chai.ts"
-import { expectTrue } from "../../code/assertion/check.ts"
+import { expectTrue } from "../../code/assertion/expectations.ts"
 import { call } from "../../code/language/calls.ts"
 import { assign, choose, isPresent, stateOf, typeOf } from "../../code/language/control.ts"
 import { fixedText, member, option, setMember } from "../../code/language/members.ts"
