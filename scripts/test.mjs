@@ -14,7 +14,7 @@ const vitest = (...rest) => run("node_modules/vitest/vitest.mjs", "run", ...rest
 
 if (args.length > 0) await vitest(...args)
 else {
-  await vitest("--project", "vera")
-  // The server's tests share one process, which leaves a core for the dashboard's.
-  await Promise.all([vitest("--project", "server"), run("packages/cli/bin/vera-agent.js", "test")])
+  // The server's tests share one process and often wait, so the others fill the cores meanwhile.
+  const server = vitest("--project", "server").then(() => run("packages/cli/bin/vera-agent.js", "test"))
+  await Promise.all([server, vitest("--project", "vera")])
 }
