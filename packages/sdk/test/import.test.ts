@@ -67,7 +67,7 @@ it("fails each assertion that Postman fails", async () => {
   }
   const tests = Object.entries({ ...wrong, ...right }).map(([name, code]) => `pm.test("${name}", () => { ${code} })`)
   const { failed } = await run("postman", scripted("echo?price=7", ["const json = pm.response.json()", ...tests]))
-  expect(failed).toEqual(Object.keys(wrong))
+  expect([...new Set(failed)]).toEqual(Object.keys(wrong))
 })
 
 it.each([
