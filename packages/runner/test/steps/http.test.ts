@@ -46,6 +46,18 @@ describe("HTTP steps", () => {
     expect([form.get("a"), await form.get("f").text()]).toEqual([odd, "hi"])
   })
 
+  it("keep every digit of an id that is too long for a number", async () => {
+    const order = (id) => site.serve((response) => response.end(`{"note":"\\" ${id}","id":${id},"share":0.${id}}`))
+    const [first, next] = [order("9007199254740993"), order("9007199254740992")]
+    const made = http(first, {
+      store: { id: "json.id", share: "body.share" },
+      expect: { json: { id: { type: "number" } } }
+    })
+    const isSame = { expect: { json: { id: "{{id}}" } } }
+    const { values, failure } = await run([made, http(first, isSame), http(next, isSame)])
+    expect([values, failure?.step]).toEqual([{ id: "9007199254740993", share: expect.closeTo(0.9) }, 2])
+  })
+
   it("send no header and climb no path that a value would make", async () => {
     const before = site.requests.length
     const { failure } = await run([http("/echo", { headers: { a: "{{v}}" } })], { variables: { v: "1\r\nAdmin: yes" } })

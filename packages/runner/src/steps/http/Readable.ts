@@ -26,12 +26,21 @@ const decode = ({ headers, body }: HttpMessage): string => {
   }
 }
 
+const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g
+
+/** `JSON.parse` rounds a 64-bit id, which then names another record. */
+const quoteLongIntegers = (json: string) =>
+  json.replace(stringOrNumber, (it) => (/^-?\d+$/.test(it) && !Number.isSafeInteger(Number(it)) ? `"${it}"` : it))
+
+const holdsLongInteger = (matcher: Matcher) => /"-?\d{16,}"/.test(JSON.stringify(matcher))
+
 /** A request or response whose body is decoded and parsed once, if anything asks. */
 export class Readable {
   private readonly message: Message
   private readonly name: string
   private decoded: string | undefined
   private parsed: { readonly value: unknown } | undefined
+  private exact: unknown
 
   /** `name` completes "The status of", such as `the response`. */
   constructor(message: Message, name: string) {
@@ -54,6 +63,13 @@ export class Readable {
         seen: this.summary
       })
     }
+  }
+
+  /** With each integer that a number cannot hold as the text of its digits. */
+  private get exactJson(): unknown {
+    const { json, text } = this
+    this.exact ??= /\d{16}/.test(text) ? JSON.parse(quoteLongIntegers(text)) : json
+    return this.exact
   }
 
   /** A server's own words usually say why it refused. */
@@ -81,7 +97,8 @@ export class Readable {
       ) ??
       firstMismatch(checks.json, (path, matcher) => {
         const hides = isPrivate || privateField.test(keysOf(path).at(-1) ?? "")
-        return mismatch(`The JSON at ${path} in ${name}`, matcher, valueAt(this.json, keysOf(path)), "json", hides)
+        const json = holdsLongInteger(matcher) ? this.exactJson : this.json
+        return mismatch(`The JSON at ${path} in ${name}`, matcher, valueAt(json, keysOf(path)), "json", hides)
       }) ??
       part("body", checks.text, () => this.text, isPrivate) ??
       part("duration", checks.durationMs, () => message.durationMs)
@@ -103,9 +120,10 @@ export class Readable {
     if (path === "$") return this.whole
     const [part = "", ...keys] = keysOf(path)
     if (part === "request") return this.message.request?.at(path.slice(part.length + 1) || "$")
-    if (part === "body") return valueAt(valueAt(this.whole, ["json"]) ?? this.text, keys)
+    if (part === "body") return valueAt(("json" in this.whole ? this.exactJson : undefined) ?? this.text, keys)
     if (part === "headers" && keys.length > 0) return valueAt(this.message.headers, [keys.join(".").toLowerCase()])
-    return valueAt(part === "json" || part === "text" ? this[part] : valueAt(this.message, [part]), keys)
+    if (part === "json") return valueAt(this.exactJson, keys)
+    return valueAt(part === "text" ? this.text : valueAt(this.message, [part]), keys)
   }
 
   /**
