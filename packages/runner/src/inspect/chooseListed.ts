@@ -6,7 +6,8 @@ const sampleSize = 4
 const tailCost = 0.3
 
 const isNotice = ({ role }: Pick<Candidate, "role">) => /^(dialog|alertdialog|alert|status)$/.test(role ?? "")
-const isChrome = ({ role }: Pick<Candidate, "role">) => /^(navigation|complementary|contentinfo)$/.test(role ?? "")
+const isChrome = ({ role }: Pick<Candidate, "role">) =>
+  /^(banner|navigation|complementary|contentinfo)$/.test(role ?? "")
 const isField = ({ tag, role = "" }: Candidate) => /^(input|select|textarea)$/.test(tag) || /box$/.test(role)
 
 /** Lower comes first. Undefined for what only wraps other elements, or is part of a control. */

@@ -49,6 +49,11 @@ describe("inspecting a page", () => {
     expect(await runner.inspect(steps, { within: { testId: "old" } })).toMatchObject({ status: "error", code: "usage" })
   })
 
+  it("cuts the page's header before its content", async () => {
+    const steps = [open("<header><a href=/a>Home</a> <a href=/b>Help</a></header><main><button>Pay</button></main>")]
+    expect(targetsOf(await runner.inspect(steps, { controlsOnly: true, limit: 1 }))).toEqual([button("Pay")])
+  })
+
   it("waits for a page that draws itself after it has loaded, and not for ever for one that never rests", async () => {
     const label = site.serve((response) => setTimeout(() => response.end("Pay"), 250))
     const late = `<p>Loading</p><script>fetch("${label}").then((it) => it.text()).then((it) => (document.body.innerHTML = \`<button>\${it}</button>\`))</script>`
