@@ -3,6 +3,7 @@ import type { Matcher } from "./Matcher.ts"
 import type { Expectation, Step } from "./Step.ts"
 import type { StepResult } from "./StepRun.ts"
 import type { StepTest } from "./StepTest.ts"
+import type { Pattern, Target } from "./Target.ts"
 import { walkSteps } from "./walkSteps.ts"
 
 /** Whether a matcher needs something to be there, as `"Mug"` does and `{ not: "Mug" }` and `0` do not. */
@@ -42,6 +43,22 @@ export const findsNothing = ({ steps, groups }: StepTest): boolean =>
 /** Whether a step, with its placeholders filled in, looks for an empty text, which every text holds. */
 export const seeksEmptyText = (step: Step): boolean =>
   /"(contains|regex)":""/.test(JSON.stringify(step.action === "expect" ? step : "expect" in step && step.expect) ?? "")
+
+const isEmpty = (pattern: Pattern | undefined) =>
+  typeof pattern === "string" ? pattern.trim() === "" : pattern?.regex === ""
+
+const hasEmptyText = (target: Target | undefined): boolean => {
+  if (!target) return false
+  const { name, label, text, placeholder, altText, title, exact, hasText, within, frame, has, hasNot, and, or } = target
+  return (
+    [hasText, ...(exact ? [] : [name, label, text, placeholder, altText, title])].some(isEmpty) ||
+    [within, frame, has, hasNot, and, or].some(hasEmptyText)
+  )
+}
+
+/** Whether a step, with its placeholders filled in, picks its element by an empty text, which every element holds. */
+export const targetsEmptyText = (step: Step): boolean =>
+  ("target" in step && hasEmptyText(step.target)) || (step.action === "drag" && hasEmptyText(step.to))
 
 /**
  * Whether a test has assertions in its `steps` and got past all of them with none holding, by `if`, `try` or `repeat`.

@@ -4,6 +4,7 @@ import { describeTarget, type InspectedElement, type Inspection, type Narrowing,
 import type { Page } from "playwright-core"
 import { learnValue } from "../secrets/learn.ts"
 import { maskValue } from "../secrets/maskValue.ts"
+import { usualTestIdAttributes } from "../steps/target/strayTestId.ts"
 import { defaultTestIdAttribute, frameOf, toLocator } from "../steps/target/toLocator.ts"
 import { chooseListed } from "./chooseListed.ts"
 import { pathFinder } from "./pathFinder.ts"
@@ -12,10 +13,8 @@ import { asWritten, chooseTarget } from "./targetOf.ts"
 
 const maxElements = 20_000
 
-const usualAttributes = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"]
-
 const attributeInUse = (page: Page) =>
-  page.evaluate((names) => names.find((name) => document.querySelector(`[${name}]`)), usualAttributes)
+  page.evaluate((names) => names.find((name) => document.querySelector(`[${name}]`)), usualTestIdAttributes)
 
 /** A step would look for a test id in another attribute than this. */
 const spelledOut = ({ testId, within, frame, ...rest }: Target, attribute: string): Target => ({

@@ -4,13 +4,15 @@ import {
   describeStep,
   type Expectation,
   expandStep,
+  expectsPresence,
   groupOf,
   maxSteps,
   type Step,
   type StepOf,
   type StepPath,
   type StepResult,
-  seeksEmptyText
+  seeksEmptyText,
+  targetsEmptyText
 } from "@vera/core/steps"
 import { awaitElement } from "./elements/awaitElement.ts"
 import { awaitExpectation } from "./elements/expectation.ts"
@@ -21,6 +23,7 @@ import type { StepContext } from "./StepContext.ts"
 import { StepFailed } from "./StepFailed.ts"
 import type { StepEvent } from "./StepObserver.ts"
 import { defaultTimeoutMs, type StepSetting } from "./StepSetting.ts"
+import { refuseStrayTestId } from "./target/strayTestId.ts"
 import { toLocator } from "./target/toLocator.ts"
 import type { Scope } from "./variables/Variables.ts"
 import { type Patience, Wait } from "./Wait.ts"
@@ -53,6 +56,8 @@ const toNumber = (value: unknown) => Number(asText(value ?? null).trim() || Numb
 const isMet = async (condition: Expectation, context: StepContext) => {
   const failed = await awaitExpectation(condition, context)
   if (failed?.kind === "target-ambiguous" || failed?.kind === "target-unusable") throw failed
+  if (failed ? failed.kind === "target-missing" : !expectsPresence(condition))
+    await refuseStrayTestId(condition.target, context)
   return !failed
 }
 
@@ -155,6 +160,8 @@ export class Interpreter {
       progress.step = filled
       if (!this.setting.test.importedFrom && seeksEmptyText(filled))
         throw new StepFailed("other", `Its "contains" or "regex" is empty, so any text would pass.`)
+      if (!this.setting.test.importedFrom && targetsEmptyText(filled))
+        throw new StepFailed("other", "A text in its target is empty, so any element would match.")
       if (filled.action === "use" || filled.action === "unconverted") return false
       if (!("steps" in filled)) return perform(filled.action, filled, context).then(() => false)
       return filled.action === "if" && isMet(filled.condition, context)

@@ -1,4 +1,4 @@
-import { findsNothing, type Step, type StepOf } from "@vera/core/steps"
+import { expectsPresence, findsNothing, type Step, type StepOf } from "@vera/core/steps"
 import { awaitElement } from "./elements/awaitElement.ts"
 import { awaitExpectation } from "./elements/expectation.ts"
 import { dispatch, fill, moveFocus, press, select, type } from "./elements/input.ts"
@@ -13,6 +13,7 @@ import { closeTab, goto, navigating, openTab, switchTab, wait } from "./page/nav
 import { script } from "./page/script.ts"
 import type { StepContext } from "./StepContext.ts"
 import { StepFailed } from "./StepFailed.ts"
+import { refuseStrayTestId } from "./target/strayTestId.ts"
 
 /** The interpreter runs the steps that hold others itself, and refuses a test that holds `unconverted`. */
 export type SimpleStep = Exclude<Step, { readonly action: "use" | "unconverted" } | { readonly steps: unknown }>
@@ -53,6 +54,7 @@ const actions: { [Name in Action]: (step: StepsByAction[Name], context: StepCont
   expect: async (step, context) => {
     const failed = await awaitExpectation(step, context)
     if (failed) throw failed
+    if (!expectsPresence(step)) await refuseStrayTestId(step.target, context)
     const { test } = context.setting
     if (step.target && context.tabs.page.url() === "about:blank" && !test.importedFrom && findsNothing(test))
       throw new StepFailed("assertion", `No page is open, so any element is absent. Start with a "goto".`)

@@ -451,6 +451,18 @@ describe("a test that looks only for what is absent", () => {
     await passes([{ ...goto(broken), failOnStatus: false }, noError])
   })
 
+  it("does not pass for a test id that the page has in another attribute, and is told the setting", async () => {
+    const page = open("<p data-qa=error>Declined</p><p data-qa=total data-testid=total hidden>")
+    const target = { testId: "error" }
+    for (const step of [
+      sees(target, { visible: false }),
+      { action: "if", condition: { target, visible: true }, steps: [{ action: "fail", message: "Declined" }] },
+      sees(target, { text: "Declined", timeoutMs: 0 })
+    ])
+      expect((await run([page, step])).failure?.message).toContain('Add "testIdAttribute": "data-qa" to the')
+    await passes([page, sees({ testId: "total" }, { visible: false }), sees({ testId: "spinner" }, { count: 0 })])
+  })
+
   it("has every URL that it rules out read as the app's", async () => {
     const here = open("<p>Here</p>")
     const elsewhere = { action: "expect", url: { all: [{ not: "/login" }, { not: here.url }] }, timeoutMs: 0 }
@@ -459,6 +471,15 @@ describe("a test that looks only for what is absent", () => {
 })
 
 describe("failures", () => {
+  it("a target whose text is an empty variable does not take any element", async () => {
+    const page = open("<table><tr><td>Order 7<td><button>Delete</button></table>")
+    for (const step of [
+      sees(button("{{order}}"), { visible: true }),
+      click({ ...button("Delete"), within: { role: "row", hasText: "{{order}}" } })
+    ])
+      expect((await run([page, step], { variables: { order: "" } })).failure?.message).toMatch(/its target is empty/)
+  })
+
   it("a missing element is told once the page is idle, unless the test was imported", async () => {
     expect(await outcomesOfWaiting).toEqual([
       expect.stringMatching(/No element matches button "Pay"\. The page was idle.*"timeoutMs"/),

@@ -4,6 +4,7 @@ import type { Stopped } from "../Interpreter.ts"
 import type { Tabs } from "../page/Tabs.ts"
 import { StepFailed } from "../StepFailed.ts"
 import { diagnosisMs, type StepSetting } from "../StepSetting.ts"
+import { strayTestId } from "../target/strayTestId.ts"
 import { Wait } from "../Wait.ts"
 import { classify } from "./classify.ts"
 import { NearMisses } from "./nearMisses.ts"
@@ -45,10 +46,12 @@ export const explain = async (stopped: Stopped, setting: StepSetting, tabs: Tabs
   const near = tabs && new NearMisses(tabs.page, test.testIdAttribute ?? environment.testIdAttribute)
   const { target } = facts
   const search = async () => {
-    if (!near || !target) return
+    if (!tabs || !near || !target) return
     if (kind === "target-ambiguous") return near.among(target)
     const broken = await near.brokenPart(target)
     if (broken !== target) message = `No element matches ${describeTarget(broken)}, which the target is inside.`
+    const advice = await strayTestId(tabs.page, broken, setting)
+    if (advice) message = `No element matches ${describeTarget(broken)}. ${advice}`
     await near.like(broken)
   }
   // A page that is hung or changing still has its failure told, with fewer suggestions.
