@@ -4,6 +4,7 @@ import { type Document, type Entry, limiter, limits, type Node, Refusal, toDocum
 const quoteIt = "Put the value in quotes."
 const cutByComment =
   "YAML reads all from # on as a comment. Quote the value if # is part of it, or put a space after #."
+const cutByComma = "Inside { }, a comma ends the value before it. Put that value in quotes, or give this key a value."
 const holdsColon = `Either a value holds ": " and needs quotes, or a line is indented wrongly.`
 
 /** The parser's own messages quote the text. */
@@ -88,6 +89,7 @@ export const parseYaml = (name: string, text: string, most = limits): Document =
         const [own, merged]: [Array<Entry>, Array<Node>] = [[], []]
         for (const { key, value } of isMap(node) ? node.items : []) {
           if (!isScalar(key)) throw new Refusal(`A key must be plain text. ${quoteIt}`, offset)
+          if (!value && own.length > 0) problems.push({ offset: key.range[0], message: cutByComma })
           const inner = toNode(value, depth + 1, key.range[0])
           if (key.type === "PLAIN" && key.source === "<<")
             merged.push(...(inner.kind === "list" ? inner.items : [inner]))
