@@ -42,6 +42,7 @@ it.each([
   [{ action: "expect", target: { css: "b" }, attribute: {} }, "steps_invalid", /Nothing is expected/],
   [{ action: "expect", visible: true }, "steps_invalid", /needs a "target"/],
   [{ action: "expect", title: { ignoreCase: true } }, "steps_invalid", /no condition/],
+  [{ action: "http", url: "/", expect: { json: { "jobs[*].state": { not: "failed" } } } }, "steps_invalid", /wildcard/],
   [{ action: "script", code: "}); run(); (() => {" }, "steps_invalid", /script cannot be read/],
   [{ action: "awaitRequest", name: "save" }, "steps_invalid", /named "save"/]
 ])("%j cannot run", (step, code, message) =>

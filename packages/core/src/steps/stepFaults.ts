@@ -52,6 +52,15 @@ const targetFaults = (target: Target | undefined): Faults => {
   ]
 }
 
+/** Such a path would be read as a key that nothing has, and what is absent satisfies any `not`. */
+const pathFaults = (byPath: Readonly<Record<string, unknown>> | undefined): Faults =>
+  when(
+    Object.keys(byPath ?? {}).some((path) =>
+      /\[(\*?\]|\?|-?\d*:)|(^|\.)\*($|[.[])|\.\./.test(path.replace(/\["[^"]*"\]|\['[^']*'\]/g, "[0]"))
+    ),
+    `A path names one value, with no wildcard, filter or slice. To check every item of a list, use "each".`
+  )
+
 const matcherFaults = (matcher: Matcher | undefined): Faults => {
   if (typeof matcher !== "object" || matcher === null) return []
   if (isMatcherList(matcher)) return matcher.flatMap(matcherFaults)
@@ -61,6 +70,7 @@ const matcherFaults = (matcher: Matcher | undefined): Faults => {
   return [
     ...when(isEmpty, `A matcher has no condition, so anything would pass. To compare with an object, use "equals".`),
     ...when(emptyList, `A matcher's "${emptyList}" is empty, so it checks nothing.`),
+    ...pathFaults(matcher.each),
     ...patternFaults(matcher.regex === undefined ? undefined : { regex: matcher.regex, flags }),
     ...[matcher.length, matcher.not, matcher.all, ...Object.values(matcher.each ?? {})].flatMap(matcherFaults)
   ]
@@ -90,6 +100,7 @@ const expectationFaults = (expectation: Expectation): Faults => {
       `Nothing is expected. Add a "target" and a check, or a check such as "url".`
     ),
     ...Object.entries({ count, url, title, dialog }).flatMap((entry) => singleFaults(...entry)),
+    ...pathFaults(variable),
     ...[...ofElement, ...ofPage].flatMap(matcherFaults)
   ]
 }
@@ -99,6 +110,7 @@ const messageFaults = (check: (ResponseCheck & { readonly url?: Matcher | undefi
     ...singleFaults(name, check?.[name]),
     ...matcherFaults(check?.[name])
   ]),
+  ...pathFaults(check?.json),
   ...valuesOf(check?.headers, check?.json).flatMap(matcherFaults)
 ]
 
