@@ -44,6 +44,18 @@ test("script that leaves the process", async ({ page }) => {
   await page.click("button")
   await page.waitForURL("/isolated")
 })
+test("navigations that race or fail", async ({ page }) => {
+  await page.evaluate(() => void addEventListener("beforeunload", () => setTimeout(() => {
+    for (const end = Date.now() + 700; Date.now() < end; );
+    a()
+    location.href = "/index.html?late"
+  }, 100), { once: true }))
+  await page.goto("/index.html?slow").catch((error) => expect(error.message).not.toContain("crashed"))
+  await expect(() => page.goto("/index.html")).toPass()
+  await page.goto("/nothing").catch(() => {})
+  await call(page, "c")
+  await page.goto(other + "/popup.html")
+})
 test("popup", async ({ page }) => {
   await call(page, "a")
   const popup = await open(page, "/popup.html")
@@ -158,7 +170,8 @@ describe("what a test ran in the browser", () => {
       if (request.url === "/isolated") response.setHeader("cross-origin-opener-policy", "same-origin")
       if (request.url === "/isolated") response.setHeader("cross-origin-embedder-policy", "require-corp")
       if (request.url === "/redirect") response.writeHead(302, { location: "/index.html" }).end()
-      else serve(request, response)
+      else if (request.url === "/nothing") response.writeHead(204).end()
+      else setTimeout(() => serve(request, response), request.url.endsWith("slow") ? 400 : 0)
     })
     origin = `http://localhost:${port}`
     const use = { baseURL: origin, launchOptions: { args: ["--site-per-process"] } }
@@ -182,6 +195,13 @@ describe("what a test ran in the browser", () => {
   it.each(["site", "process"])("includes what a script ran after it sent the page to another %s", (place) => {
     const recording = run.recording(`script that leaves the ${place}`)
     expect(marks(recording)).toContain("b")
+    expect(recording.browser.gaps).toEqual([])
+  })
+
+  it("survives a script that navigates while the test does, and is exact after a navigation that fails", () => {
+    const recording = run.recording("navigations that race or fail")
+    expect(marks(recording)).toEqual(expect.arrayContaining(["atStart", "c"]))
+    expect(marks(recording)).not.toContain("never")
     expect(recording.browser.gaps).toEqual([])
   })
 

@@ -116,11 +116,10 @@ export class BrowserRecorder implements TapListener {
       case "Page.reload":
         return target?.save()
       case "Page.navigate":
-        if (target?.hasScripts) target.sweep()
         if (params.url?.startsWith("http")) target?.context.facts.add("visited", URL.parse(params.url)?.origin ?? "")
-        return target?.beforeNavigation(params.url)
+        return target?.beforeNavigation({ ...command, params })
       case "Page.navigateToHistoryEntry":
-        return target?.beforeNavigation(undefined)
+        return target?.beforeNavigation({ ...command, params })
       case "DOM.setFileInputFiles":
         for (const file of params.files ?? []) this.setting.onUpload?.(file)
         break

@@ -32,6 +32,11 @@ export interface TargetSetting {
   readonly info: TargetInfo
 }
 
+interface Navigated {
+  readonly loaderId?: string
+  readonly errorText?: string
+}
+
 export const targetEvents = [
   "Debugger.scriptParsed",
   "Debugger.scriptFailedToParse",
@@ -77,6 +82,9 @@ export class TargetRecorder {
   private isSaved = false
   /** Resolves when what a script ran after it began a navigation is accounted for. */
   private leaving: Promise<unknown> | undefined
+  /** Resolves when the present pause ends. */
+  private pause: Promise<void> | undefined
+  private endPause = () => {}
   private markCount = 0
   private readonly seenMarks = new Set<string>()
   /** It has crashed, stopped or opened a dialog, and will not answer. */
@@ -166,9 +174,19 @@ export class TargetRecorder {
     return isTaken
   }
 
-  /** Without the debugger's pause, the counts are taken before any navigation that may lose them. */
-  beforeNavigation(url: string | undefined): Promise<unknown> | undefined {
-    if (!this.served || !this.hasScripts) return undefined
+  /** Prepares for a navigation that Playwright asks for, and resolves when that may begin. */
+  beforeNavigation(command: CdpMessage<{ url?: string; frameId?: string }>): Promise<unknown> | undefined {
+    if (!this.hasScripts) return undefined
+    const { url, frameId = this.info.targetId } = command.params
+    for (const id of this.worlds.keys()) if (id !== frameId) this.sweep(id)
+    // A script may begin a navigation of its own meanwhile. Chromium crashes if the first commits during that pause.
+    this.sweep(frameId, 1)
+    this.setting.tap.overhear<Navigated>(command, (it) => {
+      if (!it?.loaderId || it.errorText) this.sweep(frameId, Infinity)
+    })
+    // A script's navigation that is paused would begin after this one, and cancel it.
+    if (!this.served) return this.pause
+    // Without the debugger's pause, the counts are taken before any navigation that may lose them.
     if (url === undefined) return this.take()
     return URL.parse(url)?.origin === URL.parse(this.url)?.origin ? undefined : this.take({ isLeaving: true })
   }
@@ -206,11 +224,11 @@ export class TargetRecorder {
     return taken !== undefined
   }
 
-  /** Has the observer of one frame, or of each, catch up. */
-  sweep(frameId?: string): void {
+  /** Has the observer of one frame, or of each, catch up, and limits how often it may pause from now on. */
+  private sweep(frameId?: string, mostPauses?: number): void {
     for (const [id, uniqueContextId] of this.worlds)
       if (!this.isMute && id === (frameId ?? id))
-        void this.send("Runtime.evaluate", { expression: `${sweepName}()`, uniqueContextId })
+        void this.send("Runtime.evaluate", { expression: `${sweepName}(${mostPauses ?? ""})`, uniqueContextId })
   }
 
   /** Brings the context's facts up to date with this target. */
@@ -363,6 +381,9 @@ export class TargetRecorder {
     if (!this.observerIds.has(top?.location.scriptId ?? "") || !this.hasScripts)
       return void this.send("Debugger.resume")
     const isMidScript = callFrames.some((frame) => !this.observerIds.has(frame.location.scriptId))
+    this.pause = new Promise((end) => {
+      this.endPause = end
+    })
     // On its way to another document, this target may enter a neighbour's process and wipe the counts there.
     const [isTaken] = await Promise.all([this, ...this.context.neighboursOf(this)].map((it) => it.take()))
     this.isSaved = isTaken === true
@@ -370,8 +391,10 @@ export class TargetRecorder {
     this.leaving = Promise.all([this.leaving, this.takeRestOfScript()])
   }
 
-  private resume() {
-    return within(pageTimeoutMs, this.send("Debugger.resume"))
+  private async resume() {
+    const { endPause } = this
+    await within(pageTimeoutMs, this.send("Debugger.resume"))
+    endPause()
   }
 
   /**

@@ -93,7 +93,9 @@ const observeDom = (binding: string, sweeper: string) => {
   const observer = new MutationObserver(digest)
 
   let listener = () => {}
-  const sweep = () => {
+  let pausesLeft = Infinity
+  const sweep = (mostPauses = pausesLeft) => {
+    pausesLeft = mostPauses
     // The browser hears only of a window's first listener and of its last, and forgets them with each document.
     if (!roots.has(document)) removeEventListener("beforeunload", listener)
     watch(document, new Set())
@@ -115,6 +117,7 @@ const observeDom = (binding: string, sweeper: string) => {
   // V8 drops a document's counts when it goes. Vera takes them during this pause, the last moment at which it can.
   const pause = () => {
     findShadowRoots()
+    if (pausesLeft-- <= 0) return
     // biome-ignore lint/suspicious/noDebugger: see above
     debugger
   }
