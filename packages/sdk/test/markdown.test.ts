@@ -114,6 +114,16 @@ describe("merging shards", () => {
     ["a shard is there twice", [shard(1, [a]), shard(1, [a])], "no report of shard 2 of 2"],
     ["the shards split differently", [shard(1, [a]), shard(2, [a])], "No shard ran 1 selected test"],
     ["they are of different commits", [shard(1, [a]), shard(2, [b], { head: { commit: "e" } })], "different code"],
+    ["they are of different environments", [shard(1, [a]), shard(2, [b], { environment: "eu" })], "shard 2 of 2"],
+    [
+      "one project of a matrix lacks a shard",
+      [
+        shard(1, [a]),
+        shard(2, [b]),
+        shard(1, [a], { shard: { index: 1, total: 2, projects: ["webkit"], planned: [a.id, b.id] } })
+      ],
+      "shard 2 of 2 for webkit"
+    ],
     ["one met a stale build", [shard(1, [a]), shard(2, [b], { exitCode: 2, exitReason: "Stale." })], "Stale."],
     ["a selection was never run", [reportOf([a, b], { results: [] })], "Nothing ran 2 selected tests"],
     ["there is nothing", [], "no report"]
@@ -124,6 +134,11 @@ describe("merging shards", () => {
   it("is no evidence for a release when one shard is in doubt or of other code", () => {
     expect(merge([shard(1, [a]), shard(2, [b], { doubt: "Stale." })]).doubt).toBe("Stale.")
     expect(merge([shard(1, [a]), shard(2, [b], { head: { commit: "e" } })]).head).toBeUndefined()
+    const at = (url) => ({ app: { urls: [url], build: "unverified", detail: "" } })
+    const mixed = merge([shard(1, [a], at("http://localhost")), shard(2, [b], at("https://staging.example"))])
+    expect(mixed.doubt).toContain("does not show its commit")
+    const both = merge([reportOf([a], { environment: "us" }), reportOf([a], { environment: "eu" })])
+    expect(both).toMatchObject({ exitCode: 0, doubt: expect.stringContaining("several environments") })
   })
 
   it("keeps a failure that another shard's run of the same test did not have", () => {

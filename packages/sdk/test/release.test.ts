@@ -29,6 +29,12 @@ describe("the release verdict", () => {
     ["results with uncommitted edits", { outcomes: passes.map((it) => ({ ...it, head: { ...head, edits: "e" } })) }, 2],
     ["uncommitted edits now", { head: { ...head, edits: "e" } }, 2],
     ["a browser in which a test has not run", { tests: [{ ...tests[0], variants: ["chromium", "webkit"] }] }, 2],
+    ["passes in another environment", { tests: tests.map((it) => ({ ...it, environments: ["eu"] })) }, 2],
+    [
+      "a failure that a pass in another environment follows",
+      { outcomes: [outcome("t3", "failed", { environment: "eu" }), ...passes] },
+      3
+    ],
     ["a cancelled test", { outcomes: [...passes.slice(1), outcome("t0", "cancelled")] }, 2],
     ["nothing but skipped tests", { outcomes: ids.map((id) => outcome(id, "skipped")) }, 2],
     ["no tests", { tests: [] }, 2],
@@ -49,6 +55,11 @@ describe("the release verdict", () => {
     ]
   ])("judges %s", (_, evidence, exitCode) => {
     expect(judge(evidence)).toMatchObject({ exitCode, ship: exitCode === 0 })
+  })
+
+  it("names the tests that were skipped", () => {
+    const [suite] = judge({ outcomes: [outcome("t0", "skipped"), ...passes.slice(1)] }).criteria
+    expect(suite).toMatchObject({ status: "met", detail: expect.stringContaining("1 skipped"), items: ["t0"] })
   })
 
   it("takes its thresholds from the settings", () => {

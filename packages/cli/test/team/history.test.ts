@@ -42,6 +42,32 @@ it("uploads a run and its map, which a fresh clone selects by, and judges the re
   })
 })
 
+it("keeps the footprints, triage and release evidence of each environment apart", async () => {
+  const { url } = await app()
+  const [us, eu] = ["ok", "no"].map((path) => ({ baseUrl: url, variables: { path } }))
+  const { repo, job, vera, api, projectId } = await connected(server, {
+    ".vera/config.json": { environments: { us, eu } },
+    ".vera/tests/a.json": calls("a", "/{{path}}")
+  })
+  await vera("test --env eu")
+  await vera("test --env us")
+  expect((await vera("test --env eu --json")).report.results).toMatchObject([
+    { triage: { label: expect.not.stringMatching("flake") } }
+  ])
+
+  const clone = scratch()
+  repo.git("clone", "-q", ".", clone)
+  const selection = await job.vera(clone, "check --env us --json")
+  expect(selection.report).toMatchObject({ environment: "us", tests: [], footprints: { fresh: 1 } })
+  const file = join(scratch(), "selection.json")
+  writeFileSync(file, selection.stdout)
+  const frozen = await job.vera(clone, `check --run --env eu --selection ${file}`)
+  expect(frozen).toMatchObject({ code: 2, stderr: expect.stringContaining("another environment") })
+  const release = await job.vera(clone, "release-check --base HEAD --env us")
+  expect(release).toMatchObject({ code: 3, stdout: expect.stringContaining("counting runs with --env eu") })
+  expect((await api.releases.get({ projectId, commit: repo.git("rev-parse", "HEAD") })).exitCode).toBe(3)
+})
+
 it("runs the working tree's step tests on the server, with its secrets, roles and quarantine", async () => {
   const { url, requests } = await app()
   const signed = { action: "http", url: "/ok", headers: { "x-key": "{{secret.API_KEY}}" } }

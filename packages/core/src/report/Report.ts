@@ -69,6 +69,8 @@ export const Report = Schema.Struct({
   /** Null when no diff was read. */
   base: Schema.NullOr(Schema.Struct({ ref: Schema.String, commit: Schema.String })),
   head: Schema.optional(Head),
+  /** The name of the environment, if one was chosen. */
+  environment: Schema.optional(Schema.String),
   totalTests: Schema.Number,
   /** The recorded time of the tests that were not selected. */
   savedMs: Schema.optional(Schema.Number),
@@ -77,6 +79,8 @@ export const Report = Schema.Struct({
     Schema.Struct({
       index: Schema.Int,
       total: Schema.Int.pipe(Schema.between(1, 1000)),
+      /** The Playwright projects that `--project` chose, if it left any out. */
+      projects: Schema.optional(Schema.Array(Schema.String)),
       planned: Schema.Array(Schema.String)
     })
   ),
@@ -90,7 +94,7 @@ export const Report = Schema.Struct({
   /** Empty unless tests were run. */
   results: Schema.Array(TestResult),
   startedAtMs: Schema.optional(Schema.Number),
-  /** Why the passes prove nothing: the build was stale, or something went wrong outside the tests. */
+  /** Why the passes prove nothing: the build was stale, something went wrong outside the tests, or environments mix. */
   doubt: Schema.optional(Schema.String),
   app: Schema.optional(AppReport),
   /** How many tests got a new footprint. */

@@ -22,6 +22,7 @@ export const Run = Schema.Struct({
   commit: Schema.optional(Schema.String),
   /** As in `Head` and `Report`. */
   edits: Schema.optional(Schema.String),
+  environment: Schema.optional(Schema.String),
   doubt: Schema.optional(Schema.String),
   app: Schema.optional(AppReport),
   results: Schema.Array(TestResult),

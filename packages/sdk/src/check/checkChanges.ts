@@ -80,7 +80,7 @@ export const runSelection = (workspace: Workspace, selection: Report, options: C
     return yield* withTriage(workspace, report)
   })
 
-const frozenSelection = ({ cwd, snapshot }: Workspace, file: string) =>
+const frozenSelection = ({ cwd, snapshot, environmentName }: Workspace, file: string) =>
   Effect.gen(function* () {
     const { readReports } = yield* Effect.promise(() => import("../report/readReports.ts"))
     const {
@@ -93,6 +93,8 @@ const frozenSelection = ({ cwd, snapshot }: Workspace, file: string) =>
       return yield* refuse(`${file} is no selection. Make one with "check --json", without --run.`)
     if (!isSameHead(report.head, headOf(snapshot)))
       return yield* refuse(`${file} is the selection for other code than this. Make it again at this commit.`)
+    if (report.environment !== environmentName)
+      return yield* refuse(`${file} is the selection for another environment. Make it again with this run's --env.`)
     return report
   })
 
@@ -100,7 +102,7 @@ export const checkChanges = (workspace: Workspace, options: CheckRunOptions) =>
   Effect.gen(function* () {
     const selection = yield* options.selection
       ? frozenSelection(workspace, options.selection)
-      : analyse(workspace, options)
+      : Effect.map(analyse(workspace, options), (it): Report => ({ ...it, environment: workspace.environmentName }))
     options.onSelected?.(selection)
     return options.run || options.shadow ? yield* runSelection(workspace, selection, options) : selection
   })

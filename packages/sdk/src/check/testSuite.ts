@@ -62,6 +62,7 @@ export const testSuite = (workspace: Workspace, options: TestOptions) =>
           )
     const report: Report = {
       ...noSelection,
+      environment: workspace.environmentName,
       totalTests: all.size,
       ...run,
       shard,

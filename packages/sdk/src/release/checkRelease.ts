@@ -1,4 +1,5 @@
 import { resolve } from "node:path"
+import { stepFolder } from "@vera/catalog"
 import {
   ExitCode,
   FootprintStore,
@@ -10,6 +11,7 @@ import {
   VeraError,
   variantKey
 } from "@vera/core"
+import { uniqueBy } from "@vera/core/plain"
 import { analyse, Evidence, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import type { ReleaseFacts, ServerEvidence } from "../api/groups/releases.ts"
@@ -32,25 +34,27 @@ export interface ReleaseOptions extends RunOptions {
 
 const mostRuns = 50
 
-type Witness = Pick<Report, "doubt" | "app" | "startedAtMs"> & { readonly results: ReadonlyArray<TestResult> }
+type Witness = Pick<Report, "doubt" | "app" | "environment" | "startedAtMs"> & {
+  readonly results: ReadonlyArray<TestResult>
+}
 
 /** Takes what the checkout knows, and gives what the server does. */
 export type ReleaseServer = (head: Head, facts: ReleaseFacts) => Effect.Effect<ServerEvidence, VeraError>
 
 /** A run in doubt, such as one against a stale build, can show a failure but not a pass. */
-const outcomesOf = ({ doubt, app, results, startedAtMs: atMs = 0 }: Witness): ReleaseFacts["outcomes"] =>
+const outcomesOf = ({ doubt, app, environment, results, startedAtMs: atMs = 0 }: Witness): ReleaseFacts["outcomes"] =>
   results.flatMap(({ id, variants }) =>
     variants.flatMap(({ status, ...variant }) =>
       (doubt || isOfUnknownCode(app)) && status !== "failed"
         ? []
-        : { test: id, variant: variantKey(variant), status, atMs }
+        : { test: id, variant: variantKey(variant), environment, status, atMs }
     )
   )
 
 /** Gathers the evidence on the commit that is checked out, and judges it. */
 export const checkRelease = (workspace: Workspace, options: ReleaseOptions, server: ReleaseServer | undefined) =>
   Effect.gen(function* () {
-    const { settings, snapshot, cwd } = workspace
+    const { settings, snapshot, cwd, homes, environmentName } = workspace
     if (workspace.isNarrowed)
       return yield* new VeraError({
         code: "usage",
@@ -74,7 +78,10 @@ export const checkRelease = (workspace: Workspace, options: ReleaseOptions, serv
         commit && !verification ? { ...run, head: { commit, edits } } : []
       ),
       ...reports
-    ].filter((it) => isSameHead(it.head, head))
+    ]
+      .filter((it) => isSameHead(it.head, head))
+      // No pass could ever answer a failure of another environment's unknown build.
+      .filter((it) => it.environment === environmentName || !isOfUnknownCode(it.app))
 
     const listed = [...listTests(workspace.suites).values()]
     const { entries } = readQuarantine(
@@ -94,7 +101,10 @@ export const checkRelease = (workspace: Workspace, options: ReleaseOptions, serv
       const wanted = asked.length > 0 ? asked : inSuite
       const entry = entries.get(test.id)
       const quarantineEnds = entry && `${entry.expires}T23:59:59.999Z`
-      return wanted.length > 0 ? { id: test.id, variants: wanted, quarantineEnds } : []
+      // A server files a step test's run under the environment of the test's own folder.
+      const ofHome = homes.filter(({ folder }) => test.file.startsWith(`${stepFolder(folder, "tests")}/`))
+      const environments = uniqueBy([workspace, ...ofHome].map((it) => it.environmentName ?? ""))
+      return wanted.length > 0 ? { id: test.id, variants: wanted, environments, quarantineEnds } : []
     })
     // Without footprints, every change would look as if no test reached it, or as if all did.
     const isMapped = (impact.footprints?.missing ?? 0) < impact.totalTests

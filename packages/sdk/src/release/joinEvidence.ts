@@ -13,9 +13,14 @@ export const joinEvidence = (
   const quarantined = new Set(known?.quarantined)
   const labels = new Map(known?.savedTests.map(({ id, name }) => [id, `${name} (${id})`]))
   const tests = [
-    ...facts.tests.map(({ id, variants, quarantineEnds = "" }) => ({
+    ...facts.tests.map(({ id, variants, environments, quarantineEnds = "" }) => ({
       id,
       variants,
+      // Where the repository chooses none, the server's default is where its step tests run.
+      environments:
+        id.startsWith("steps:") && environments?.includes("") && known?.defaultEnvironment
+          ? [...environments, known.defaultEnvironment]
+          : environments,
       isQuarantined: quarantined.has(id) || Date.parse(quarantineEnds) > nowMs
     })),
     ...Array.from(labels, ([id, label]) => ({ id: label, variants: [""], isQuarantined: quarantined.has(id) }))
@@ -23,9 +28,15 @@ export const joinEvidence = (
   const soleVariants = new Map(tests.map(({ id, variants }) => [id, variants[0]]))
   const outcomes = [...facts.outcomes, ...(known?.outcomes ?? [])]
     .sort((a, b) => a.atMs - b.atMs)
-    .map(({ test: key, variant, status }) => {
+    .map(({ test: key, variant, environment, status }) => {
       const test = labels.get(key) ?? key
-      return { head: { commit: head.commit }, test, variant: variant ?? soleVariants.get(test) ?? "", status }
+      return {
+        head: { commit: head.commit },
+        test,
+        variant: variant ?? soleVariants.get(test) ?? "",
+        environment,
+        status
+      }
     })
   return {
     head,

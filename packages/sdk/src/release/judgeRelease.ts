@@ -1,5 +1,5 @@
 import { type Head, isSameHead, type Report, type Status } from "@vera/core"
-import { count } from "@vera/core/plain"
+import { append, count, uniqueBy } from "@vera/core/plain"
 import type { Criterion, ReleaseVerdict } from "./ReleaseVerdict.ts"
 
 export interface ReleaseLimits {
@@ -16,6 +16,8 @@ export interface ReleaseEvidence {
   readonly tests: ReadonlyArray<{
     readonly id: string
     readonly variants: ReadonlyArray<string>
+    /** The names of the environments that are the release's, with "" for none chosen. By default, any. */
+    readonly environments?: ReadonlyArray<string> | undefined
     readonly isQuarantined: boolean
   }>
   /** Oldest first. Those of other code do not count. */
@@ -23,6 +25,7 @@ export interface ReleaseEvidence {
     readonly head: Head | undefined
     readonly test: string
     readonly variant: string
+    readonly environment?: string | undefined
     readonly status: Status
   }>
   /** Of the diff from the last release; undefined when nobody worked it out for this commit. */
@@ -38,31 +41,58 @@ const criterion = (
   items: ReadonlyArray<string> = []
 ) => ({ name, status, detail, items }) satisfies Criterion
 
-/** A test's state is its last result in each variant. A pass that followed a failure of the same code is a flake. */
+/** A skip decided as a test runs must not wipe out its failure. */
+const withoutSkips = (all: ReadonlyArray<Status>) =>
+  all.some((status) => status !== "skipped") ? all.filter((status) => status !== "skipped") : all
+
+/**
+ * A test's state is its last result in each variant and environment. Another environment than the release's can show a
+ * failure, but cannot vouch for the test. A pass that followed a failure of the same code, in the same place, is a flake.
+ */
 const testStates = ({ head, tests, outcomes }: ReleaseEvidence) => {
-  const history = new Map<string, Array<Status>>()
-  for (const { test, variant, status, ...outcome } of outcomes)
-    if (isSameHead(outcome.head, head) && status !== "error" && status !== "cancelled")
-      history.set(`${test}\n${variant}`, [...(history.get(`${test}\n${variant}`) ?? []), status])
-  return tests.map(({ id, variants, isQuarantined }) => {
-    // A skip decided as a test runs must not wipe out its failure.
-    const runs = variants.map((variant) => {
+  const history = new Map<string, Array<(typeof outcomes)[number]>>()
+  for (const it of outcomes)
+    if (isSameHead(it.head, head) && it.status !== "error" && it.status !== "cancelled")
+      append(history, `${it.test}\n${it.variant}`, it)
+  return tests.map(({ id, variants, environments, isQuarantined }) => {
+    const own: Array<ReadonlyArray<Status>> = []
+    const others = new Map<string, Array<ReadonlyArray<Status>>>()
+    let isMissing = false
+    for (const variant of variants) {
       const all = history.get(`${id}\n${variant}`) ?? []
-      return all.some((status) => status !== "skipped") ? all.filter((status) => status !== "skipped") : all
-    })
+      const names = uniqueBy(all.map((it) => it.environment ?? ""))
+      const of = (chosen: ReadonlyArray<string>) =>
+        withoutSkips(all.flatMap((it) => (chosen.includes(it.environment ?? "") ? it.status : [])))
+      const here = environments ? [of(environments)] : names.map((name) => of([name]))
+      own.push(...here)
+      isMissing ||= here.every((it) => it.length === 0)
+      for (const name of names) if (environments && !environments.includes(name)) append(others, name, of([name]))
+    }
+    const runs = [...own, ...[...others.values()].flat()]
+    const hasFailed = (it: ReadonlyArray<Status>) => it.at(-1) === "failed"
     return {
       id,
-      isFailing: !isQuarantined && runs.some((it) => it.at(-1) === "failed"),
-      isMissing: runs.some((it) => it.length === 0),
-      hasPassed: runs.some((it) => it.at(-1) === "passed" || it.at(-1) === "flaky"),
+      ranElsewhere: isMissing ? [...others.keys()] : [],
+      failedElsewhere: isQuarantined ? [] : [...others].flatMap(([name, all]) => (all.some(hasFailed) ? name : [])),
+      isFailing: !isQuarantined && runs.some(hasFailed),
+      isMissing,
+      isSkipped: own.flat().every((status) => status === "skipped"),
+      hasPassed: own.some((it) => it.at(-1) === "passed" || it.at(-1) === "flaky"),
       isFlaky:
         isQuarantined || runs.some((it) => it.includes("flaky") || (it.includes("failed") && it.at(-1) !== "failed"))
     }
   })
 }
 type States = ReturnType<typeof testStates>
-const idsOf = (states: States, key: Exclude<keyof States[number], "id">) =>
+const idsOf = (states: States, key: "isFailing" | "isMissing" | "isSkipped" | "hasPassed" | "isFlaky") =>
   states.flatMap((it) => (it[key] ? it.id : []))
+
+const elsewhere = (what: string, names: ReadonlyArray<string>) =>
+  names.length > 0
+    ? ` (${what} ${uniqueBy(names)
+        .map((name) => (name ? `with --env ${name}` : "with no --env"))
+        .join(" and ")})`
+    : ""
 
 const judgeSuite = (states: States, { commit, edits }: Head) => {
   const [failing, missing, passed] = [
@@ -71,18 +101,28 @@ const judgeSuite = (states: States, { commit, edits }: Head) => {
     idsOf(states, "hasPassed")
   ]
   const at = commit.slice(0, 7)
+  const failedElsewhere = elsewhere(
+    "counting runs",
+    states.flatMap((it) => it.failedElsewhere)
+  )
+  const ranElsewhere = elsewhere(
+    "not counting runs",
+    states.flatMap((it) => it.ranElsewhere)
+  )
   if (edits) return criterion("suite", "unknown", `there are uncommitted changes, so no result is of commit ${at}`)
   if (failing.length > 0)
-    return criterion("suite", "missed", `${count(failing.length, "test")} failed at ${at}`, failing)
+    return criterion("suite", "missed", `${count(failing.length, "test")} failed at ${at}${failedElsewhere}`, failing)
   if (missing.length > 0)
     return criterion(
       "suite",
       "unknown",
-      `no result at ${at} for ${missing.length} of ${count(states.length, "test")}`,
+      `no result at ${at} for ${missing.length} of ${count(states.length, "test")}${ranElsewhere}`,
       missing
     )
   if (passed.length === 0) return criterion("suite", "unknown", `no test passed at ${at}`)
-  return criterion("suite", "met", `${count(passed.length, "test")} passed at ${at}`)
+  const skipped = idsOf(states, "isSkipped")
+  const rest = skipped.length > 0 ? `, and ${skipped.length} skipped` : ""
+  return criterion("suite", "met", `${count(passed.length, "test")} passed at ${at}${rest}`, skipped)
 }
 
 const judgeImpact = (

@@ -218,7 +218,16 @@ export const runTests = (
     const stale = app.build === "stale" ? [app.detail] : []
     const focused = focusVerdicts(workspace).map((it) => it.exitReason)
     const [doubt] = [...stale, ...log.problems]
-    yield* runs.add({ version: 1, startedAtMs, ...head, doubt, app, results: kept, verification })
+    yield* runs.add({
+      version: 1,
+      startedAtMs,
+      ...head,
+      environment: workspace.environmentName,
+      doubt,
+      app,
+      results: kept,
+      verification
+    })
     const verdict = judgeResults(results, [...focused, ...timedOut, ...log.problems, ...stale])
     return {
       head,

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto"
 import { cacheFile, trimCache } from "@vera/catalog"
 import type { Report } from "@vera/core"
-import { addNeeded, headOf, listTests, type Workspace } from "@vera/impact"
+import { addNeeded, headOf, listTests, projectFilter, type Workspace } from "@vera/impact"
 import * as Schema from "effect/Schema"
 import { splitTests } from "./splitTests.ts"
 
@@ -46,5 +46,15 @@ export const planShard = (
   const parts = given.map((part, at) => (at === index - 1 ? [...part, ...ids.filter((id) => !known.has(id))] : part))
   file.write({ parts, taken: [...taken, index] })
   trimCache(root, "shards", { files: 20, bytes: 20 * 2 ** 20 })
-  return { tests: withNeeded(parts[index - 1] ?? []), shard: { index, total, planned: withNeeded(parts.flat()) } }
+  const names = workspace.suites.flatMap((suite) => suite.projects.map((it) => it.name))
+  const chosen = names.filter(projectFilter(playwrightArgs))
+  return {
+    tests: withNeeded(parts[index - 1] ?? []),
+    shard: {
+      index,
+      total,
+      ...(chosen.length < names.length && { projects: chosen }),
+      planned: withNeeded(parts.flat())
+    }
+  }
 }

@@ -3,6 +3,7 @@ import type { Config, WorkspaceOptions } from "@vera/impact"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Id } from "../api/fields.ts"
+import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
 import type { VeraOptions } from "../Vera.ts"
 import type { VerifyReport } from "../verify/VerifyReport.ts"
 import type { VerifyOptions } from "../verify/verifySteps.ts"
@@ -55,7 +56,8 @@ export const verifyWithTeam = (
       baseUrl: report.app.urls[0],
       problem: report.exitCode === 2 ? report.exitReason : undefined,
       isTypical: given.test !== undefined && given.role === undefined && given.baseUrl === undefined,
-      ...(yield* buildAt(options.cwd))
+      ...(yield* buildAt(options.cwd)),
+      ...(isOfUnknownCode(report.app) && { commit: undefined })
     })
     return { ...uploaded, warnings: [...report.warnings, ...team.takeWarnings()] }
   }).pipe(Effect.scoped)

@@ -1,6 +1,6 @@
 import { isSameHead, type Run, type Status, type TestResult, type Tree, variantKey } from "@vera/core"
 import { append } from "@vera/core/plain"
-import { headOf, type Workspace } from "@vera/impact"
+import { conditionsOf, headOf, type Workspace } from "@vera/impact"
 import { marksOf } from "./marks.ts"
 
 /** An earlier run of one test, from its footprints or from the run history. */
@@ -22,9 +22,9 @@ export const treeAt = ({ snapshot: { tree, ignored } }: Workspace, commit: strin
   dirty: Object.fromEntries(Object.entries(tree.dirty).filter(([path]) => ignored.has(path)))
 })
 
-/** Gives the earlier runs of a result's failing variants, the newest first. */
+/** Gives the earlier runs of a result's failing variants in this environment, the newest first. */
 export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results: ReadonlyArray<TestResult>) => {
-  const { evidence, snapshot } = workspace
+  const { evidence, snapshot, environmentName } = workspace
   const head = headOf(snapshot)
   const wanted = new Map(
     results.map(({ id, status, variants }) => [
@@ -36,6 +36,10 @@ export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results
   for (const row of evidence.rows) {
     const { test, tree, layer, status, position } = row
     if (!wanted.get(test)?.has(variantKey(row)) || (layer !== null && layer !== (snapshot.branch ?? "HEAD"))) continue
+    if (row.conditions !== conditionsOf(workspace, row.suite)) continue
+    // Environments that differ only in where the app runs share footprints, but a pass in one shows no flake in another.
+    const recorder = runs.find((it) => it.startedAtMs <= row.recordedAtMs && it.results.some(({ id }) => id === test))
+    const isFromElsewhere = recorder?.commit === tree.commit && recorder.environment !== environmentName
     const then = headOf({ ...snapshot, tree })
     append(byTest, test, {
       atMs: row.recordedAtMs,
@@ -44,12 +48,12 @@ export const pastRuns = (workspace: Workspace, runs: ReadonlyArray<Run>, results
       tree,
       isCommitted: !then.edits,
       isOfDefaultBranch: layer === null,
-      isOfThisCode: isSameHead(then, head),
+      isOfThisCode: isSameHead(then, head) && !isFromElsewhere,
       has: (mark) => ((evidence.used("symptoms", mark) >> BigInt(position)) & 1n) === 1n
     })
   }
-  for (const { startedAtMs, commit, edits, doubt, results: earlier } of runs)
-    for (const result of commit && !doubt ? earlier : []) {
+  for (const { startedAtMs, commit, edits, environment, doubt, results: earlier } of runs)
+    for (const result of commit && !doubt && environment === environmentName ? earlier : []) {
       const { status } = result.variants.find((it) => wanted.get(result.id)?.has(variantKey(it))) ?? {}
       if (!status || !commit) continue
       const marks = marksOf(

@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import { implement } from "../access/implement.ts"
 import { Sql } from "../database/Database.ts"
 import { type InWorkspace, inWorkspace, table } from "../database/table.ts"
+import { environmentRows } from "../environment/readEnvironment.ts"
 import { quarantineRows } from "../history/quarantine.ts"
 import { issueRows } from "../issue/issues.ts"
 import { projectRows } from "../project/projectRows.ts"
@@ -18,6 +19,7 @@ interface Witness {
   readonly testKey: string
   readonly name: string
   readonly source: RunSource
+  readonly environment: string
   readonly status: Status
   readonly result: { readonly variants?: TestResult["variants"] } | null
   readonly atMs: number
@@ -34,9 +36,10 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
     sql.in("status", ["open", "in_progress"])
   )
   const quarantined = yield* quarantineRows(scope).all({ projectId }, sql`expires_at > now()`)
+  const environments = yield* environmentRows(scope).all({ projectId })
   // A stage, or a trial with another role or variables, says nothing of the test as it is written. A preview does.
   const runs = yield* sql<Witness>`
-    select runs.test_key, runs.name, runs.source, runs.status,
+    select runs.test_key, runs.name, runs.source, runs.environment, runs.status,
       case when runs.source = 'upload' and runs.test_key like 'playwright:%' then runs.result end as result,
       (extract(epoch from coalesce(runs.finished_at, now())) * 1000)::float8 as at_ms,
       runs.source = 'upload' and suite_runs.problem is not null as is_in_doubt,
@@ -50,14 +53,16 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
     ({ status, work }) =>
       !/queued|running/.test(status) && work?.job.role === undefined && work?.job.variables === undefined
   )
-  const outcomes = ended.flatMap(({ testKey: test, result, atMs, isInDoubt, ...run }) =>
+  const outcomes = ended.flatMap(({ testKey: test, environment, result, atMs, isInDoubt, ...run }) =>
     (
       result?.variants?.map((it) => ({ variant: variantKey(it), status: it.status })) ?? [
         { variant: null, status: run.status }
       ]
     )
       // A run in doubt, such as one against a stale build, can show a failure but not a pass.
-      .flatMap((it) => (isInDoubt && it.status !== "failed" ? [] : { test, atMs, ...it }))
+      .flatMap((it) =>
+        isInDoubt && it.status !== "failed" ? [] : { test, environment: environment || undefined, atMs, ...it }
+      )
   )
   const saved = new Map(
     runs.flatMap(({ source, testKey, name }) => (source === "saved" ? [[testKey, name] as const] : []))
@@ -65,6 +70,7 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
   return {
     issues: issues.map(({ number, title }) => `#${number} ${title}`),
     quarantined: quarantined.map(({ testKey }) => testKey),
+    defaultEnvironment: environments.find((it) => it.isDefault || environments.length === 1)?.name,
     outcomes,
     savedTests: Array.from(saved, ([id, name]) => ({ id, name }))
   } satisfies ServerEvidence

@@ -12,6 +12,7 @@ const Strings = Schema.Array(Schema.String)
 const ReleaseOutcome = Schema.Struct({
   test: Schema.String,
   variant: Schema.NullOr(Schema.String).annotations({ description: "Null for a step test, which has only one" }),
+  environment: Schema.optional(Schema.String).annotations({ description: "Its name; absent where none was chosen" }),
   status: Status,
   atMs: Schema.JsonNumber
 })
@@ -19,7 +20,14 @@ const ReleaseOutcome = Schema.Struct({
 /** What only a checkout can tell of a release. */
 export const ReleaseFacts = Schema.Struct({
   tests: Schema.Array(
-    Schema.Struct({ id: Schema.String, variants: Strings, quarantineEnds: Schema.optional(Instant) })
+    Schema.Struct({
+      id: Schema.String,
+      variants: Strings,
+      environments: Schema.optional(Strings).annotations({
+        description: "Those whose results can vouch for it, where an empty name is none chosen. By default, any"
+      }),
+      quarantineEnds: Schema.optional(Instant)
+    })
   ),
   outcomes: Schema.Array(ReleaseOutcome),
   impact: Schema.optional(Report.pick("base", "changes", "rules")),
@@ -38,6 +46,7 @@ export type ReleaseFacts = typeof ReleaseFacts.Type
 export const ServerEvidence = Schema.Struct({
   issues: Strings.annotations({ description: "The open critical issues" }),
   quarantined: Strings,
+  defaultEnvironment: Schema.optional(Schema.String),
   outcomes: Schema.Array(ReleaseOutcome),
   savedTests: Schema.Array(Schema.Struct({ id: Schema.String, name: Schema.String })).annotations({
     description: "The server's own tests that were run for this commit"
