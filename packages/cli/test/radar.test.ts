@@ -24,6 +24,7 @@ it("gives a project its first tests, then names those that a change puts at risk
 
   // What needs no command line stays in this process, which spares loading Vera each time.
   const confirm = async ({ proposals }) => proposals.length === 2 && !existsSync(join(cwd, ".vera/tests"))
+  await createVera({ cwd }).init()
   const { written } = await createVera({ cwd, baseUrl: site.url }).cover({ confirm })
   expect(written).toEqual([".vera/config.json", ".vera/tests/smoke/home.json", ".vera/tests/smoke/cart.json"])
   const { radar } = createVera({ cwd })

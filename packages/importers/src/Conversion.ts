@@ -31,6 +31,8 @@ export interface Needs {
   readonly secrets: ReadonlyArray<string>
   /** Other hosts that must be given secrets. */
   readonly origins?: ReadonlyArray<string> | undefined
+  /** Of a new environment. Each value is the name of one of `secrets`. */
+  readonly headers?: Readonly<Record<string, string>> | undefined
 }
 
 /**

@@ -69,10 +69,10 @@ export const renderCover = (report: CoverReport): Array<string> => [
   `Read ${count(report.pageCount, "page")}. Tests visit ${report.tested.length} of them.`
 ]
 
-export const renderWritten = ({ proposals, written }: CoverReport): Array<string> => [
-  written.length > 0
-    ? `Wrote ${count(proposals.length, "test")}${written.length > proposals.length ? ` and ${written[0]}` : ""}. Run them with "vera-agent test".`
-    : proposals.length > 0
-      ? `Nothing was written. To write ${count(proposals.length, "test")}, run "vera-agent cover --yes".`
-      : "There is no test to propose."
-]
+export const renderWritten = ({ proposals, written, environments: [added] }: CoverReport): Array<string> => {
+  const tests = count(proposals.length, "test")
+  if (proposals.length === 0) return ["There is no test to propose."]
+  if (written.length === 0) return [`Nothing was written. To write ${tests}, run "vera-agent cover --yes".`]
+  const command = `vera-agent test${added && !added.isDefault ? ` --env ${added.name}` : ""}`
+  return [`Wrote ${tests}${written.length > proposals.length ? ` and ${written[0]}` : ""}. Run them with "${command}".`]
+}

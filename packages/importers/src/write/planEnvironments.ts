@@ -4,7 +4,9 @@ import type { Conversion, Needs } from "../Conversion.ts"
 import type { ImportReport } from "../ImportReport.ts"
 import { FileNames, slug } from "./FileNames.ts"
 
-export interface ConfigEdit {
+export type AllNeeds = Pick<Conversion, "environment" | "environments">
+
+interface ConfigEdit {
   readonly path: ReadonlyArray<string | number>
   readonly value: unknown
 }
@@ -22,7 +24,7 @@ const sameUrl = (a: string | undefined, b: string | undefined) => a?.replace(/\/
  *
  * @param canBeDefault false if a default base URL would redirect tests that the repository has already
  */
-export const planEnvironments = (conversion: Conversion, config: Config, canBeDefault: boolean) => {
+export const planEnvironments = (conversion: AllNeeds, config: Config, canBeDefault: boolean) => {
   const all = new Map(Object.entries(config.environments ?? {}))
   const names = new FileNames(all.keys())
   const edits: Array<ConfigEdit> = []
@@ -60,7 +62,11 @@ export const planEnvironments = (conversion: Conversion, config: Config, canBeDe
     const host = needs.baseUrl && new URL(needs.baseUrl).host
     const name = fitting ?? names.claim(isDefault ? "local" : slug(title ?? host ?? "imported"))
     if (!fitting) {
-      const value: Environment = { default: isDefault ? undefined : false, baseUrl: needs.baseUrl }
+      const value: Environment = {
+        default: isDefault ? undefined : false,
+        baseUrl: needs.baseUrl,
+        headers: needs.headers
+      }
       edits.push({ path: ["environments", name], value })
       all.set(name, value)
     }

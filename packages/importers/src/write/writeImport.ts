@@ -1,23 +1,17 @@
 import { mkdirSync } from "node:fs"
 import { dirname, join, posix } from "node:path"
-import { findConfigs } from "@vera/catalog"
 import { VeraError } from "@vera/core"
-import type { Settings } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { globSync } from "tinyglobby"
 import writeFileAtomic from "write-file-atomic"
 import { stringify } from "yaml"
 import type { Conversion } from "../Conversion.ts"
 import type { ImportReport } from "../ImportReport.ts"
 import { applyRules, type RuleOptions } from "../rules/applyRules.ts"
-import { editConfig } from "./editConfig.ts"
-import { planEnvironments } from "./planEnvironments.ts"
 import { planFiles } from "./planFiles.ts"
+import { type Project, planSettings } from "./planSettings.ts"
 import { readExisting } from "./readExisting.ts"
 
-export interface Destination extends Pick<RuleOptions, "onSecret"> {
-  readonly root: string
-  readonly settings: Settings & { readonly home: string }
+export interface Destination extends Project, Pick<RuleOptions, "onSecret"> {
   readonly format: ImportReport["format"]
   /** Whether this import answers for the tests that came from a file. */
   readonly covers: (file: string) => boolean
@@ -28,9 +22,6 @@ const write = (path: string, text: string) => {
   mkdirSync(dirname(path), { recursive: true })
   writeFileAtomic.sync(path, text, { fsync: false })
 }
-
-const hasPlaywright = (root: string) =>
-  findConfigs(globSync("**/playwright.config.*", { cwd: root, ignore: "**/node_modules/**", deep: 5 })).length > 0
 
 /** Applies the rules to what a converter gave, plans its files and settings, and unless it is a dry run writes them. */
 export const writeImport = (given: Conversion, destination: Destination): Effect.Effect<ImportReport, VeraError> =>
@@ -58,8 +49,7 @@ export const writeImport = (given: Conversion, destination: Destination): Effect
     })
 
     const { tests, groups, orphans } = planFiles(conversion, { format, covers, ...existing })
-    const canBeDefault = format === "playwright" || !hasPlaywright(root)
-    const { edits, environments } = planEnvironments(conversion, settings.config, canBeDefault)
+    const { config, environments } = planSettings(conversion, destination, format === "playwright")
     const files = [
       ...groups.map((it) => ({ ...it, file: inVera("groups", it.path) })),
       ...tests.map((it) => ({ ...it, file: inVera("tests", it.path) }))
@@ -67,12 +57,7 @@ export const writeImport = (given: Conversion, destination: Destination): Effect
     if (!dryRun)
       yield* Effect.try({
         try: () => {
-          const config = join(
-            root,
-            Object.keys(settings.config).length > 0 ? settings.folder : settings.home,
-            ".vera/config.json"
-          )
-          if (edits.length > 0) write(config, editConfig(config, edits))
+          if (config) write(join(root, config.file), config.text)
           for (const { file, change, content } of files)
             if (change === "created" || change === "updated")
               write(

@@ -1,11 +1,13 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs"
+import { mkdirSync, writeFileSync } from "node:fs"
 import { dirname, join, posix } from "node:path"
 import { stepFilesIn, stepFolder, withoutExtension } from "@vera/catalog"
-import { VeraError } from "@vera/core"
+import { type Environment, VeraError } from "@vera/core"
 import type { StepTest } from "@vera/core/steps"
-import { readSettings, type WorkspaceOptions } from "@vera/impact"
+import { type Home, openHome, type WorkspaceOptions } from "@vera/impact"
+import type { ImportReport } from "@vera/importers"
 import { type Coverage, coverApp } from "@vera/radar"
 import * as Effect from "effect/Effect"
+import writeAtomically from "write-file-atomic"
 import { openCrawl } from "./openCrawl.ts"
 import type { CrawlOptions } from "./RadarReport.ts"
 
@@ -21,6 +23,8 @@ export interface CoverReport extends Omit<Coverage, "proposals" | "unreached"> {
   readonly proposals: ReadonlyArray<SmokeProposal>
   /** From the repository's root. Empty without a yes. */
   readonly written: ReadonlyArray<string>
+  /** Where the written tests run, if the environment in use has no base URL. */
+  readonly environments: ImportReport["environments"]
   readonly warnings: ReadonlyArray<string>
 }
 
@@ -40,15 +44,26 @@ const slugOf = (pattern: string) =>
     .slice(0, 80)
     .replace(/^(con|prn|aux|nul|com\d|lpt\d)$/, "$1-page")
 
-const writeFiles = (root: string, files: ReadonlyArray<readonly [string, unknown]>) =>
+const writeFile = (root: string, file: string, write: (path: string) => void) =>
   Effect.try({
-    try: () =>
-      files.map(([file, content]) => {
-        mkdirSync(dirname(join(root, file)), { recursive: true })
-        writeFileSync(join(root, file), `${JSON.stringify(content, null, 2)}\n`, { flag: "wx" })
-        return file
-      }),
-    catch: (cause) => new VeraError({ code: "store_unavailable", message: `A test could not be written: ${cause}` })
+    try: () => {
+      mkdirSync(dirname(join(root, file)), { recursive: true })
+      write(join(root, file))
+      return file
+    },
+    catch: (cause) => new VeraError({ code: "store_unavailable", message: `Cannot write ${file}: ${cause}` })
+  })
+
+/** A project's first tests need to know where the app runs. */
+const addEnvironment = (root: string, home: Home, isOfPlaywright: boolean, crawled: Environment) =>
+  Effect.gen(function* () {
+    const { planSettings, settingsAt } = yield* Effect.promise(() => import("@vera/importers"))
+    const { baseUrl, headers } = crawled
+    const environment = { baseUrl, headers, variables: {}, secrets: Object.values(headers ?? {}) }
+    const settings = yield* settingsAt(root, home.path)
+    const { config, environments } = planSettings({ environment }, { root, settings }, isOfPlaywright)
+    const written = config ? [yield* writeFile(root, config.file, (it) => writeAtomically.sync(it, config.text))] : []
+    return { written, environments }
   })
 
 /** Crawls the app from this machine, and proposes a smoke test for each page that no test visits. It replaces no file. */
@@ -75,18 +90,16 @@ export const coverPages = (options: WorkspaceOptions, given: CoverOptions): Effe
       }
     })
     const { unreached, ...summary } = found
-    const report = { url: origin, ...summary, proposals, written: [], warnings: uses.warnings }
+    const report = { url: origin, ...summary, proposals, written: [], environments: [], warnings: uses.warnings }
     const { yes, confirm } = given
     if (proposals.length === 0 || !(yes || (confirm && (yield* Effect.promise(() => confirm(report)))))) return report
 
-    // A project's first tests need to know where the app runs.
-    const config = posix.join(home.folder, ".vera/config.json")
-    const settings = yield* readSettings(root, home.path)
-    const isBare = !existsSync(join(root, config)) && Object.keys(settings.config).length === 0
-    const { baseUrl, headers, secrets } = job.environment
-    const written = yield* writeFiles(root, [
-      ...(isBare ? [[config, { environments: { local: { baseUrl, headers, secrets } } }] as const] : []),
-      ...proposals.map(({ file, test }) => [file, test] as const)
-    ])
-    return { ...report, written }
+    const { environment: own } = yield* openHome(root, home.folder, options.env)
+    const added = own.baseUrl
+      ? report
+      : yield* addEnvironment(root, home, job.environment.baseUrl === uses.baseUrl, job.environment)
+    const written = yield* Effect.forEach(proposals, ({ file, test }) =>
+      writeFile(root, file, (it) => writeFileSync(it, `${JSON.stringify(test, null, 2)}\n`, { flag: "wx" }))
+    )
+    return { ...report, environments: added.environments, written: [...added.written, ...written] }
   })
