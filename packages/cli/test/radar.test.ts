@@ -29,11 +29,11 @@ it("gives a project its first tests, then names those that a change puts at risk
   expect(written).toEqual([".vera/config.json", ".vera/tests/smoke/home.json", ".vera/tests/smoke/cart.json"])
   const { radar } = createVera({ cwd })
 
-  expect(await radar.scan()).toMatchObject({ isFirst: true, pageCount: 2, changes: [] })
+  expect(await vera("radar", "--strict")).toMatchObject({ exitCode: 2, isFirst: true, pageCount: 2, changes: [] })
   site.pages["/cart"] = cart("")
   const { changes, exitCode } = await vera("radar", "--strict")
   expect([exitCode, changes]).toMatchObject([3, [{ pattern: "/cart", testsAtRisk: [{ name: "/cart opens" }] }]])
   expect([changes[0].before, changes[0].after].map(existsSync)).toEqual([true, true])
-  expect(await vera("radar", "--accept", "/cart")).toMatchObject({ accepted: [{ pattern: "/cart" }] })
+  expect(await radar.accept({ only: ["/cart"] })).toMatchObject([{ pattern: "/cart" }])
   expect(await radar.scan()).toMatchObject({ pageCount: 2, changes: [] })
 })

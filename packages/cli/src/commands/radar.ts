@@ -26,8 +26,11 @@ const crawlOptions = ({ role, maxPages, samples }: CrawlFlags) => ({
   samples
 })
 
-const strictCode = ({ changes, unreached }: RadarReport) =>
-  changes.length > 0 ? ExitCode.failed : unreached.length > 0 ? ExitCode.incomplete : ExitCode.clean
+const noBaseline =
+  "There was no baseline, so nothing was compared. In CI, keep .vera/cache/radar between jobs, or scan on a server."
+
+const strictCode = ({ changes, unreached, isFirst }: RadarReport) =>
+  changes.length > 0 ? ExitCode.failed : isFirst || unreached.length > 0 ? ExitCode.incomplete : ExitCode.clean
 
 export const radar = (flags: RadarFlags) => {
   const { accept, reset, local, json, strict } = flags
@@ -50,8 +53,9 @@ export const radar = (flags: RadarFlags) => {
     (vera) => vera.radar.scan({ ...options, reset }),
     (report) => {
       const exitCode = strict ? strictCode(report) : ExitCode.clean
-      for (const warning of report.warnings) warn(warning)
-      if (json) printJson({ ...report, exitCode })
+      const warnings = [...report.warnings, ...(strict && report.isFirst ? [noBaseline] : [])]
+      for (const warning of warnings) warn(warning)
+      if (json) printJson({ ...report, warnings, exitCode })
       else print(renderRadar(report))
       process.exitCode = exitCode
     }

@@ -26,9 +26,9 @@ export const radarCommands = (program: Command): void => {
         "scan nothing, and take the last scan's changes into the baseline"
       ).conflicts(["reset", "strict"])
     )
-    .option("--reset", "make this scan the baseline")
+    .addOption(new Option("--reset", "make this scan the baseline").conflicts("strict"))
     .option("--local", "scan from here, although there is a server")
-    .option("--strict", "exit 3 if a page changed, and 2 if one of the baseline was not reached")
+    .option("--strict", "exit 3 if a page changed, and 2 if there is no baseline or a page of it was not reached")
     .addHelpText(
       "after",
       `${example("radar --base-url http://localhost:5173", "radar --accept /cart")}\n\nExit codes: 0 the scan ended, 1 usage, 2 the app was down or the login was lost.`
