@@ -8,17 +8,20 @@ import { escape as escapeRegex } from "effect/RegExp"
 import type { Conversion } from "./Conversion.ts"
 import { converters } from "./formats.ts"
 import type { ImportReport } from "./ImportReport.ts"
+import { isDistinctive } from "./rules/credentials.ts"
 import { mapStrings } from "./rules/mapSteps.ts"
 import { type Destination, writeImport } from "./write/writeImport.ts"
 
 export interface Recording {
   readonly name: string
-  readonly role?: string | undefined
+  readonly role?: string | null | undefined
   readonly url: string
   readonly baseUrl?: string | undefined
   /** Playwright Test code for each action after the first page opened. */
   readonly code: ReadonlyArray<string>
   readonly passwords: ReadonlyArray<string>
+  /** By name, the values of the environment's secrets. */
+  readonly secrets: Readonly<Record<string, string>>
   readonly endUrl?: string | undefined
 }
 
@@ -29,6 +32,18 @@ const unquote = (text: string): string =>
 const endsAt = (url: string): Step => {
   const parts = new URL(url).pathname.split("/").map((part) => (/\d/.test(part) ? "[^/]+" : escapeRegex(part)))
   return { action: "expect", url: { regex: `//[^/]+${parts.join("/")}([?#]|$)` } }
+}
+
+/** What was typed or visited, with the environment's secrets under the names that they have. */
+const toTemplate = (text: string, { secrets }: Recording) => {
+  const known = Object.entries(secrets).filter(([, value]) => value === text || isDistinctive(value))
+  if (known.length === 0) return escapeTemplate(text)
+  const names = new Map(known.map(([name, value]) => [value, `{{secret.${name}}}`]))
+  const values = [...names.keys()].sort((a, b) => b.length - a.length).map(escapeRegex)
+  return text
+    .split(new RegExp(`(${values.join("|")})`))
+    .map((part) => names.get(part) ?? escapeTemplate(part))
+    .join("")
 }
 
 const convert = async (recording: Recording): Promise<Conversion> => {
@@ -48,7 +63,12 @@ const convert = async (recording: Recording): Promise<Conversion> => {
     writeFileSync(file, [head, ...marked, "})"].join("\n"))
     const convertSpec = await converters.playwright()
     const conversion = await convertSpec({ root, files: [file] })
-    const restore = (text: string) => escapeTemplate(values[Number(/^\/vera-(\d+)-$/.exec(text)?.[1])] ?? "") || text
+    const restore = (text: string) => {
+      const value = values[Number(/^\/vera-(\d+)-$/.exec(text)?.[1])] ?? ""
+      // A password that only holds a known secret is another one, and is hidden whole.
+      const isOther = passwords.includes(value) && !Object.values(recording.secrets).includes(value)
+      return (isOther ? escapeTemplate(value) : toTemplate(value, recording)) || text
+    }
     const tests = conversion.tests.map(({ test }) => ({
       origin: { file: "recorded", titlePath: [name] },
       test: {
@@ -58,7 +78,8 @@ const convert = async (recording: Recording): Promise<Conversion> => {
       }
     }))
     const credentials = values.filter((it) => passwords.includes(it)).map((value) => ({ name: "PASSWORD", value }))
-    const environment = { ...conversion.environment, baseUrl: recording.baseUrl ?? new URL(url).origin }
+    const baseUrl = recording.baseUrl ?? new URL(url).origin
+    const environment = { ...conversion.environment, baseUrl, secrets: Object.keys(recording.secrets) }
     return { ...conversion, tests, credentials, environment }
   } finally {
     rmSync(root, { recursive: true, force: true })

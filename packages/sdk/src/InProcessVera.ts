@@ -163,7 +163,7 @@ export const InProcessVera = (options: VeraOptions = {}, ports = localPorts): La
         )
       ),
     import: (given) => Effect.flatMap(load.importers, (it) => it.importSuiteEffect({ ...given, cwd: options.cwd })),
-    record: (given = {}) => Effect.flatMap(load.record, ({ recordTest }) => recordTest(given, options)),
+    record: (given = {}) => here(load.record, (it, where) => it.recordTest(given, where)),
     detectSuites: () => Effect.flatMap(load.importers, (it) => it.detectSuitesEffect(options)),
     role: {
       capture: (given) => here(load.roles, (it, where) => it.capture(where, given)),

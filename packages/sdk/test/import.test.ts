@@ -1,7 +1,10 @@
 import { createRunner } from "@vera/runner"
-import { afterAll, beforeAll, expect, it } from "vitest"
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest"
+import { site } from "../../cli/test/team/team.ts"
+import { repository } from "../../impact/test/repository.ts"
 import { collection, entry, har, project } from "../../importers/test/project.ts"
 import { password, shopCollection, startShop } from "../../importers/test/shop.mjs"
+import { createVera } from "../src/index.ts"
 
 let shop: Awaited<ReturnType<typeof startShop>>
 let runner: ReturnType<typeof createRunner>
@@ -107,4 +110,29 @@ it("fails an OpenAPI operation whose response breaks its schema", async () => {
   }
   expect((await run("openapi", described("string"))).status).toBe("passed")
   expect((await run("openapi", described("integer"))).status).toBe("failed")
+})
+
+it("records as the repository's role, with the environment's headers, test ids and names of secrets", async () => {
+  vi.stubEnv("GATE", "open-sesame-42")
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { url } = await site(({ url, headers }, response) => {
+    if (url === "/login") response.setHeader("set-cookie", "session=5f2a9d7e1b3c")
+    const isIn = headers.cookie && headers["x-gate"]
+    response.setHeader("content-type", "text/html").end(isIn ? "<input data-cy=note><input type=password>" : "Who?")
+  })
+  const local = { baseUrl: url, role: "member", testIdAttribute: "data-cy", secrets: ["GATE"] }
+  const { root, read } = repository({
+    ".vera/config.json": { environments: { local: { ...local, headers: { "x-gate": "GATE" } } } },
+    ".vera/roles/member.json": { name: "Log in", steps: [{ action: "goto", url: "/login" }] }
+  })
+  const drive = async (page) => {
+    await page.locator("[data-cy]").fill("Say open-sesame-42")
+    await page.locator("[type=password]").fill("hunter-22")
+    await page.locator("[data-cy]").click()
+  }
+  const { tests } = await createVera({ cwd: root }).record({ drive })
+  expect(JSON.parse(read(tests[0].file)).steps.slice(1, 3)).toMatchObject([
+    { target: { testId: "note" }, value: "Say {{secret.GATE}}" },
+    { value: "{{secret.PASSWORD}}" }
+  ])
 })

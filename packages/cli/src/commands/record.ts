@@ -5,7 +5,10 @@ import { showImport } from "./import.ts"
 import { type Flags, runCommand } from "./runCommand.ts"
 
 /** Ctrl+C ends the recording and keeps it, so the outcome is shown before the interruption takes effect. */
-export const record = (url: string | undefined, flags: Flags & { readonly name?: string; readonly role?: string }) => {
+export const record = (
+  url: string | undefined,
+  flags: Flags & { readonly name?: string; readonly role?: string | false }
+) => {
   const stop = new AbortController()
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort())
   const shown = Effect.match({
@@ -13,6 +16,6 @@ export const record = (url: string | undefined, flags: Flags & { readonly name?:
     onFailure: ({ code, exitCode, message }: VeraError) => fail(flags.json, { code, exitCode, exitReason: message })
   })
   const done = () => {}
-  const options = { url, name: flags.name, role: flags.role, stop: stop.signal }
+  const options = { url, name: flags.name, role: flags.role === false ? null : flags.role, stop: stop.signal }
   return runCommand(flags, (vera) => Effect.uninterruptible(shown(vera.record(options))), done, done)
 }

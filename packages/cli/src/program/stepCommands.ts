@@ -56,6 +56,7 @@ export const stepCommands = (program: Command): void => {
     .argument("[url]", "where to start; by default, the environment's base URL")
     .option("--name <title>", "the test's name", nonEmpty)
     .option("--role <name>", "start signed in as this role", nonEmpty)
+    .option("--no-role", "start logged out, as for a test of the login")
     .addOption(envOption())
     .addOption(jsonOption())
     .addHelpText("after", example("record", 'record /cart --name "Member pays" --role member'))

@@ -1,14 +1,19 @@
-import { type Environment, VeraError } from "@vera/core"
+import { type Environment, originHeaders, VeraError } from "@vera/core"
 import type { Session } from "@vera/core/steps"
 import type { BrowserContext, Page } from "playwright-core"
+import { HeaderInjector } from "../browser/HeaderInjector.ts"
 import { contextOptions } from "../driver/contextOptions.ts"
 import { launchBrowser } from "../driver/launchBrowser.ts"
+import { loadPlaywright } from "../driver/loadPlaywright.ts"
 import { restoreSession } from "../roles/restoreSession.ts"
 import { reasonOf } from "../steps/StepFailed.ts"
+import { defaultTestIdAttribute } from "../steps/target/toLocator.ts"
 
 export interface RecordSetting {
   readonly url: string
   readonly environment: Environment
+  /** By name, the values of the environment's secrets. */
+  readonly secrets: Readonly<Record<string, string>>
   readonly session?: Session | undefined
   /** Ends the recording, as closing the browser does. */
   readonly signal?: AbortSignal | undefined
@@ -64,8 +69,11 @@ const allClosed = (context: BrowserContext, signal: AbortSignal | undefined) =>
 /** Opens a browser, and records what is done in it until it is closed. Everything stays in memory. */
 export const recordActions = async (setting: RecordSetting): Promise<RecordedActions> => {
   const { url, environment, session, drive } = setting
-  const { browser, close } = await launchBrowser("chromium", { headless: drive !== undefined })
+  const headers = originHeaders(environment, setting.secrets)
+  const { browser, tap, close } = await launchBrowser("chromium", { headless: drive !== undefined })
   try {
+    if (headers && tap) await new HeaderInjector(tap).use(headers)
+    loadPlaywright().selectors.setTestIdAttribute(environment.testIdAttribute ?? defaultTestIdAttribute)
     const emulated = await contextOptions({ browser: "chromium", emulation: environment.emulate ?? {} })
     const context = await browser.newContext({ viewport: null, ...emulated })
     const passwords = new Set<string>()

@@ -4,14 +4,11 @@ import { decodeSteps } from "@vera/catalog/steps"
 import { VeraError } from "@vera/core"
 import { Narrowing, roleOf, type Step, stepsToInspect } from "@vera/core/steps"
 import { nearestHome, openHome, previewHome, rootWithoutGit, type WorkspaceOptions } from "@vera/impact"
-import { type GoOn, hasRefreshToken, isLoginUrl, makeStepRunner, startApp } from "@vera/runner"
+import { type GoOn, hasRefreshToken, isLoginUrl, makeStepRunner } from "@vera/runner"
 import * as Effect from "effect/Effect"
-import * as ExecutionStrategy from "effect/ExecutionStrategy"
-import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
-import * as Scope from "effect/Scope"
 import { invalidInput } from "../api/invalidInput.ts"
-import { takeTurn } from "../run/takeTurn.ts"
+import { startAppInTurn } from "../run/startAppInTurn.ts"
 import { openStepCheckout } from "../steps/openStepCheckout.ts"
 import { prepareSteps } from "../steps/prepareSteps.ts"
 import type { Inspected, PageKeeper } from "./PageKeeper.ts"
@@ -61,15 +58,7 @@ export const inspectPage = (options: WorkspaceOptions, given: InspectOptions): E
         const redactor = secretsOf(app)
         const runner = yield* makeStepRunner({ artifactsDir, redactor, workers: 1 })
         runner.prepare(job)
-        // Whoever started the app stops it, under all who use it then.
-        const turn = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
-        if (environment.start)
-          yield* Scope.extend(
-            takeTurn(root, () => {}),
-            turn
-          )
-        const isOwnApp = yield* startApp(app, { ...process.env, ...environment.variables }, redactor)
-        if (!isOwnApp) yield* Scope.close(turn, Exit.void)
+        const isOwnApp = yield* startAppInTurn(app, redactor)
         // An app that stayed up would hold its port and its old code. At a login page, the role's keeper has the word.
         const goOn: GoOn = (soFar) =>
           Effect.flatMap(mayRenewSession, (mayRenew) =>

@@ -1,16 +1,19 @@
 import { tmpdir } from "node:os"
+import { secretsOf } from "@vera/catalog"
 import { usageError, VeraError } from "@vera/core"
 import { openHome, type WorkspaceOptions } from "@vera/impact"
 import { findRoot, type ImportReport, importRecording, settingsAt } from "@vera/importers"
-import { FileVault, makeStepRunner, type RecordSetting, recordActions } from "@vera/runner"
+import { makeStepRunner, type RecordSetting, recordActions } from "@vera/runner"
 import * as Effect from "effect/Effect"
+import { projectVault } from "../role/projectVault.ts"
+import { startAppInTurn } from "../run/startAppInTurn.ts"
 
 export interface RecordOptions extends Pick<RecordSetting, "drive"> {
   /** May be relative to the environment's base URL, which is the default. */
   readonly url?: string | undefined
   readonly name?: string | undefined
-  /** By default, the environment's. */
-  readonly role?: string | undefined
+  /** In place of the environment's. Null is nobody. */
+  readonly role?: string | null | undefined
   /** Ends the recording and keeps it, as closing the browser does. */
   readonly stop?: AbortSignal | undefined
 }
@@ -23,20 +26,26 @@ export const recordTest = (
   Effect.gen(function* () {
     const root = yield* findRoot(cwd)
     const settings = yield* settingsAt(root, cwd)
-    const { environment, environmentName, path } = yield* openHome(root, settings.home, env)
+    const home = yield* openHome(root, settings.home, env)
+    const { environment } = home
     const given = options.url?.replace(/^(?=localhost\b|[\w.-]+:\d)/, "http://") ?? environment.baseUrl
     const url = given === undefined ? null : URL.parse(given, environment.baseUrl)
     if (!url || !/^https?:$/.test(url.protocol))
       return yield* usageError('Give a URL such as http://localhost:3000, or a "baseUrl" in .vera/config.json.')
 
-    const role = options.role ?? environment.role
-    const vault = FileVault({ project: path, environment: environmentName })
+    const isOwn = URL.parse(environment.baseUrl ?? "")?.origin === url.origin
+    const role = options.role === null ? undefined : (options.role ?? environment.role)
+    const vault = projectVault(root, home)
+    const secrets = yield* vault.secrets(environment.secrets ?? [])
+    const redactor = secretsOf({ root, environment })
+    if (isOwn)
+      yield* Effect.interruptible(startAppInTurn({ root, environment }, redactor, (it) => onProgress?.(it.trimEnd())))
     if (role) {
       // A run as the role renews its session if that has expired, or says why it cannot.
       const test = { name: "Sign in", steps: [{ action: "goto", url: url.href }] } as const
       const job = { test, environment, role, evidence: "never" } as const
       const run = yield* Effect.scoped(
-        Effect.flatMap(makeStepRunner({ artifactsDir: tmpdir() }), (runner) => runner.run(job, { vault }))
+        Effect.flatMap(makeStepRunner({ artifactsDir: tmpdir(), redactor }), (runner) => runner.run(job, { vault }))
       )
       if (run.code)
         return yield* new VeraError({ code: run.code, message: run.message ?? `The role "${role}" cannot be used.` })
@@ -45,7 +54,7 @@ export const recordTest = (
     const actions = yield* Effect.tryPromise({
       try: (signal) =>
         recordActions({
-          ...{ url: url.href, environment, session, drive: options.drive },
+          ...{ url: url.href, environment, secrets, session, drive: options.drive },
           signal: options.stop ?? signal,
           onReady: () => onProgress?.("Recording. Close the browser, or press Ctrl+C, to write the test.")
         }),
@@ -60,7 +69,7 @@ export const recordTest = (
         message: "Nothing was done in the browser, so no test was written."
       })
     const name = options.name ?? `Recording of ${url.pathname}`
-    const isOwn = URL.parse(environment.baseUrl ?? "")?.origin === url.origin
     const baseUrl = isOwn ? environment.baseUrl : undefined
-    return yield* importRecording({ ...actions, name, role: options.role, url: url.href, baseUrl }, { root, settings })
-  })
+    const recording = { ...actions, name, role: options.role, url: url.href, baseUrl, secrets }
+    return yield* importRecording(recording, { root, settings })
+  }).pipe(Effect.scoped)
