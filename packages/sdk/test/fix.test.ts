@@ -16,7 +16,9 @@ const group = ".vera/groups/add.yaml"
 
 const project = async (tests) => {
   const repo = repository({
-    ".vera/config.json": { environments: { local: { baseUrl: site.url } } },
+    ".vera/config.json": {
+      environments: { local: { baseUrl: site.url }, other: { baseUrl: site.url, default: false } }
+    },
     [group]: "\uFEFF# Adds one\r\n- action: click\r\n  target: { testId: add } # the first\r\n",
     ...Object.fromEntries(
       Object.entries(tests).map(([name, steps]) => [`.vera/tests/${name}.yaml`, test(name, ...steps)])
@@ -79,6 +81,10 @@ it("refuses a target that a YAML alias shares, and flags one that another test e
   })
   site.serve(page("put", "Pay"), path)
   await run()
+  expect(await createVera({ cwd: root, env: "other" }).fix()).toMatchObject({
+    refusals: [],
+    warnings: [expect.stringContaining("--env local")]
+  })
   const { proposals, refusals } = await vera.fix({ yes: true })
   expect(refusals).toMatchObject([{ test: { name: "aliased" }, reason: "not-editable" }])
   expect(proposals).toMatchObject([

@@ -57,7 +57,7 @@ export const statusOf = ({
   return results.some(({ status }) => status === "passed" || status === "flaky") ? "passed" : "nothing_ran"
 }
 
-const fromCommandLine = ({ startedAtMs, results, app, doubt, verification }: Run): LocalRun => {
+const fromCommandLine = ({ startedAtMs, results, app, doubt, environment, verification }: Run): LocalRun => {
   const { exitCode, exitReason: reason } = judgeResults(results, doubt ? [doubt] : [])
   const status = statusOf({ exitCode, results })
   return {
@@ -69,6 +69,7 @@ const fromCommandLine = ({ startedAtMs, results, app, doubt, verification }: Run
     results,
     app,
     warnings: [],
+    environment,
     ...verification
   }
 }

@@ -11,8 +11,8 @@ import type { Checkout } from "./Checkout.ts"
 import { type Outcome, statusOf } from "./LocalRuns.ts"
 
 export const outcomeOf = (report: Report): Outcome => {
-  const { results, app, warnings, exitReason: reason } = report
-  return { status: statusOf(report), reason, results, app, warnings }
+  const { results, app, warnings, environment, exitReason: reason } = report
+  return { status: statusOf(report), reason, results, app, warnings, environment }
 }
 
 /** A scenario has no footprint and no past, so only the failure itself can tell its cause. */

@@ -8,6 +8,7 @@ import { invalid, notFound, ToolError } from "../call/ToolError.ts"
 import type { Checkout } from "../checkout/Checkout.ts"
 import { followLocalRun } from "../checkout/followLocalRun.ts"
 import { isLocalId } from "../checkout/LocalRuns.ts"
+import { homeOf } from "../checkout/testFiles.ts"
 import { capped, type Reply, some } from "../reply/Reply.ts"
 import { afterProof, localRepairView, serverRepairView } from "../reply/repairView.ts"
 import { stillRunning } from "../reply/stepRunReply.ts"
@@ -85,7 +86,9 @@ export const repairTools = [
           return yield* invalid("A scenario is not saved, so it has no repair. Correct its steps from inspect_page.")
         const [failed, another] = run.results.filter(({ status }) => status === "failed")
         if (!failed) return yield* invalid("No test failed in this run.")
-        const work = checkout.vera({ env: run.environment }).fix({ test: another ? undefined : failed.id, mutating })
+        // Other folders of a monorepo may call their default otherwise.
+        const env = run.environment === (yield* homeOf(checkout)).home.environmentName ? undefined : run.environment
+        const work = checkout.vera({ env }).fix({ test: another ? undefined : failed.id, mutating })
         return yield* followLocalRun(checkout, yield* checkout.runs.startAside(key, Effect.map(work, fixReply)))
       }
     }

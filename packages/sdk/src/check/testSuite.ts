@@ -17,14 +17,15 @@ export interface TestOptions extends RunOptions, ShardOptions {
 const copiesNote =
   'Step tests that were imported from Playwright tests that run here are not run as well. Run them with "--only steps".'
 
-/** Whether a filter names a test: by part of its path or title, by a tag, or by `file:line`. */
-export const fits = ({ root, cwd }: Workspace, filter: string, { file, line, titlePath, tags }: TestCase) => {
+/** Whether a filter names a test: by its id, by part of its path or title, by a tag, or by `file:line`. */
+export const fits = ({ root, cwd }: Workspace, filter: string, { id, file, line, titlePath, tags }: TestCase) => {
   const [, place = "", at] = /^(.*?)(?::(\d+))?(?::\d+)?$/s.exec(filter.replaceAll("\\", "/")) ?? []
   const isInPlace = [place, posix.join(repositoryPath(root, cwd), place)].some((it) =>
     file.toLowerCase().includes(it.toLowerCase())
   )
   const titles = [titlePath.join(" "), titlePath.join(" › ")].join("\n").toLowerCase()
   return (
+    id === filter ||
     (isInPlace && (!at || line === Number(at))) ||
     titles.includes(filter.toLowerCase()) ||
     tags.some((tag) => `@${tag}` === filter)

@@ -99,6 +99,7 @@ export const fixTests = (
     const isUnused = !last.hasRuns && approved.length === 0
     const warnings = [
       ...(team?.takeWarnings() ?? []),
+      ...last.elsewhere.map((name) => `Tests last failed in "${name}". For those, run vera-agent fix --env ${name}.`),
       ...(isUnused ? ["No test has run here yet. Run vera-agent test, and fix what fails."] : [])
     ]
     return { proposals: proposals.map(toReport), refusals, warnings } satisfies FixReport
