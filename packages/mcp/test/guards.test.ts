@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it, vi } from "vitest"
-import { site } from "../../cli/test/team/team.ts"
+import { calls, site } from "../../cli/test/team/team.ts"
 import { repository } from "../../impact/test/repository.ts"
 import { workspace } from "../../runner/test/project.ts"
 import { replies as modelReplies, startModelServer } from "../../server/test/ai/modelServer.ts"
@@ -199,6 +199,21 @@ it("lists no team tool without a server, and keeps a checkout's secrets from its
   const baseUrl = other.url.replace("127.0.0.1", "[::ffff:127.0.0.1]")
   expect(await raw("run_scenario", { steps: login.steps, baseUrl })).toMatchObject({ code: "secret_refused" })
   expect(other.hits("/login")).toBe(0)
+})
+
+it("runs the named test alone, and lets neither another environment nor silence count as healthy", async () => {
+  const [good, bad] = [await site((_, it) => it.end()), await site((_, it) => it.writeHead(500).end())]
+  const { root } = repository({
+    ".vera/config.json": { environments: { local: { baseUrl: good.url }, bad: { baseUrl: bad.url, default: false } } },
+    ".vera/tests/a.json": calls("Pays", "/"),
+    ".vera/tests/b.json": calls("Pays twice", "/")
+  })
+  const { call } = await overStdio(root)
+  for (const environment of ["bad", undefined]) await call("run_tests", { testIds: ["Pays"], environment })
+  expect(await call("list_test_health")).toMatchObject({
+    failing: [{ name: "Pays", environment: "bad" }],
+    noVerdict: ["Pays twice"]
+  })
 })
 
 it("masks a secret that somebody pasted into an issue or a test, and saves no mask in its place", async () => {

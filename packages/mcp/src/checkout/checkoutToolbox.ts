@@ -16,6 +16,7 @@ import { allTools } from "../tools/allTools.ts"
 import { inspectPage } from "../tools/inspectPage.ts"
 import { askServer } from "./askServer.ts"
 import { Checkout, checkoutSecrets } from "./Checkout.ts"
+import { unpassedHere } from "./followLocalRun.ts"
 import { isLocalId, LocalRuns } from "./LocalRuns.ts"
 
 type Arguments = Readonly<Record<string, unknown>>
@@ -40,7 +41,7 @@ export const checkoutToolbox = (folder?: string) =>
     /** A run of this checkout has another id in the server's history. */
     const uploadedId = (runId: string) =>
       Effect.flatMap(runs.get(runId), (run) => {
-        const { url } = run?.results.find(({ status }) => status !== "passed") ?? run?.results[0] ?? {}
+        const { url } = unpassedHere(run?.results ?? [])[0] ?? run?.results[0] ?? {}
         const id = url?.split("/").at(-1)
         return id ? Effect.succeed(id) : invalid(`The server does not have the run ${runId}. Leave runId out.`)
       })

@@ -1,8 +1,9 @@
+import { testName } from "@vera/core"
 import { api, optional } from "@vera/sdk/api"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { capped, pageSize } from "../reply/Reply.ts"
+import { capped, pageSize, some } from "../reply/Reply.ts"
 import { tool } from "../Tool.ts"
 import { inProject, Ref } from "./fields.ts"
 
@@ -32,18 +33,29 @@ export const healthTools = [
         yield* Effect.forEach(input.only ? [input.only] : (["failing", "flaky"] as const), list)
       )
     },
-    *inCheckout({ only }, { runs }) {
-      const recent = (yield* runs.recent).filter((run) => run.scenario === undefined)
-      const all = recent.flatMap((run) => run.results.map((it) => ({ ...it, lastRunId: run.id })))
-      const byTest = Object.values(Arr.groupBy(all, ({ id }) => id))
-      const view = ([{ name, file, lastRunId }]: (typeof byTest)[number]) => ({ name, file, lastRunId })
+    *inCheckout({ only }, checkout) {
+      const recent = (yield* checkout.runs.recent).filter((run) => run.scenario === undefined)
+      const tests = new Map((yield* checkout.vera().listTests()).map((it) => [it.id, it]))
+      // Neither a skip nor a pass in another environment ends a failure.
+      const verdicts = recent.flatMap(({ id: lastRunId, environment, results }) =>
+        results.flatMap((it) =>
+          tests.has(it.id) && /^(passed|flaky|failed)$/.test(it.status) ? { ...it, environment, lastRunId } : []
+        )
+      )
+      const byTest = Object.values(Arr.groupBy(verdicts, ({ id, environment }) => JSON.stringify([id, environment])))
+      const listed = (fits: (history: (typeof byTest)[number]) => boolean) =>
+        capped(
+          byTest
+            .filter(fits)
+            .map(([{ name, file, environment, lastRunId }]) => ({ name, file, environment, lastRunId }))
+        )
+      const judged = new Set(verdicts.map(({ id }) => id))
+      const unknown = [...tests.values()].flatMap((it) => (judged.has(it.id) ? [] : testName(it)))
       return {
         runsRead: recent.length,
-        failing: only === "flaky" ? undefined : capped(byTest.filter(([last]) => last.status === "failed").map(view)),
-        flaky:
-          only === "failing"
-            ? undefined
-            : capped(byTest.filter((it) => it.some(({ status }) => status === "flaky")).map(view))
+        failing: only === "flaky" ? undefined : listed(([last]) => last.status === "failed"),
+        flaky: only === "failing" ? undefined : listed((all) => all.some(({ status }) => status === "flaky")),
+        noVerdict: some(capped(unknown, 10))
       }
     }
   }),

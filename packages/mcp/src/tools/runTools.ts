@@ -1,14 +1,15 @@
 import { openAsBlob } from "node:fs"
-import { suggestNames } from "@vera/core"
+import { suggestNames, testName } from "@vera/core"
 import type { Artifact } from "@vera/core/steps"
 import { allPages, bytesOf, type Content, optional } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Failure, invalid, notFound } from "../call/ToolError.ts"
+import type { Checkout } from "../checkout/Checkout.ts"
 import { failedHere, followLocalRun, outcomeOf, unpassedHere } from "../checkout/followLocalRun.ts"
 import { isLocalId } from "../checkout/LocalRuns.ts"
 import { evidenceOf, type Failed, failureDetails } from "../reply/failureDetails.ts"
-import { paged, type Reply } from "../reply/Reply.ts"
+import { paged, type Reply, some } from "../reply/Reply.ts"
 import { stillRunning } from "../reply/stepRunReply.ts"
 import { tool } from "../Tool.ts"
 import { followProposal } from "../team/followProposal.ts"
@@ -29,6 +30,14 @@ const pick = <A extends { readonly name: string }>(unpassed: ReadonlyArray<A>, t
   )
   return found ? Effect.succeed(found) : notFound(`No ${test ? "such " : ""}test failed in this run. ${advice}`)
 }
+
+/** A whole name means that test alone, and not also those whose paths or titles hold it. */
+const filtersFor = (checkout: Checkout, wanted: ReadonlyArray<string> = []) =>
+  Effect.gen(function* () {
+    // The run itself says why tests cannot be listed.
+    const all = wanted.length > 0 ? yield* Effect.orElseSucceed(checkout.vera().listTests(), () => []) : []
+    return wanted.flatMap((name) => some(all.flatMap((it) => (testName(it) === name ? it.id : []))) ?? name)
+  })
 
 const detailsOf = (
   head: Reply,
@@ -81,20 +90,16 @@ export const runTools = [
       return yield* followSuiteRun(team, run.id, input.timeoutMs)
     },
     *inCheckout({ testIds, tags, affected, environment: env, timeoutMs }, checkout, { key }) {
-      const filters = [...(testIds ?? []), ...(tags ?? []).map((tag) => tag.replace(/^@?/, "@"))]
-      if (affected && filters.length > 0) return yield* invalid("Give affected, or tests and tags, not both.")
-      if ((testIds || tags) && filters.length === 0)
+      const tagged = (tags ?? []).map((tag) => tag.replace(/^@?/, "@"))
+      const isNarrowed = Boolean(testIds?.length || tags?.length)
+      if (affected && isNarrowed) return yield* invalid("Give affected, or tests and tags, not both.")
+      if ((testIds || tags) && !isNarrowed)
         return yield* invalid("The list of tests is empty. Leave it out to run all.")
       const vera = checkout.vera({ env })
-      const work = affected ? vera.check({ run: true, local: true }) : vera.test({ filters })
-      return yield* followLocalRun(
-        checkout,
-        yield* checkout.runs.start(
-          key,
-          Effect.map(work, (report) => ({ ...outcomeOf(report), environment: env }))
-        ),
-        timeoutMs
-      )
+      const work = affected
+        ? vera.check({ run: true, local: true })
+        : Effect.flatMap(filtersFor(checkout, testIds), (named) => vera.test({ filters: [...named, ...tagged] }))
+      return yield* followLocalRun(checkout, yield* checkout.runs.start(key, Effect.map(work, outcomeOf)), timeoutMs)
     }
   }),
 
