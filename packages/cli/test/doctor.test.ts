@@ -1,3 +1,4 @@
+import { createVera } from "@vera/sdk"
 import { expect, it } from "vitest"
 import { repository } from "../../impact/test/repository.ts"
 import { useServer } from "../../server/test/testServer.ts"
@@ -42,6 +43,10 @@ it("examines roles and secrets outside a repository's history, and shows no valu
   })
   const { vera } = machine({ PASSWORD: "open-sesame", PIN: "" })
   const found = await vera(repo.root, "doctor --json")
+  repo.write({ ".vera/tests/a.json": { name: "A", role: null, steps: [{ action: "goto", url: "/{{page}}" }] } })
+  expect(said({ report: await createVera({ cwd: repo.root }).doctor() }, "tests")).toMatch(
+    /problem: 1 step test.*page/s
+  )
   expect(said(found, "roles")).toMatch(/^ok: "admin" logs in.*\nproblem: .*role capture member/)
   expect(said(found, "secrets")).toMatch(/^warning: Not set: PIN\./)
   expect(said(found, "tests")).toMatch(/^problem: There are no tests/)

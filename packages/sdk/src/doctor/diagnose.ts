@@ -20,6 +20,7 @@ import { type Diagnosis, type Finding, ok, orProblem, problem, warning } from ".
 import { examineFreshness, examineSourceMaps } from "./examineMap.ts"
 import { examineRoles, examineSecrets } from "./examineRoles.ts"
 import { examineServer } from "./examineServer.ts"
+import { examineSteps } from "./examineSteps.ts"
 
 const examineBase = (checkout: Checkout, base: string | undefined) =>
   resolveBase(checkout, checkout.snapshot.tree.commit, checkout.defaultBranch, base).pipe(
@@ -49,6 +50,7 @@ const examineTests = (checkout: Checkout) =>
     return [
       ok("tests", `${count(tests.size, "test")} in ${count(workspace.suites.length, "suite")}.`),
       ...focusVerdicts(workspace).map(({ exitReason }) => problem("tests", exitReason)),
+      ...(yield* orProblem("tests")(examineSteps(workspace))),
       ...examineSourceMaps(workspace),
       ...(yield* orProblem("map")(examineFreshness(workspace)))
     ]
