@@ -43,6 +43,9 @@ export const isPlain = (script: Debugger.ScriptParsedEventDataType, isInline: bo
   return ownCodeUrl.test(script.url) ? script.url.startsWith("http") && !script.hasSourceURL : !script.sourceMapURL
 }
 
+export const hasRunTopLevel = ({ functions: [first] }: Profiler.ScriptCoverage): boolean =>
+  first?.functionName === "" && first.ranges[0]?.startOffset === 0 && first.ranges[0].count > 0
+
 /** Names the scripts of one page from the responses that brought them, in the debugger's place. */
 export class ServedScripts {
   private readonly setting: ServedSetting
@@ -134,9 +137,10 @@ export class ServedScripts {
   }
 
   /** The key of a script whose top level has run since the last take. */
-  keyOf({ url, functions: [first] }: Profiler.ScriptCoverage): string | undefined {
-    const range = first?.ranges[0]
-    if (!range || range.startOffset > 0 || range.count === 0 || first.functionName !== "") return undefined
+  keyOf(script: Profiler.ScriptCoverage): string | undefined {
+    const { url, functions } = script
+    const range = functions[0]?.ranges[0]
+    if (!range || !hasRunTopLevel(script)) return undefined
     const address = withoutFragment(url)
     const fitting = new Set(this.byUrl.get(address)?.flatMap((it) => (it.length === range.endOffset ? it.key : [])))
     if (fitting.size === 1) return [...fitting][0]

@@ -14,7 +14,7 @@ import {
   worldName
 } from "./observeDom.ts"
 import type { Scripts } from "./Scripts.ts"
-import { isPlain, ServedScripts } from "./ServedScripts.ts"
+import { hasRunTopLevel, isPlain, ServedScripts } from "./ServedScripts.ts"
 
 export interface TargetInfo {
   readonly targetId: string
@@ -74,6 +74,8 @@ export class TargetRecorder {
   private readonly setting: TargetSetting
   /** The keys of the scripts of the current document. */
   private readonly loaded = new Set<string>()
+  /** A worker's scripts whose top level no take has shown. It may have run before counting began. */
+  private readonly uncounted = new Set<string>()
   private readonly observerIds = new Set<string>()
   /** The execution context of the observer, by frame. */
   private readonly worlds = new Map<string, string>()
@@ -219,6 +221,7 @@ export class TargetRecorder {
       const key = served?.keyOf(script) ?? context.scriptKeys.get(id) ?? context.formerlyServed?.keyOf(script)
       if (!key) continue
       context.scriptKeys.set(id, key)
+      if (hasRunTopLevel(script)) this.uncounted.delete(key)
       this.setting.scripts.noteRan(context.facts, key, script.functions)
     }
     return taken !== undefined
@@ -235,8 +238,10 @@ export class TargetRecorder {
   async settle(): Promise<void> {
     this.sweep()
     if (this.leaving) await this.leaving
-    if (!this.hasScripts && !this.served) return
+    // A worker's events come by a way of their own, so news of its scripts may still be under way.
+    if (this.isDocument && !this.hasScripts && !this.served) return
     if (!(await this.take()) && !this.isSaved) this.assumeAllRan()
+    this.creditAll(this.uncounted)
   }
 
   /** As `settle`, just before Playwright closes or reloads the target. */
@@ -367,6 +372,7 @@ export class TargetRecorder {
       }
     })
     this.context.scriptKeys.set(`${scriptId} ${url}`, key)
+    if (!this.isDocument) this.uncounted.add(key)
     this.noteLoaded(key)
   }
 
