@@ -18,6 +18,7 @@ export { chooseTarget, type TargetOptions, targetOf } from "./inspect/targetOf.t
 export { plainText } from "./job/judge.ts"
 export { probePort } from "./job/probePort.ts"
 export { startApp } from "./job/startApp.ts"
+export { withLocalPrograms } from "./job/withLocalPrograms.ts"
 export { makeStepRunner } from "./makeStepRunner.ts"
 export { sourceMapAdvice } from "./maps/sourceMapAdvice.ts"
 export { PlaywrightExecutor } from "./PlaywrightExecutor.ts"

@@ -182,6 +182,18 @@ describe.concurrent("trouble outside the tests", () => {
 const server = (port: number) => `require("fs").writeFileSync("server.pid", String(process.pid))
   require("http").createServer((_, response) => response.setHeader("content-type", "text/html").end("<p>" + process.env.GREETING + " " + process.env.PIN)).listen(${port})`
 
+it("commands find the project's programs without npx", async () => {
+  const port = await freePort()
+  const project = makeProject({
+    "server.js": server(port),
+    "playwright.config.js": config({}),
+    "a.spec.js": spec(`test("runs one", () => void require("child_process").execSync("esbuild --version"))`)
+  })
+  const variables = { PATH: `${process.env.PATH}`.replace(/[^:]*node_modules[^:]*:/g, "") }
+  const environment = { baseUrl: `http://localhost:${port}`, start: "esbuild --version && node server.js", variables }
+  expect((await project.run({ suite: unlisted, environment })).statuses).toEqual({ "runs one": "passed" })
+})
+
 it("starts the environment's app, points every project at it, masks its secrets and stops it", async () => {
   const port = await freePort()
   const project = makeProject({

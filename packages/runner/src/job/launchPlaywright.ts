@@ -16,6 +16,7 @@ import { startupMemo } from "../startup/startupMemo.ts"
 import { preloadEnv, preloadPath } from "./preloadEnv.ts"
 import { probePort } from "./probePort.ts"
 import { toSelection } from "./toSelection.ts"
+import { withLocalPrograms } from "./withLocalPrograms.ts"
 
 export interface Ending {
   readonly code: number | null
@@ -55,7 +56,7 @@ export const launchPlaywright = (setting: Job, listener: Listener, secrets: Secr
     // The server of the job before was killed a moment ago, and may still hold its port.
     for (let tries = 0; server && isStandby && !setting.environment.start && !isEarly && tries < 10; tries++)
       isEarly = yield* Effect.delay(isFree(server), retryMs)
-    const base = preloadEnv(setting, listener, "runner")
+    const base = withLocalPrograms(preloadEnv(setting, listener, "runner"), dirname(config))
     const env = {
       ...base,
       ...(loaderOptions && { NODE_OPTIONS: `${base.NODE_OPTIONS}${loaderOptions}`, PW_TS_ESM_ON: "1" }),

@@ -5,6 +5,7 @@ import { type Job, VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import { maskPrinted } from "../secrets/maskPrinted.ts"
 import { plainText } from "./judge.ts"
+import { withLocalPrograms } from "./withLocalPrograms.ts"
 
 const startTimeoutMs = 120_000
 const pollMs = 25
@@ -46,7 +47,12 @@ export const startApp = (
         const child = spawn(process.execPath, [createRequire(import.meta.url).resolve("#supervise"), start], {
           cwd: job.root,
           detached: process.platform !== "win32",
-          env: { BROWSER: "none", ...env, NODE_OPTIONS: undefined, VERA_NODE_OPTIONS: env.NODE_OPTIONS }
+          env: {
+            BROWSER: "none",
+            ...withLocalPrograms(env, job.root),
+            NODE_OPTIONS: undefined,
+            VERA_NODE_OPTIONS: env.NODE_OPTIONS
+          }
         })
         for (const stream of [child.stdout, child.stderr]) {
           const masked = secrets.maskStream((text) => {

@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process"
 import { type SecretSources, secretsOf } from "@vera/catalog"
 import { VeraError } from "@vera/core"
-import { killGroup, maskPrinted, plainText } from "@vera/runner"
+import { killGroup, maskPrinted, plainText, withLocalPrograms } from "@vera/runner"
 import * as Effect from "effect/Effect"
 
 /** Runs a shell command to its end. Interrupting it stops all that it started. */
 export const runBuild = (command: string, cwd: string, sources: SecretSources) =>
   Effect.async<void, VeraError>((resume) => {
-    const env = { ...process.env, ...sources.environment?.variables }
+    const env = withLocalPrograms({ ...process.env, ...sources.environment?.variables }, cwd)
     const detached = process.platform !== "win32"
     const child = spawn(command, { shell: true, cwd, env, detached, stdio: ["ignore", "pipe", "pipe"] })
     const secrets = secretsOf(sources)
