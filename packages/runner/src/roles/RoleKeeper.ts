@@ -4,7 +4,7 @@ import type { Page } from "playwright-core"
 import { atBest } from "../evidence/atBest.ts"
 import { learnSession } from "../secrets/learn.ts"
 import { KeptRole } from "./KeptRole.ts"
-import { isLoginUrl, mayLogIn, mayLogOut, suggestsSignedOut } from "./landmarks.ts"
+import { isLoginUrl, mayLogIn, mayLogOut, mayWantLoginPage, suggestsSignedOut } from "./landmarks.ts"
 import type { LiveRole } from "./makeRole.ts"
 import type { RoleSetting } from "./RoleVisitor.ts"
 import { readSession } from "./readSession.ts"
@@ -86,6 +86,7 @@ export class RoleKeeper {
     this.roles.set(name, { kept, turnstile })
     const [logsOut, runsOnce] = [mayLogOut(test), isMutating(test)]
     const attempts: Array<A> = []
+    let passedAtLogin = false
 
     /** Whether the attempt's verdict stands. */
     const round = async (isLast: boolean) => {
@@ -93,6 +94,7 @@ export class RoleKeeper {
       const { result, role, endedAtLogin } = await this.attempt(kept, test, setting, run)
       attempts.push(result)
       const { failure } = result
+      passedAtLogin = !failure && endedAtLogin
       if (isLast) kept.doubt()
       if (isLast || setting.signal.aborted || failure?.kind === "crash") return true
       // A test that looks only for what is absent passes for a stranger too, with or without a login page.
@@ -114,6 +116,10 @@ export class RoleKeeper {
           return isAlone ? kept.exclusively(setting, () => round(isLast)) : undefined
         })
         const last = attempts.at(-1)
+        if (stands && passedAtLogin && !logsOut && findsNothing(test) && !mayWantLoginPage(test)) {
+          const message = `The app sent the role "${name}" to a login page, where the test passes for anybody. Check that the role can log in and open the page. If the redirect is meant, expect its "url".`
+          throw new VeraError({ code: "login_failed", message })
+        }
         if (stands && last) return { last, wasRepeated: attempts.length > 1 }
         if (stands === false && runsOnce) {
           const message = `The role "${name}" expired during the test, which is tagged mutating and so was not run again.`

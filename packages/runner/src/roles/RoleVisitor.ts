@@ -11,6 +11,7 @@ import { isLoginUrl, looksSignedIn, looksSignedOut, revisitable, toLandmarks } f
 import { lookAt, type Signs } from "./lookAt.ts"
 import { readSession } from "./readSession.ts"
 import { restoreSession } from "./restoreSession.ts"
+import { watchSecretField } from "./watchSecretField.ts"
 
 export interface RoleSetting {
   readonly environment: Environment
@@ -90,7 +91,8 @@ export class RoleVisitor {
       learned.add(value)
       redactor.add(value)
     }
-    const observer = joinObservers(watch.observer, this.setting.observer)
+    const field = watchSecretField()
+    const observer = joinObservers(watch.observer, this.setting.observer, field.observer)
     const given = { test, session, observer, redactor: { ...watch.redactor, add }, page: page && (async () => page) }
     const outcome = await runSteps({ ...this.setting, ...given })
     await watch.finish(outcome)
@@ -98,6 +100,7 @@ export class RoleVisitor {
     // A one-time code is worth nothing later.
     return {
       ...outcome,
+      stillAsks: field.stillAsks,
       failure: outcome.failure && redactFailure(outcome.failure, redactor),
       learned: [...learned].filter((value) => !/^\d{6,8}$/.test(value) || JSON.stringify(test).includes(value))
     }
@@ -110,6 +113,7 @@ export class RoleVisitor {
         ...outcome,
         signs: noSigns,
         url: undefined,
+        isStuck: false,
         session: { ...session, cookies: outcome.session?.cookies ?? [] }
       }
     }
@@ -117,7 +121,8 @@ export class RoleVisitor {
       let running: ReturnType<RoleVisitor["run"]> | undefined
       const start = () => (running ??= this.run(test, page, session))
       const signs: Signs = isAtRest ? await lookAt(page, start, isAtRest) : []
-      return { ...(await start()), signs, url: page.url() }
+      const outcome = await start()
+      return { ...outcome, signs, url: page.url(), isStuck: await outcome.stillAsks() }
     })
     return { ...visit.result, session: visit.session }
   }
@@ -126,7 +131,7 @@ export class RoleVisitor {
   async logIn(test: StepTest, landmarks: Landmarks | undefined): Promise<Login> {
     const isAsserted = test.steps.at(-1)?.action === "expect"
     const isFamiliar = (signs: Signs) => landmarks !== undefined && looksSignedIn(landmarks, signs)
-    const { failure, steps, session, signs, url, learned } = await this.play(
+    const { failure, steps, session, signs, url, learned, isStuck } = await this.play(
       test,
       noSession,
       (it) => isAsserted || isFamiliar(it)
@@ -141,8 +146,8 @@ export class RoleVisitor {
         wasTried: step > 0 || !/^(navigation|request|crash)$/.test(failure.kind) || /\b4\d\d\b/.test(problem)
       }
     }
-    if (signs.includes("password") && !isAsserted)
-      return { problem: "The page still asks for a password after the last step.", wasTried: true }
+    if ((signs.includes("password") || isStuck) && !isAsserted)
+      return { problem: "The page still asks for a password or a code after the last step.", wasTried: true }
     if (session.cookies.length + session.origins.length === 0)
       return { problem: "The steps passed, but left no cookie and nothing in storage.", wasTried: true }
     return { session, landing: url, learned, isFamiliar: isFamiliar(signs) }

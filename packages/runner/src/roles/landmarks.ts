@@ -20,6 +20,12 @@ export const mayLogOut = (test: StepTest): boolean => /(log|sign)[ _-]?(out|off)
 /** Whether a test's own words say that it may end as someone else. */
 export const mayLogIn = (test: StepTest): boolean => /(log|sign)[ _-]?(in|on|up)\b|impersonat/i.test(wording(test))
 
+/** Whether a test opens a login page itself, or says at which address it should be. */
+export const mayWantLoginPage = (test: StepTest): boolean =>
+  walkSteps(test).some(({ step }) =>
+    step.action === "goto" ? isLoginUrl(step.url) : step.action === "expect" && step.url !== undefined
+  )
+
 /** Where a login ended, if that is a page of the app that can be opened again: without a query or any token. */
 export const revisitable = (landing: string, baseUrl: string, secrets: Secrets): string | undefined => {
   const url = URL.parse(landing)

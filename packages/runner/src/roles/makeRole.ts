@@ -87,7 +87,9 @@ export const logInRole = async (
   }
   if (isFamiliar) return fresh
   const checked = await checkRole(fresh, visitor, { landing, wanted: wanted ?? role.landmarks?.url })
-  return checked.verdict === "expired" && fresh.verify
-    ? { problem: "Its steps passed, but its verify steps then failed.", wasTried: true }
-    : checked.role
+  if (checked.verdict !== "expired") return checked.role
+  const problem = fresh.verify
+    ? "Its steps passed, but its verify steps then failed."
+    : "Its steps passed, but the app still asks their session to log in. If it asks everybody there, end them on a page behind the login."
+  return { problem, wasTried: true }
 }

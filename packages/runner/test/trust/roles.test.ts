@@ -98,6 +98,25 @@ describe("a role", () => {
     }
   })
 
+  it("is not logged in by steps that leave it at a field for a code, or with a stranger's cookie", async () => {
+    site.state.pages.code = '<label>Code <input></label><script>document.cookie = "half=1"</script>'
+    await define([goto("/page?name=code"), fill("Code", "{{totp.SEED}}")])
+    expect(await run(orders)).toMatchObject({ code: "login_failed", message: expect.stringContaining("still asks") })
+
+    role = "stranger"
+    site.state.pages.sorry = '<script>document.cookie = "guest=1"; history.replaceState(0, "", "/login")</script>'
+    await define([goto("/page?name=sorry")])
+    await using next = newRunner({ baseUrl: `${site.url}/account` })
+    expect(await run(orders, next)).toMatchObject({ code: "login_failed", attempts: [] })
+  })
+
+  it("does not pass on a login page that it did not ask for, though its session is good", async () => {
+    await defineSurveyed()
+    const noDebt = [goto("/admin"), { action: "expect", target: { css: "#unpaid" }, visible: false }]
+    const isKeptOut = [...noDebt, { action: "expect", url: "/login" }]
+    expect(await statuses(run(noDebt), run(isKeptOut))).toEqual(["login_failed", "passed"])
+  })
+
   it("survives a test that logs out, which breaks no other", async () => {
     await defineSurveyed()
     const logOut = [goto("/account"), click("Log out"), { action: "expect", url: "/login" }]

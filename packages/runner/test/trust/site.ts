@@ -67,6 +67,7 @@ export const startSite = async () => {
       html('<h1>Account</h1><p>Theme: dark</p><a href="/logout">Log out</a><a href="/pay">Pay</a>')
     }),
     "GET /orders": member(({ html }) => html("<h1>Orders</h1><p id=unpaid>1 unpaid</p>")),
+    "GET /admin": ({ go }) => go("/login"),
     "GET /me": ({ json, sid }) => (sessions.has(sid) ? json({ name: "Ann" }) : json({}, 401)),
     "GET /logout": ({ go, sid }) => sessions.delete(sid) + go("/login"),
     // A real fault, which happens to end the session.
