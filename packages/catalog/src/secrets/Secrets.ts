@@ -1,10 +1,14 @@
 import { StringDecoder } from "node:string_decoder"
 import { stripVTControlCharacters } from "node:util"
 import { constantCase, isSecretVariable } from "@vera/core/plain"
+import { credentialsIn } from "./credentialsIn.ts"
 import { decodedLayers } from "./decodedLayers.ts"
 import { FormIndex, type Range } from "./FormIndex.ts"
 
 const minGuessedLength = 8
+/** What a local database is set up with. A mask on so common a word would only give it away. */
+const stockPassword = /^(password|postgres)$/i
+const isTelling = (value: string) => value.length >= minGuessedLength && !stockPassword.test(value)
 /** In characters of all forms: several hundred session cookies. */
 const rememberedSize = 250_000
 export const placeholder = "***"
@@ -28,18 +32,20 @@ export class Secrets {
       else this.guess(name, value)
   }
 
-  /** Adds a variable whose name says that it is secret, or the password in a URL. */
+  /** Adds a variable whose name says that it is secret, or else the credentials in a URL or a connection string. */
   guess(name: string, value: string): void {
-    const secret = isSecretVariable(name) ? value : (URL.parse(value)?.password ?? "")
-    if (secret.length >= minGuessedLength) this.add(secret)
+    for (const secret of isSecretVariable(name) ? [value] : credentialsIn(value))
+      if (isTelling(secret)) this.add(secret)
   }
 
-  /** Masks a value from now on, for as long as this object lives. */
+  /** Masks a value, and the credentials in it, for as long as this object lives. */
   add(value: string): void {
     if (!value.trim()) return
-    const forms = this.own.add(value)
-    // A short value would mask ordinary words in the tests that never met it.
-    if (this.parent && value.length >= minGuessedLength) this.recent.add(value, forms)
+    for (const secret of [value, ...credentialsIn(value).filter(isTelling)]) {
+      const forms = this.own.add(secret)
+      // Any other value would mask ordinary words in the tests that never met it.
+      if (this.parent && isTelling(secret)) this.recent.add(secret, forms)
+    }
   }
 
   /**

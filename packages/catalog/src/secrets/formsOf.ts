@@ -13,6 +13,13 @@ const base64Forms = (value: string) =>
     return [inner("base64"), inner("base64url")]
   })
 
+/** An app shows the key of one-time codes whole or in groups of four, in either case. */
+const seedForms = (value: string) => {
+  const seed = value.replaceAll(" ", "")
+  if (!/^([A-Z2-7]{16,}|[a-z2-7]{16,})$/.test(seed)) return []
+  return [seed.toUpperCase(), seed.toLowerCase()].flatMap((it) => [it, it.replace(/.{4}(?!$)/g, "$& ")])
+}
+
 /** The ways in which a value is commonly written. Other escapings are found by decoding the text that is searched. */
 export const formsOf = (value: string): ReadonlyArray<string> => {
   const bytes = Buffer.from(value)
@@ -31,6 +38,10 @@ export const formsOf = (value: string): ReadonlyArray<string> => {
     // Playwright names a test's folder after its title.
     value.replace(/[^\p{L}\d]+/gu, "-"),
     value.trim().replace(/\s+/g, " "),
+    // CSV, SQL and YAML double a quote.
+    value.replaceAll('"', '""'),
+    value.replaceAll("'", "''"),
+    ...seedForms(value),
     bytes.toString("latin1"),
     bytes.toString("hex"),
     ...[...new Set(escaped)].flatMap(base64Forms)

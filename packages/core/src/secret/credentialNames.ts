@@ -53,8 +53,8 @@ const secretVariable = new RegExp(
   `TOKEN|SECRET|CREDENTIAL|${passwords}|${keys}|(^|_)(KEY|PASS|AUTH|DSN)(_|$)|_(PWD|JWT)$`,
   "i"
 )
-/** Names that point at a secret, or at where to use it, without holding it. */
-const pointerVariable = /_(SOCK|FILE|PATH|DIR|URL|URI|HOST|DOMAIN)$/i
+/** Names that point at a secret, or say where or how to use it, without holding it. */
+const pointerVariable = /_(SOCK|FILE|PATH|DIR|URL|URI|HOST|DOMAIN|ROUTE|NAME|TYPE|MODE|METHOD|PROVIDER|STRATEGY|TTL)$/i
 
 /** For a process's environment, where `PWD` and `DESKTOP_SESSION` are the system's. */
 export const isSecretVariable = (name: string): boolean => secretVariable.test(name) && !pointerVariable.test(name)

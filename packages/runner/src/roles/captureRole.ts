@@ -18,6 +18,8 @@ export interface Capture {
   /** Where the environment's `start` command runs. */
   readonly root: string
   readonly environment: Environment & { readonly baseUrl: string }
+  /** Env files whose secrets the app may print. */
+  readonly envFiles?: ReadonlyArray<string> | undefined
   readonly vault: Vault["Type"]
   /** `whenDone` is called once the window shows, and resolves when the person says that they have logged in. */
   readonly source:
@@ -51,7 +53,7 @@ export const captureRole = (capture: Capture): Effect.Effect<Role, VeraError> =>
     const { name, root, environment, vault, source, verify, url } = capture
     const refuse = (problem: string) =>
       new VeraError({ code: "login_failed", message: `The role "${name}" was not saved. ${problem}` })
-    const redactor = secretsOf({ root, environment })
+    const redactor = secretsOf(capture)
     const secrets = yield* vault.secrets(environment.secrets ?? [])
     for (const value of Object.values(secrets)) redactor.add(value)
     yield* startApp({ root, environment }, { ...process.env, ...environment.variables }, redactor)

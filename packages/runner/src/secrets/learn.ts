@@ -21,6 +21,7 @@ const assignment = /(?<![\w-])([\w-]{2,60})\\?["']?[ \t]{0,3}[:=][ \t]{0,3}\\?["
 const assigned = /[^\s"'`&<>;,\\(){}[\]#]{1,20000}/y
 const setCookie =
   /(?<![\w.-])[\w.-]{1,200}=[^\s;"']{8,4096}(?=; ?(?:Path=|Domain=|Expires=|Max-Age=|SameSite=|HttpOnly|Secure))/gi
+const multipartField = /^content-disposition: form-data; name="([^"\r\n]*)"\r\n(?:.+\r\n){0,3}?\r\n(.+)/gim
 /** Names that mean a secret only in a URL or with a random value. */
 const vagueName = /^(code|key|state|nonce)$/i
 
@@ -106,9 +107,15 @@ export const learnValue = (secrets: Secrets, value: unknown, name = ""): void =>
     name
   )
 
+const fieldsOf = (body: string): unknown => {
+  if (/^[^\s=]+=\S*$/.test(body)) return Object.fromEntries(new URLSearchParams(body))
+  const parts = Array.from(body.matchAll(multipartField), ([, name, value]) => ({ name, value }))
+  return [body, parts]
+}
+
 /** What a client sends under a password's name is one, however plain it looks. */
 export const learnSent = (secrets: Secrets, body: string): void => {
-  const fields = parseJson(body) ?? (/^[^\s=]+=\S*$/.test(body) ? Object.fromEntries(new URLSearchParams(body)) : body)
+  const fields = parseJson(body) ?? fieldsOf(body)
   learnValue(secrets, fields)
   forEachString(fields, (name, text) => namesPassword(name) && text.length >= 6 && learn(secrets, text))
 }

@@ -1,7 +1,7 @@
 import { Secrets } from "@vera/catalog/inside"
 import * as fc from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { learnHeaders, learnSession, learnText, learnValue } from "../../src/secrets/learn.ts"
+import { learnHeaders, learnSent, learnSession, learnText, learnValue } from "../../src/secrets/learn.ts"
 import { maskPrinted, maskPrintedStream } from "../../src/secrets/maskPrinted.ts"
 
 const named = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" }
@@ -80,6 +80,14 @@ describe("a redactor", () => {
     const tokens =
       "session=member q8Zr2Lm9Xw4Kp7Tn open-sesame plainapikey abc-def-ghi x7Qm2Zp9Lk4Wd8Rt 9f8e7d6c5b4a3f2e1d"
     expect(secrets.mask(`${tokens} eyJhbGciOiJub25lIn0.eyJzdWIiOjF9.c2ln`)).toMatch(/^(\*\*\* ?){8}$/)
+  })
+
+  it("learns the credentials in a multipart form", async () => {
+    const [secrets, form] = [knowing(), new FormData()]
+    for (const entry of Object.entries({ city: "Cologne", password: "grüne Wiese", api_key: "k3y-4f9a8b7c" }))
+      form.set(...entry)
+    learnSent(secrets, await new Response(form).text())
+    expect(secrets.mask("Cologne, grüne Wiese, k3y-4f9a8b7c")).toBe("Cologne, ***, ***")
   })
 
   it("keeps its own secrets and those of live tests, and only the latest of the others", () => {
