@@ -217,7 +217,9 @@ it("starts the environment's app, points every project at it, masks its secrets 
   const environment = { baseUrl: `http://localhost:${port}`, start: "node server.js", variables, secrets: ["PIN"] }
   const run = await project.run({ suite: unlisted, environment, artifactsDir: join(project.root, "shared") })
   expect(run.statuses).toEqual({ greets: "passed", leaks: "failed", "logs its request": "failed" })
-  expect(run.recording("greets").texts.seen).toEqual(["hello ***"])
+  // A mask may hide a message or a route by which the test should be selected.
+  const gaps = [{ kind: "masked", subject: "" }]
+  expect(run.recording("greets")).toMatchObject({ texts: { seen: ["hello ***"], gaps }, styleHooks: { gaps: [] } })
   const shared = run.of("Finished").flatMap(({ artifacts = [] }) => artifacts.map(({ path }) => readFileSync(path)))
   const everything = run.output + JSON.stringify(run.events) + shared.join()
   for (const text of [run.output, run.outcomes["logs its request"]?.message]) expect(text).toContain("shop=***")

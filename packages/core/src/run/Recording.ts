@@ -43,6 +43,8 @@ export interface Gap {
     /** The server sent a file that was rendered at build time. */
     | "prerendered"
     | "too-large"
+    /** A secret that is also an ordinary word was masked in what the test saw. */
+    | "masked"
   /** A URL without its query, an origin, a file or a browser's name. */
   readonly subject: string
 }

@@ -4,6 +4,7 @@ import { uniqueBy } from "@vera/core/plain"
 import type { Channel, Facts } from "../channel/Facts.ts"
 import type { ScriptMaps } from "../maps/ScriptMaps.ts"
 import { scriptOf } from "../maps/Shapes.ts"
+import { looksRandom } from "../secrets/credentials.ts"
 import { maskPath, maskUrl } from "../secrets/maskPath.ts"
 import type { ServerRecorder } from "../server/ServerRecorder.ts"
 import { symptomsOf } from "./symptomsOf.ts"
@@ -51,10 +52,15 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
       [...facts.gaps(channel), ...others].map(({ kind, subject }) => ({ kind, subject: maskUrl(subject, secrets) })),
       ({ kind, subject }) => `${kind} ${subject}`
     )
+  /** A password such as "admin" is also part of class names, messages and routes, by which tests are selected. */
+  const masked = (seen: Iterable<string>): ReadonlyArray<Gap> =>
+    [...seen].some((text) => secrets.find(text).some((range) => !looksRandom(text.slice(...range))))
+      ? [{ kind: "masked", subject: "" }]
+      : []
   const requests = [...facts.get("request")].flatMap((fact): Request | [] => {
     const [method = "", url = ""] = fact.split(" ")
     const { origin = "", pathname = "" } = URL.parse(url) ?? {}
-    return isApp(origin) || facts.get("visited").has(origin) ? { method, path: maskPath(pathname, secrets) } : []
+    return isApp(origin) || facts.get("visited").has(origin) ? { method, path: pathname } : []
   })
 
   const server = await servers.recordingOf(facts, (origin) => isApp(origin) || facts.get("visited").has(origin))
@@ -66,9 +72,21 @@ export const toRecording = async (facts: Facts, setting: RecordingSetting): Prom
   return {
     browser: { ...browser, gaps: gapsOf("browser", browser.gaps) },
     server: { ...server.code, gaps: gapsOf("server", server.code.gaps) },
-    requests: { seen: uniqueBy(requests, ({ method, path }) => `${method} ${path}`), gaps: gapsOf("requests") },
-    styleHooks: { seen: [...facts.get("styleHook")].filter((hook) => !secrets.isIn(hook)), gaps: gapsOf("styleHooks") },
-    texts: { seen: [...facts.get("text")].map((text) => secrets.mask(text)), gaps: gapsOf("texts") },
+    requests: {
+      seen: uniqueBy(
+        requests.map(({ method, path }) => ({ method, path: maskPath(path, secrets) })),
+        ({ method, path }) => `${method} ${path}`
+      ),
+      gaps: gapsOf("requests", masked(requests.map((it) => it.path)))
+    },
+    styleHooks: {
+      seen: [...facts.get("styleHook")].filter((hook) => !secrets.isIn(hook)),
+      gaps: gapsOf("styleHooks", masked(facts.get("styleHook")))
+    },
+    texts: {
+      seen: [...facts.get("text")].map((text) => secrets.mask(text)),
+      gaps: gapsOf("texts", masked(facts.get("text")))
+    },
     modifiedAtMs: Math.max(
       0,
       ...[...facts.get("dated")]
