@@ -124,6 +124,15 @@ describe("merging shards", () => {
       ],
       "shard 2 of 2 for webkit"
     ],
+    [
+      "one project's shards left out a test that another's ran",
+      [
+        shard(1, [a]),
+        shard(2, [b]),
+        ...[1, 2].map((index) => shard(index, [a], { shard: { ...shard(index, []).shard, projects: ["webkit"] } }))
+      ],
+      "No shard ran 1 selected test for webkit"
+    ],
     ["one met a stale build", [shard(1, [a]), shard(2, [b], { exitCode: 2, exitReason: "Stale." })], "Stale."],
     ["a selection was never run", [reportOf([a, b], { results: [] })], "Nothing ran 2 selected tests"],
     ["there is nothing", [], "no report"]
@@ -139,6 +148,15 @@ describe("merging shards", () => {
     expect(mixed.doubt).toContain("does not show its commit")
     const both = merge([reportOf([a], { environment: "us" }), reportOf([a], { environment: "eu" })])
     expect(both).toMatchObject({ exitCode: 0, doubt: expect.stringContaining("several environments") })
+  })
+
+  it("keeps each project's result of a matrix", () => {
+    const of = (project, status) =>
+      reportOf([result("a", status, { variants: [{ suite: "", project, status, durationMs: 1000 }] })])
+    const { results } = merge([of("chromium", "passed"), of("webkit", "failed"), of("firefox", "failed")])
+    expect(results).toMatchObject([
+      { status: "failed", durationMs: 3000, variants: [{ project: "chromium" }, { project: "webkit" }, {}] }
+    ])
   })
 
   it("keeps a failure that another shard's run of the same test did not have", () => {

@@ -1,57 +1,58 @@
 import {
-  type AppReport,
   byGravity,
   ExitCode,
   gravest,
   isSameHead,
   type Report,
   type TestResult,
-  type Verdict
+  type Verdict,
+  variantKey
 } from "@vera/core"
 import { count, uniqueBy } from "@vera/core/plain"
-import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
+import * as Arr from "effect/Array"
 import { incomplete, judgeResults } from "../run/judgeResults.ts"
+import { mergeApps } from "./mergeApps.ts"
 import { noSelection } from "./noSelection.ts"
 import type { ReadReports } from "./readReports.ts"
 
-/** A test that several reports hold, as a set-up test is, keeps its gravest result. */
-const gravestResults = (results: ReadonlyArray<TestResult>) => {
-  const kept = new Map<string, TestResult>()
-  for (const result of results) {
-    const other = kept.get(result.id)
-    if (!other || byGravity(result, other) < 0) kept.set(result.id, result)
-  }
-  return [...kept.values()]
-}
+const gravestOf = <A extends Pick<TestResult, "status">>(all: Arr.NonEmptyReadonlyArray<A>) =>
+  all.reduce((kept, it) => (byGravity(it, kept) < 0 ? it : kept))
+
+/** A test that several reports hold, as a set-up test or one in a matrix of projects, keeps each project's gravest result. */
+const mergeResults = (results: ReadonlyArray<TestResult>) =>
+  Object.values(Arr.groupBy(results, (it) => it.id)).map((all): TestResult => {
+    const worst = gravestOf(all)
+    const given = all.flatMap((it) => it.variants)
+    const variants = Object.values(Arr.groupBy(given, variantKey)).map(gravestOf)
+    if (variants.length === worst.variants.length && variants.length <= 1) return worst
+    return { ...worst, variants, durationMs: variants.reduce((sum, it) => sum + it.durationMs, 0) }
+  })
 
 const plannedBy = (report: Report) => report.shard?.planned ?? report.tests.map((test) => test.id)
 
-const missingShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
-  const shards = reports.flatMap((report) => report.shard ?? [])
-  // Each project of a matrix is split on its own, and has the same tests as the others.
-  const splitOf = ({ total, projects }: (typeof shards)[number]) => JSON.stringify([total, projects])
-  return uniqueBy(shards, splitOf).flatMap((split) => {
-    const { total, projects = [] } = split
-    const present = new Set(shards.flatMap((shard) => (splitOf(shard) === splitOf(split) ? shard.index : [])))
+const countUnrun = (planning: ReadonlyArray<Report>, running: ReadonlyArray<Report>) => {
+  const ran = new Set(running.flatMap((it) => it.results.map((result) => result.id)))
+  return new Set(planning.flatMap(plannedBy).filter((id) => !ran.has(id))).size
+}
+
+/** Each project of a matrix is split on its own and has the same tests as the others, so it needs its own results. */
+const judgeShards = (reports: ReadonlyArray<Report>): Array<Verdict> => {
+  const shards = reports.flatMap(({ shard, ...report }) => (shard ? { ...report, shard } : []))
+  const splits = Arr.groupBy(shards, ({ shard }) => JSON.stringify([shard.total, shard.projects]))
+  return Object.values(splits).flatMap((split) => {
+    const { total, projects = [] } = split[0].shard
     const scope = projects.length > 0 ? ` for ${projects.join(", ")}` : ""
-    const absent = Array.from({ length: total }, (_, at) => at + 1).filter((index) => !present.has(index))
-    return absent.length > 0 ? incomplete(`There is no report of shard ${absent.join(", ")} of ${total}${scope}.`) : []
+    const absent = Arr.range(1, total).filter((index) => !split.some(({ shard }) => shard.index === index))
+    if (absent.length > 0) return incomplete(`There is no report of shard ${absent.join(", ")} of ${total}${scope}.`)
+    const unrun = countUnrun(split, split)
+    const advice = "Give every shard the same map, or one --selection."
+    return unrun > 0 ? incomplete(`No shard ran ${count(unrun, "selected test")}${scope}. ${advice}`) : []
   })
 }
 
-const unrunTests = (reports: ReadonlyArray<Report>): Array<Verdict> => {
-  const ran = new Set(reports.flatMap((it) => it.results.map((result) => result.id)))
-  const unrun = uniqueBy(reports.flatMap(plannedBy)).filter((id) => !ran.has(id)).length
-  const advice = reports.some((it) => it.shard)
-    ? `No shard ran ${count(unrun, "selected test")}. Give every shard the same map, or one --selection.`
-    : `Nothing ran ${count(unrun, "selected test")}. Give "check" --run.`
-  return unrun > 0 ? [incomplete(advice)] : []
-}
-
-/** Every URL, and the least that is known of any build. */
-export const mergeApps = (apps: ReadonlyArray<AppReport>) => {
-  const [worst] = ["stale", "unverified", "verified"].flatMap((build) => apps.filter((app) => app.build === build))
-  return worst && { ...worst, urls: uniqueBy(apps.flatMap((app) => app.urls)) }
+const judgeSelections = (reports: ReadonlyArray<Report>): Array<Verdict> => {
+  const unrun = countUnrun(reports, reports)
+  return unrun > 0 ? [incomplete(`Nothing ran ${count(unrun, "selected test")}. Give "check" --run.`)] : []
 }
 
 const empty: Report = {
@@ -70,7 +71,7 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
   const [first] = reports
   if (!first) return { ...empty, ...gravest(faults[0] ?? empty, ...faults) }
   const all = <A>(pick: (report: Report) => ReadonlyArray<A> | A | undefined) => reports.flatMap((it) => pick(it) ?? [])
-  const results = gravestResults(all((it) => it.results))
+  const results = mergeResults(all((it) => it.results))
   const environments = uniqueBy(reports.map((it) => it.environment ?? ""))
   const inEach = (judge: (reports: ReadonlyArray<Report>) => Array<Verdict>) =>
     environments.flatMap((name) =>
@@ -88,25 +89,19 @@ export const mergeReports = ({ reports, faults }: ReadReports): Report => {
         : { exitCode: ExitCode.clean, exitReason: "" },
     ...faults,
     ...(isOneHead ? [] : [incomplete("The reports are of different code.")]),
-    ...inEach(missingShards),
+    ...inEach(judgeShards),
     ...reports,
-    ...inEach(unrunTests)
+    ...inEach(judgeSelections)
   )
-  const app = mergeApps(all((it) => it.app))
-  const doubts = [
-    ...all((it) => it.doubt),
-    ...(environments.length > 1 ? ["The results are of several environments."] : []),
-    ...(!isOfUnknownCode(app) && reports.some((it) => isOfUnknownCode(it.app))
-      ? ["Some results are of an app that does not show its commit."]
-      : [])
-  ]
+  const { app, doubt: ofApps } = mergeApps(all((it) => it.app))
+  const [doubt = environments.length > 1 ? "The results are of several environments." : ofApps] = all((it) => it.doubt)
   const missed = reports.some((it) => it.missed) ? uniqueBy(all((it) => it.missed)) : undefined
   return {
     ...first,
     // A release may take the merged report as evidence.
     head: isOneHead ? first.head : undefined,
     environment: environments.length === 1 ? first.environment : undefined,
-    doubt: doubts[0],
+    doubt,
     tests: uniqueBy(
       all((it) => it.tests),
       (test) => test.id
