@@ -4,7 +4,7 @@ import { type Executor, ExitCode, type Report, VeraError } from "@vera/core"
 import { count } from "@vera/core/plain"
 import { focusVerdicts, headOf, isScript, listTests, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { mergeApps } from "../report/mergeReports.ts"
+import { mergeApps } from "../report/mergeApps.ts"
 import { isOfUnknownCode } from "../run/isOfUnknownCode.ts"
 import { foundNoApp, judgeResults } from "../run/judgeResults.ts"
 import { readQuarantine } from "../run/quarantine.ts"
@@ -46,7 +46,7 @@ const runPart = (workspace: Workspace, selection: Report, part: ServerPart, opti
     if (part.tests.length === 0) return { results: part.refused, app, problems: [], warnings }
 
     const ownIfOther = <A>(own: A, theirs: unknown) => (isDeepStrictEqual(own, theirs) ? undefined : own)
-    const build = buildOf(workspace.snapshot)
+    const build = buildOf(workspace)
     const request = link.client.suiteRuns.start({
       projectId: link.projectId,
       name: "vera-agent check",
@@ -124,7 +124,7 @@ export const runOnServer = <R>(
         : undefined
     const here = ran?._tag === "Right" ? ran.right : undefined
 
-    const app = mergeApps([...there.map((it) => it.app), ...(here?.app ? [here.app] : [])])
+    const { app, doubt } = mergeApps([...there.map((it) => it.app), ...(here?.app ? [here.app] : [])])
     const doubts = [...(app?.build === "stale" ? [app.detail] : []), ...(here?.doubt ? [here.doubt] : [])]
     const results = [...remote, ...(here?.results ?? [])]
     const verdict = judgeResults(results, [
@@ -138,7 +138,7 @@ export const runOnServer = <R>(
     return {
       head: headOf(workspace.snapshot),
       startedAtMs,
-      doubt: doubts[0],
+      doubt: doubts[0] ?? doubt,
       results,
       app,
       recorded: here?.recorded,

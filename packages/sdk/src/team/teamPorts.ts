@@ -45,7 +45,7 @@ export const teamPorts = (team: Team, checkout: Checkout, { name, isRemote }: Sh
         baseUrl: report.app?.urls[0],
         problem: report.doubt,
         savedMs: plan.selection?.savedMs,
-        ...buildOf(workspace.snapshot),
+        ...buildOf(workspace),
         ...(isOfUnknownCode(report.app) && { commit: undefined })
       })
       if (report.recorded)

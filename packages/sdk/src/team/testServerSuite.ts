@@ -54,6 +54,7 @@ export const testServerSuite = (options: VeraOptions, given: SuiteOptions): Effe
     const { flaky } = suiteRun.counts
     return {
       ...noSelection,
+      environment: suiteRun.environment,
       totalTests: results.length,
       results,
       startedAtMs,
