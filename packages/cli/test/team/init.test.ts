@@ -9,14 +9,16 @@ import { calls, machine, scratch, site } from "./team.ts"
 const server = useServer()
 
 it("connects a repository, keeps all that the user wrote, and changes nothing the second time", async () => {
-  const { token, agentToken, projectId } = await server.workspace()
+  const { api, token, agentToken, projectId } = await server.workspace()
   const config = '\uFEFF{\r\n\t// Ours\r\n\t"impact": { "inert": ["notes"] }, // Keep\r\n}\r\n'
   const notes = Buffer.from("# R\xE8gles\r\n\r\nNo tabs.", "latin1")
   const repo = repository({ ".vera/config.json": config, "AGENTS.md": notes, "CLAUDE.md": "Mine\n" })
   const { home, vera } = machine()
   const args = `init --url ${server.url}/ --token ${token} --mcp-scope project --json`
 
+  repo.git("branch", "-m", "master")
   const first = await vera(repo.root, args)
+  expect(await api.projects.get({ projectId })).toMatchObject({ defaultBranch: "master" })
   expect(first.report).toMatchObject({ server: { url: server.url, projectId } })
   expect(repo.read(".vera/config.json")).toMatch(/^\uFEFF\{\r\n\t"url": .*\t\/\/ Ours\r\n.*\/\/ Keep\r\n\}\r\n$/s)
   expect(readFileSync(join(repo.root, "AGENTS.md")).subarray(0, notes.length)).toEqual(notes)

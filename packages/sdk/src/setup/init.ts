@@ -22,6 +22,7 @@ import { serverUrl } from "../team/serverUrl.ts"
 import { chooseProject } from "../team/Team.ts"
 import { saveTokens, tokenFile } from "../team/tokenFile.ts"
 import type { VeraOptions } from "../Vera.ts"
+import { agreeOnBranch } from "./agreeOnBranch.ts"
 import { editConfig } from "./editConfig.ts"
 import { shakeHands } from "./login.ts"
 import { type PlannedFile, planInstructions } from "./planInstructions.ts"
@@ -68,13 +69,14 @@ const connect = (config: Config, given: InitOptions, folder: string, command: st
       ? ask(client.projects.create({ name }))
       : chooseProject(all, wanted ?? all.find((it) => it.name === name)?.id)
     yield* saveTokens(url, { token })
-    return {
+    const server = {
       url,
       workspace: caller.workspaceName,
       project: project.name,
       projectId: project.id,
       tokenFile: tokenFile()
     }
+    return { server, warnings: yield* agreeOnBranch(client, project, folder) }
   })
 
 const chooseSuites = (found: ReadonlyArray<DetectedSuite>, names: ReadonlyArray<string>) =>
@@ -111,7 +113,8 @@ export const init = (options: VeraOptions, given: InitOptions): Effect.Effect<In
     const found = given.import === false ? [] : yield* detectSuitesEffect({ cwd })
     const chosen = yield* chooseSuites(found, given.import || [])
     const isConnecting = [given.url, given.token, given.project].some((it) => it !== undefined)
-    const server = isConnecting ? yield* connect(config, given, join(root, folder), options.command) : null
+    const connected = isConnecting ? yield* connect(config, given, join(root, folder), options.command) : undefined
+    const server = connected?.server ?? null
     const url = server?.url ?? config.url ?? null
 
     const { files, warnings } = yield* onDisk(() => {
@@ -125,7 +128,7 @@ export const init = (options: VeraOptions, given: InitOptions): Effect.Effect<In
         path: isOwnPath(repositoryPath(root, it.path)) ? repositoryPath(cwd, it.path) : it.path,
         change: write(it)
       }))
-      return { files, warnings: [...(notes?.warnings ?? []), ...(mcp?.warnings ?? [])] }
+      return { files, warnings: [...(connected?.warnings ?? []), ...(notes?.warnings ?? []), ...(mcp?.warnings ?? [])] }
     })
     const imports = yield* Effect.forEach(chosen, ({ format, paths }) => importSuiteEffect({ format, paths, cwd }))
     return { server, url, files, detected: found.filter((it) => !chosen.includes(it)), imports, warnings }
