@@ -35,6 +35,11 @@ describe("the release verdict", () => {
       { outcomes: [outcome("t3", "failed", { environment: "eu" }), ...passes] },
       3
     ],
+    [
+      "a server's test that could not run in one of its environments",
+      { outcomes: [...passes, outcome("t3", "error", { environment: "eu" })] },
+      2
+    ],
     ["a cancelled test", { outcomes: [...passes.slice(1), outcome("t0", "cancelled")] }, 2],
     ["nothing but skipped tests", { outcomes: ids.map((id) => outcome(id, "skipped")) }, 2],
     ["no tests", { tests: [] }, 2],

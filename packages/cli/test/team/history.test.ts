@@ -65,7 +65,20 @@ it("keeps the footprints, triage and release evidence of each environment apart"
   expect(frozen).toMatchObject({ code: 2, stderr: expect.stringContaining("another environment") })
   const release = await job.vera(clone, "release-check --base HEAD --env us")
   expect(release).toMatchObject({ code: 3, stdout: expect.stringContaining("counting runs with --env eu") })
-  expect((await api.releases.get({ projectId, commit: repo.git("rev-parse", "HEAD") })).exitCode).toBe(3)
+  const commit = repo.git("rev-parse", "HEAD")
+  expect(await api.releases.get({ projectId, commit })).toMatchObject({ exitCode: 3, environment: "us" })
+})
+
+it("does not let a pull request's detached checkout speak for the default branch", async () => {
+  const { url } = await app()
+  const { repo, vera, api, projectId } = await connected(server, withTests({ baseUrl: url }, [calls("a", "/no")]))
+  repo.git("switch", "-q", "--detach")
+  await vera("test")
+  repo.write({ ".vera/tests/a.json": calls("a", "/ok") })
+  repo.commit()
+  await vera("test")
+  expect((await api.history.health({ projectId })).items).toMatchObject([{ lastStatus: "failed" }])
+  expect((await api.runs.list({ projectId })).items).toMatchObject([{ branch: "HEAD" }, { branch: "main" }])
 })
 
 it("runs the working tree's step tests on the server, with its secrets, roles and quarantine", async () => {

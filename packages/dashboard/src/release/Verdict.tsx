@@ -26,13 +26,15 @@ const looks = {
   absent: ["neutral", CircleMinus, "Does not apply"]
 } as const
 
+/** A test that the server owns is listed by its name and its id. */
+const savedTest = /^(?!steps:|playwright:)(.*) \(([\da-f-]{36})\)$/
+
 const Item = ({ of, item }: { of: Criterion["name"]; item: string }) => {
   const { path } = useProject()
-  const isSaved = (of === "suite" || of === "flakes") && !item.includes(":")
-  const saved = usePeek(api.tests.get, isSaved && { testId: item }).data
   if (of === "impact") return <code>{item}</code>
   if (of === "issues") return <Link href={`${path}/issues?severity=critical`}>{item}</Link>
-  return <Link href={testHref(path, item)}>{saved?.name ?? partsOfTestId(item).join(" › ")}</Link>
+  const [, name = partsOfTestId(item).join(" › "), key = item] = savedTest.exec(item) ?? []
+  return <Link href={testHref(path, key)}>{name}</Link>
 }
 
 const CriterionCard = ({ criterion: { name, status, detail, items } }: { criterion: Criterion }) => {
@@ -71,7 +73,7 @@ const CriterionCard = ({ criterion: { name, status, detail, items } }: { criteri
 export const Verdict = ({ commit }: { commit: string }) => {
   const { projectId, path } = useProject()
   const runs = usePeek(api.suiteRuns.list, { projectId, commit, limit: 20 })
-  const { ship, base, criteria, exitCode, exitReason } = useRead(api.releases.get, { projectId, commit })
+  const { ship, base, environment, criteria, exitCode, exitReason } = useRead(api.releases.get, { projectId, commit })
   const [tone, Icon] = looks[ship ? "met" : exitCode === 2 ? "unknown" : "missed"]
   return (
     <>
@@ -82,7 +84,8 @@ export const Verdict = ({ commit }: { commit: string }) => {
           <p>{capital(exitReason.replace(/^[^:]+: /, ""))}</p>
           <small>
             <code>{commit.slice(0, 7)}</code>
-            {base && ` since ${base.ref}`} · release-check exits {exitCode}
+            {base && ` since ${base.ref}`}
+            {environment && ` in ${environment}`} · release-check exits {exitCode}
           </small>
         </div>
       </div>
@@ -110,6 +113,7 @@ export const Verdict = ({ commit }: { commit: string }) => {
                     </>
                   )
                 },
+                { header: "Environment", kind: "detail", cell: (it) => it.environment },
                 { header: "Status", cell: (it) => <Status status={it.status} /> },
                 { header: "When", kind: "detail", cell: (it) => <Time at={it.createdAt} /> }
               ]}

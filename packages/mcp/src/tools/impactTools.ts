@@ -9,7 +9,7 @@ import { invalid } from "../call/ToolError.ts"
 import { capped, type Reply, some } from "../reply/Reply.ts"
 import { tool } from "../Tool.ts"
 import type { Team } from "../team/Team.ts"
-import { described, inProject, Ref } from "./fields.ts"
+import { described, inEnvironment, inProject, Ref } from "./fields.ts"
 
 const impactOf = ({ base, totalTests, changes, tests, rules, lostSelectors, warnings }: Report): Reply => {
   const unreached = changes.filter((it) => it.effect === "unreached" || it.unreached.length > 0)
@@ -70,10 +70,11 @@ const reachersOf = (team: Team, projectId: string, subject: string) =>
     )
   ).pipe(Effect.map((lists) => lists.flat()))
 
-const verdictOf = ({ ship, exitCode, exitReason, head, criteria }: ReleaseVerdict): Reply => ({
+const verdictOf = ({ ship, exitCode, exitReason, head, environment, criteria }: ReleaseVerdict): Reply => ({
   ship,
   exitCode,
   commit: head.commit,
+  environment,
   untrusted: { reason: exitReason, criteria: criteria.map((it) => ({ ...it, items: some(capped(it.items, 10)) })) }
 })
 
@@ -116,17 +117,22 @@ export const impactTools = [
         base: described(Ref, "The last release's tag, in a checkout"),
         commit: described(Ref, "A full hash, on the server")
       }),
-      ...inProject
+      ...inEnvironment
     },
     isForServer: ({ commit, base }) => commit !== undefined && base === undefined,
-    *onServer({ commit, ...input }, team) {
+    *onServer({ commit, environment, ...input }, team) {
       if (!commit) return yield* invalid('The server has no checkout. Give "commit".')
-      return verdictOf(yield* team.api.releases.get({ projectId: yield* team.projectId(input.projectId), commit }))
+      const verdict = yield* team.api.releases.get({ projectId: yield* team.projectId(input.projectId), commit })
+      if (environment !== undefined && environment !== verdict.environment)
+        return yield* invalid(
+          'The commit was not last checked in that environment. Run "release-check" with its --env.'
+        )
+      return verdictOf(verdict)
     },
-    *inCheckout({ base, commit }, checkout) {
+    *inCheckout({ base, commit, environment }, checkout) {
       if (!base || commit)
         return yield* invalid('Give "base" alone, such as the last tag. The commit that is checked out is judged.')
-      return verdictOf(yield* checkout.vera().releaseCheck({ base }))
+      return verdictOf(yield* checkout.vera({ env: environment }).releaseCheck({ base }))
     }
   })
 ]

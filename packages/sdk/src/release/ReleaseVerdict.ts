@@ -14,6 +14,8 @@ export type Criterion = typeof Criterion.Type
 export const ReleaseVerdict = Schema.Struct({
   ship: Schema.Boolean,
   head: Head,
+  /** The environment whose passes count, if one was chosen. */
+  environment: Schema.optional(Schema.String),
   base: Schema.NullOr(Schema.Struct({ ref: Schema.String, commit: Schema.String })),
   criteria: Schema.Array(Criterion),
   exitCode: Schema.Literal(0, 2, 3, 4),

@@ -110,6 +110,7 @@ export const checkRelease = (workspace: Workspace, options: ReleaseOptions, serv
     const isMapped = (impact.footprints?.missing ?? 0) < impact.totalTests
     const { base, changes, rules } = impact
     const facts: ReleaseFacts = {
+      environment: environmentName,
       tests,
       outcomes: witnesses.flatMap(outcomesOf),
       impact: isMapped ? { base, changes, rules } : undefined,

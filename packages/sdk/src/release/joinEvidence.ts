@@ -40,6 +40,7 @@ export const joinEvidence = (
     })
   return {
     head,
+    environment: facts.environment,
     tests,
     outcomes,
     impact: facts.impact,

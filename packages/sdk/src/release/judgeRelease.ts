@@ -12,11 +12,12 @@ export interface ReleaseLimits {
 export interface ReleaseEvidence {
   /** What is to ship. */
   readonly head: Head
+  readonly environment?: string | undefined
   /** Every test that must vouch for it, with each variant in which it must have run. */
   readonly tests: ReadonlyArray<{
     readonly id: string
     readonly variants: ReadonlyArray<string>
-    /** The names of the environments that are the release's, with "" for none chosen. By default, any. */
+    /** The names of the environments that are the release's, with "" for none chosen. By default, each that it was run in. */
     readonly environments?: ReadonlyArray<string> | undefined
     readonly isQuarantined: boolean
   }>
@@ -51,21 +52,20 @@ const withoutSkips = (all: ReadonlyArray<Status>) =>
  */
 const testStates = ({ head, tests, outcomes }: ReleaseEvidence) => {
   const history = new Map<string, Array<(typeof outcomes)[number]>>()
-  for (const it of outcomes)
-    if (isSameHead(it.head, head) && it.status !== "error" && it.status !== "cancelled")
-      append(history, `${it.test}\n${it.variant}`, it)
+  for (const it of outcomes) if (isSameHead(it.head, head)) append(history, `${it.test}\n${it.variant}`, it)
   return tests.map(({ id, variants, environments, isQuarantined }) => {
     const own: Array<ReadonlyArray<Status>> = []
     const others = new Map<string, Array<ReadonlyArray<Status>>>()
     let isMissing = false
     for (const variant of variants) {
       const all = history.get(`${id}\n${variant}`) ?? []
-      const names = uniqueBy(all.map((it) => it.environment ?? ""))
+      const ended = all.filter(({ status }) => status !== "error" && status !== "cancelled")
+      const names = uniqueBy((environments ? ended : all).map((it) => it.environment ?? ""))
       const of = (chosen: ReadonlyArray<string>) =>
-        withoutSkips(all.flatMap((it) => (chosen.includes(it.environment ?? "") ? it.status : [])))
+        withoutSkips(ended.flatMap((it) => (chosen.includes(it.environment ?? "") ? it.status : [])))
       const here = environments ? [of(environments)] : names.map((name) => of([name]))
       own.push(...here)
-      isMissing ||= here.every((it) => it.length === 0)
+      isMissing ||= here.length === 0 || here.some((it) => it.length === 0)
       for (const name of names) if (environments && !environments.includes(name)) append(others, name, of([name]))
     }
     const runs = [...own, ...[...others.values()].flat()]
@@ -94,13 +94,14 @@ const elsewhere = (what: string, names: ReadonlyArray<string>) =>
         .join(" and ")})`
     : ""
 
-const judgeSuite = (states: States, { commit, edits }: Head) => {
+const judgeSuite = (states: States, { head: { commit, edits }, environment }: ReleaseEvidence) => {
   const [failing, missing, passed] = [
     idsOf(states, "isFailing"),
     idsOf(states, "isMissing"),
     idsOf(states, "hasPassed")
   ]
-  const at = commit.slice(0, 7)
+  const short = commit.slice(0, 7)
+  const at = environment ? `${short} in ${environment}` : short
   const failedElsewhere = elsewhere(
     "counting runs",
     states.flatMap((it) => it.failedElsewhere)
@@ -109,9 +110,14 @@ const judgeSuite = (states: States, { commit, edits }: Head) => {
     "not counting runs",
     states.flatMap((it) => it.ranElsewhere)
   )
-  if (edits) return criterion("suite", "unknown", `there are uncommitted changes, so no result is of commit ${at}`)
+  if (edits) return criterion("suite", "unknown", `there are uncommitted changes, so no result is of commit ${short}`)
   if (failing.length > 0)
-    return criterion("suite", "missed", `${count(failing.length, "test")} failed at ${at}${failedElsewhere}`, failing)
+    return criterion(
+      "suite",
+      "missed",
+      `${count(failing.length, "test")} failed at ${short}${failedElsewhere}`,
+      failing
+    )
   if (missing.length > 0)
     return criterion(
       "suite",
@@ -159,7 +165,7 @@ const judgeFlakes = (states: States, { flakeBudgetPercent = 5 }: ReleaseLimits) 
 /** Ship or no ship. A failing test comes before missing evidence, and that before any other criterion. */
 export const judgeRelease = (evidence: ReleaseEvidence, limits: ReleaseLimits = {}): ReleaseVerdict => {
   const states = testStates(evidence)
-  const suite = judgeSuite(states, evidence.head)
+  const suite = judgeSuite(states, evidence)
   const criteria = [suite, judgeImpact(evidence, limits), judgeIssues(evidence, limits), judgeFlakes(states, limits)]
   const having = (status: Criterion["status"]) => criteria.filter((it) => it.status === status)
   const against = [
@@ -170,6 +176,7 @@ export const judgeRelease = (evidence: ReleaseEvidence, limits: ReleaseLimits = 
   return {
     ship,
     head: evidence.head,
+    environment: evidence.environment,
     base: evidence.impact?.base ?? null,
     criteria,
     exitCode: ship ? 0 : suite.status === "missed" ? 3 : having("unknown").length > 0 ? 2 : 4,

@@ -1,7 +1,7 @@
 import { type Status, type TestResult, variantKey } from "@vera/core"
 import type { StepJob } from "@vera/core/steps"
 import { joinEvidence, judgeRelease } from "@vera/sdk"
-import { api, CheckedRelease, ReleaseFacts, type RunSource, type ServerEvidence } from "@vera/sdk/api"
+import { api, CheckedRelease, Id, ReleaseFacts, type ServerEvidence } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { implement } from "../access/implement.ts"
@@ -14,11 +14,11 @@ import { projectRows } from "../project/projectRows.ts"
 
 const releaseRows = table("releases", Schema.Struct({ id: Schema.String, facts: ReleaseFacts }), { noun: "release" })
 const checkedRows = table("releases", CheckedRelease, { noun: "release" })
+const isId = Schema.is(Id)
 
 interface Witness {
   readonly testKey: string
   readonly name: string
-  readonly source: RunSource
   readonly environment: string
   readonly status: Status
   readonly result: { readonly variants?: TestResult["variants"] } | null
@@ -38,8 +38,10 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
   const quarantined = yield* quarantineRows(scope).all({ projectId }, sql`expires_at > now()`)
   const environments = yield* environmentRows(scope).all({ projectId })
   // A stage, or a trial with another role or variables, says nothing of the test as it is written. A preview does.
+  // A run that has yet to end is evidence that is missing, as a cancelled one is.
   const runs = yield* sql<Witness>`
-    select runs.test_key, runs.name, runs.source, runs.environment, runs.status,
+    select runs.test_key, runs.name, runs.environment,
+      case when runs.finished_at is null then 'cancelled' else runs.status end as status,
       case when runs.source = 'upload' and runs.test_key like 'playwright:%' then runs.result end as result,
       (extract(epoch from coalesce(runs.finished_at, now())) * 1000)::float8 as at_ms,
       runs.source = 'upload' and suite_runs.problem is not null as is_in_doubt,
@@ -49,11 +51,8 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
       and not runs.is_dirty and not runs.is_stage and runs.test_key is not null
       and (runs.is_typical or runs.source <> 'upload')
     order by runs.id`
-  const ended = runs.filter(
-    ({ status, work }) =>
-      !/queued|running/.test(status) && work?.job.role === undefined && work?.job.variables === undefined
-  )
-  const outcomes = ended.flatMap(({ testKey: test, environment, result, atMs, isInDoubt, ...run }) =>
+  const asWritten = runs.filter(({ work }) => work?.job.role === undefined && work?.job.variables === undefined)
+  const outcomes = asWritten.flatMap(({ testKey: test, environment, result, atMs, isInDoubt, ...run }) =>
     (
       result?.variants?.map((it) => ({ variant: variantKey(it), status: it.status })) ?? [
         { variant: null, status: run.status }
@@ -64,9 +63,8 @@ const readEvidence = Effect.fnUntraced(function* (scope: InWorkspace, projectId:
         isInDoubt && it.status !== "failed" ? [] : { test, environment: environment || undefined, atMs, ...it }
       )
   )
-  const saved = new Map(
-    runs.flatMap(({ source, testKey, name }) => (source === "saved" ? [[testKey, name] as const] : []))
-  )
+  // Its source is an upload when `verify` ran it.
+  const saved = new Map(runs.flatMap(({ testKey, name }) => (isId(testKey) ? [[testKey, name] as const] : [])))
   return {
     issues: issues.map(({ number, title }) => `#${number} ${title}`),
     quarantined: quarantined.map(({ testKey }) => testKey),

@@ -19,12 +19,14 @@ const ReleaseOutcome = Schema.Struct({
 
 /** What only a checkout can tell of a release. */
 export const ReleaseFacts = Schema.Struct({
+  environment: ReleaseOutcome.fields.environment,
   tests: Schema.Array(
     Schema.Struct({
       id: Schema.String,
       variants: Strings,
       environments: Schema.optional(Strings).annotations({
-        description: "Those whose results can vouch for it, where an empty name is none chosen. By default, any"
+        description:
+          "Those whose results can vouch for it, where an empty name is none chosen. By default, each that it was run in"
       }),
       quarantineEnds: Schema.optional(Instant)
     })
