@@ -12,7 +12,7 @@ inputs:
     description: Comment on the pull request. The job needs the permission to write pull requests.
     default: "true"
   key:
-    description: Tells this use's map and comment from those of others in the repository.
+    description: Tells this use's map and comment from those of others in the repository. Each env has its own already.
     default: check
   github-token:
     description: The token that comments.
@@ -49,6 +49,7 @@ runs:
         STRICT: ${{ inputs.strict }}
         COMMENT: ${{ inputs.comment }}
         KEY: ${{ inputs.key }}
+        ENVIRONMENT: ${{ inputs.env }}
         BASE_URL: ${{ inputs.base-url }}
         AGENT_VERSION: ${{ inputs.agent-version }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
@@ -59,6 +60,8 @@ runs:
         must key "$KEY" '[A-Za-z0-9_-]{1,60}' 'letters, digits, _ and -'
         must_be_web_url base-url "$BASE_URL"
         must_be_version agent-version "$AGENT_VERSION"
+        key=$KEY${ENVIRONMENT:+-${ENVIRONMENT//[^A-Za-z0-9_-]/_}}
+        echo "key=${key:0:60}" >>"$GITHUB_OUTPUT"
         # Other events have the default branch as their ref, and may have checked out a stranger's code.
         if [[ $GITHUB_EVENT_NAME == schedule ]] ||
           [[ $GITHUB_EVENT_NAME =~ ^(push|workflow_dispatch)$ && $GITHUB_REF == "refs/heads/$DEFAULT_BRANCH" ]]; then
@@ -78,9 +81,9 @@ runs:
       if: steps.plan.outputs.refresh != 'true'
       uses: actions/cache/restore@9255dc7a253b0ccc959486e2bca901246202afeb # v5.0.1
       with:
-        path: ${{ runner.temp }}/vera/${{ inputs.key }}.vera-map
-        key: vera-map.${{ inputs.key }}.${{ github.event.pull_request.base.sha || github.sha }}
-        restore-keys: vera-map.${{ inputs.key }}.
+        path: ${{ runner.temp }}/vera/${{ steps.plan.outputs.key }}.vera-map
+        key: vera-map.${{ steps.plan.outputs.key }}.${{ github.event.pull_request.base.sha || github.sha }}
+        restore-keys: vera-map.${{ steps.plan.outputs.key }}.
 
     - name: Run the tests
       id: run
@@ -94,7 +97,7 @@ runs:
         ARGS: ${{ inputs.args }}
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
-        KEY: ${{ inputs.key }}
+        KEY: ${{ steps.plan.outputs.key }}
         REFRESH: ${{ steps.plan.outputs.refresh }}
       run: |
         source "$GITHUB_ACTION_PATH/../vera-agent-ci/steps.sh"
@@ -115,8 +118,8 @@ runs:
       if: steps.run.outputs.exported == 'true'
       uses: actions/cache/save@9255dc7a253b0ccc959486e2bca901246202afeb # v5.0.1
       with:
-        path: ${{ runner.temp }}/vera/${{ inputs.key }}.vera-map
-        key: vera-map.${{ inputs.key }}.${{ github.sha }}.${{ github.run_id }}.${{ github.run_attempt }}
+        path: ${{ runner.temp }}/vera/${{ steps.plan.outputs.key }}.vera-map
+        key: vera-map.${{ steps.plan.outputs.key }}.${{ github.sha }}.${{ github.run_id }}.${{ github.run_attempt }}
 
     - name: Report
       shell: bash
@@ -124,7 +127,7 @@ runs:
       env:
         GITHUB_TOKEN: ${{ inputs.github-token }}
         COMMENT: ${{ inputs.comment }}
-        KEY: ${{ inputs.key }}
+        KEY: ${{ steps.plan.outputs.key }}
       run: |
         source "$GITHUB_ACTION_PATH/../vera-agent-ci/steps.sh"
         flags=("--key=$KEY")

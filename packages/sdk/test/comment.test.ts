@@ -47,6 +47,16 @@ describe("the pull request comment", () => {
     expect(bodies(api)).toEqual([expect.stringContaining("❌")])
   })
 
+  it("stays red when another job of the same run passes", async () => {
+    const api = await github()
+    await publish(red, api.job())
+    const other = { env: { ...api.job().env, RUNNER_NAME: "another" } }
+    expect(await publish(green, other)).toContain("its own key")
+    expect(bodies(api)).toEqual([expect.stringContaining("❌")])
+    await publish(green, api.job())
+    expect(bodies(api)).toEqual([expect.stringContaining("✅")])
+  })
+
   it("stays one when two runs create it at once", async () => {
     const api = await github()
     once(api, "POST", (usual) => api.add("<!-- vera:check run 1.1 -->\nolder") && usual())

@@ -33,9 +33,12 @@ export const publishReport = (report: Report, workflow: Workflow, options: Publi
       notes.push(`Wrote no comment, as GITHUB_TOKEN is not set. ${fallback}`)
     else if (comment && number !== undefined && token) {
       const headSha = number === pullRequest?.number ? pullRequest.head.sha : undefined
-      const outcome = yield* upsertComment({ ...workflow, token, number, headSha, key, markdown })
+      const isClean = report.exitCode === 0
+      const outcome = yield* upsertComment({ ...workflow, token, number, headSha, key, markdown, isClean })
       if (outcome._tag === "Written") notes.push(`Commented at ${outcome.url}`)
       else if (outcome._tag === "Outdated") notes.push(`Left the comment to a newer run. ${fallback}`)
+      else if (outcome._tag === "Overruled")
+        notes.push(`Left the comment to a job of this run that did not pass. Give each job its own key. ${fallback}`)
       else notes.push(`Wrote no comment: ${outcome.reason}. ${fallback}`)
     }
     return { annotations: toAnnotations(report), notes }

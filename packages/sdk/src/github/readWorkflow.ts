@@ -1,3 +1,4 @@
+import { hash } from "node:crypto"
 import { readFileSync } from "node:fs"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
@@ -20,6 +21,8 @@ export const readWorkflow = (env: NodeJS.ProcessEnv) => {
     summaryFile: env.GITHUB_STEP_SUMMARY || undefined,
     runId: Number(env.GITHUB_RUN_ID) || 0,
     attempt: Number(env.GITHUB_RUN_ATTEMPT) || 1,
+    /** The jobs of a matrix share a name, and differ in their runners. */
+    job: hash("sha1", `${env.GITHUB_JOB} ${env.RUNNER_NAME} ${env.RUNNER_TRACKING_ID}`).slice(0, 12),
     pullRequest: Option.getOrUndefined(event(env.GITHUB_EVENT_PATH ?? ""))?.pull_request
   }
 }

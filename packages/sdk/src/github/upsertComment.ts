@@ -3,7 +3,7 @@ import { RequestError } from "@octokit/request-error"
 import * as Effect from "effect/Effect"
 import type { Workflow } from "./readWorkflow.ts"
 
-export interface CommentRequest extends Pick<Workflow, "repository" | "apiUrl" | "runId" | "attempt"> {
+export interface CommentRequest extends Pick<Workflow, "repository" | "apiUrl" | "runId" | "attempt" | "job"> {
   readonly token: string
   readonly number: number
   /** The pull request's commit that the report is of, where that is known. */
@@ -11,12 +11,15 @@ export interface CommentRequest extends Pick<Workflow, "repository" | "apiUrl" |
   /** Reports with different keys keep separate comments. Letters, digits, `_` and `-`. */
   readonly key: string
   readonly markdown: string
+  readonly isClean: boolean
 }
 
 export type Commented =
   | { readonly _tag: "Written"; readonly url: string }
   /** A newer run has the word. */
   | { readonly _tag: "Outdated" }
+  /** Another job of this run, as in a matrix, has written a report that is not clean. */
+  | { readonly _tag: "Overruled" }
   | { readonly _tag: "Failed"; readonly reason: string }
 
 const requestTimeoutMs = 30_000
@@ -25,7 +28,7 @@ const pageSize = 100
 const mostTries = 4
 
 const write = async (request: CommentRequest, signal: AbortSignal): Promise<Commented> => {
-  const { number, headSha, key, runId, attempt } = request
+  const { number, headSha, key, runId, attempt, job, isClean } = request
   const [owner = "", repo = ""] = request.repository.split("/")
   const github = send.defaults({
     headers: { authorization: `Bearer ${request.token}`, "user-agent": "vera-agent" },
@@ -41,7 +44,7 @@ const write = async (request: CommentRequest, signal: AbortSignal): Promise<Comm
     (error) =>
       error instanceof RequestError && error.status === 403 && !waitMsOf(error, 1) ? undefined : Promise.reject(error)
   )
-  const marker = new RegExp(`^<!-- vera:${key} run (\\d+)\\.(\\d+) -->`)
+  const marker = new RegExp(`^<!-- vera:${key} run (\\d+)\\.(\\d+)(?: red (\\w+))? -->`)
   const thread = { owner, repo, issue_number: number }
   const ownComment = async () => {
     for (let page = 1; ; page++) {
@@ -56,7 +59,7 @@ const write = async (request: CommentRequest, signal: AbortSignal): Promise<Comm
       if (own || data.length < pageSize) return own
     }
   }
-  const body = `<!-- vera:${key} run ${runId}.${attempt} -->\n${request.markdown}`
+  const body = `<!-- vera:${key} run ${runId}.${attempt}${isClean ? "" : ` red ${job}`} -->\n${request.markdown}`
 
   const { data: pull } = await github("GET /repos/{owner}/{repo}/pulls/{pull_number}", {
     owner,
@@ -78,8 +81,10 @@ const write = async (request: CommentRequest, signal: AbortSignal): Promise<Comm
   // A long thread takes time to read, in which a newer run may have written.
   const place = { owner, repo, comment_id: comment.id }
   const { data: current } = await github("GET /repos/{owner}/{repo}/issues/comments/{comment_id}", place)
-  const [, theirRun, theirAttempt] = marker.exec(current.body ?? "") ?? []
-  if ((Number(theirRun) - runId || Number(theirAttempt) - attempt) > 0) return { _tag: "Outdated" }
+  const [, theirRun, theirAttempt, redJob = job] = marker.exec(current.body ?? "") ?? []
+  const lead = Number(theirRun) - runId || Number(theirAttempt) - attempt
+  if (lead > 0) return { _tag: "Outdated" }
+  if (lead === 0 && isClean && redJob !== job) return { _tag: "Overruled" }
   await github("PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}", { ...place, body })
   return { _tag: "Written", url: comment.html_url }
 }

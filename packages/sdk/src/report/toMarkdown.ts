@@ -36,7 +36,7 @@ const totals = ({ results, tests, totalTests, base, savedMs }: Report) => {
 
 /** @param most How many items each list shows. */
 const render = (report: Report, { sourceUrl, jobUrl }: MarkdownOptions, most: number) => {
-  const { results, rules, changes, lostSelectors, app, head, base } = report
+  const { results, rules, changes, lostSelectors, app, head, base, environment } = report
   const placeOf = placeFinder(report)
   const at = ({ file, line }: Place) => {
     const path = printable(file, 1000).split("/").map(encodeURIComponent).join("/")
@@ -101,7 +101,9 @@ const render = (report: Report, { sourceUrl, jobUrl }: MarkdownOptions, most: nu
       return `${prose(titleOf(test), 200)}: ${path ? `${code(path)} ` : ""}${prose(detail)}`
     }),
     ...fold("Warnings", report.warnings, (warning) => prose(warning, 600)),
-    [tested, commits, jobUrl && link("Job log", jobUrl)].filter(Boolean).join(" · ")
+    [environment && `Environment ${code(environment)}`, tested, commits, jobUrl && link("Job log", jobUrl)]
+      .filter(Boolean)
+      .join(" · ")
   ]
     .filter(Boolean)
     .join("\n\n")
