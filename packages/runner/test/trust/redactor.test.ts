@@ -56,6 +56,20 @@ describe("a redactor", () => {
     expect(secrets.mask("tok_4f9a8b7… tok_4f9a8b…1c0d9e8f abcdefgh12345678 tok_4f")).toBe("***… *** *** tok_4f")
   })
 
+  it("finds among secrets that begin alike just what it finds of each alone", () => {
+    const value = fc.stringMatching(/^eyJhbGci[ab.]{0,6}$/)
+    const piece = fc.oneof(value, fc.constantFrom("…", "...", " ", "a"))
+    const covered = (ranges) =>
+      new Set(ranges.flatMap(([from, to]) => Array.from({ length: to - from }, (_, at) => from + at)))
+    fc.assert(
+      fc.property(fc.array(value), fc.array(piece), (values, pieces) => {
+        const text = pieces.join("")
+        expect(covered(knowing(...values).find(text))).toEqual(covered(values.flatMap((it) => knowing(it).find(text))))
+      }),
+      { seed: 4, numRuns: 300 }
+    )
+  })
+
   it("masks a very short secret only as a word", () => {
     expect(knowing("ab").mask("ab, a table, pin=ab")).toBe("***, a table, pin=***")
   })
