@@ -78,7 +78,7 @@ const featureLoop = async ({ call, raw, write, isHere, replies }) => {
 
   const name = "A coupon lowers the total"
   const saved = await write("save_scenario_as_test", { runId, name, tags: ["cart"] })
-  expect(saved.preview.steps).toContain('click button "Apply"')
+  expect(saved.preview.steps).toEqual(steps)
   expect(saved.file).toBe(isHere ? ".vera/tests/a-coupon-lowers-the-total.json" : undefined)
   await call("save_scenario_as_test", { runId, name, tags: ["cart"], confirm: true })
   expect((await call("list_tests", { search: "coupon" })).tests).toMatchObject([{ name, tags: ["cart"] }])
@@ -113,7 +113,7 @@ const teamwork = async ({ call, write, isHere }) => {
   const { testId } = await write("create_test", { name: "Me", steps: me, onServer: true })
   const steps = [{ ...me[0], expect: { status: 418 } }]
   const edit = await write("update_test", { testId, revision: 1, steps: [...me, ...steps] })
-  expect(edit).toMatchObject({ revision: 2 })
+  expect(edit).toMatchObject({ revision: 2, preview: { adds: steps } })
   await write("create_suite", { name: "Nightly", testIds: ["Me"] })
   const red = await call("run_suite", { suiteId: "Nightly" })
   expect(red).toMatchObject({ status: "failed", counts: { failed: 1 }, runs: [{ name: "Me" }] })

@@ -1,5 +1,5 @@
 import { canonical } from "../plain.ts"
-import { expectsPresence } from "../steps/checks.ts"
+import { expectsPresence, isAssertion } from "../steps/checks.ts"
 import type { Expectation, Step } from "../steps/Step.ts"
 import type { StepResult } from "../steps/StepRun.ts"
 import type { StepTest } from "../steps/StepTest.ts"
@@ -12,8 +12,6 @@ export const targetAt = (step: Step, field: "target" | "to"): Target | undefined
   if (field === "to") return step.action === "drag" ? step.to : undefined
   return "target" in step ? step.target : undefined
 }
-
-const isAssertion = (step: Step) => step.action === "expect" || ("expect" in step && step.expect !== undefined)
 
 /** Whether a step stands for all that its target finds. */
 export const readsList = (step: Step): boolean =>

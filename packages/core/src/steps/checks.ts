@@ -76,3 +76,6 @@ export const checkedNothing = ({ steps, groups }: StepTest, results: ReadonlyArr
     !results.some(({ path, status }) => status === "passed" && paths.has(JSON.stringify(path)))
   )
 }
+
+export const isAssertion = (step: Step): boolean =>
+  step.action === "expect" || ("expect" in step && step.expect !== undefined)

@@ -5,7 +5,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { invalid } from "../call/ToolError.ts"
 import { capped, some } from "../reply/Reply.ts"
-import { stepLines } from "../reply/testPreview.ts"
 import { tool, unchanged } from "../Tool.ts"
 import { followSuiteRun } from "../team/followRun.ts"
 import type { Team } from "../team/Team.ts"
@@ -137,7 +136,7 @@ export const suiteTools = [
             const test = yield* readTest({ name: own.name ?? `Stage ${at + 1}`, steps: own.steps })
             return {
               stage: { role, name: test.name, steps: test.steps },
-              shown: { role, steps: capped(stepLines(test)) }
+              shown: { role, steps: capped(test.steps) }
             }
           })
         )

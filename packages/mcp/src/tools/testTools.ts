@@ -9,7 +9,7 @@ import * as Schema from "effect/Schema"
 import { invalid, ToolError } from "../call/ToolError.ts"
 import { homeOf, planTestFile } from "../checkout/testFiles.ts"
 import { capped, paged, pageSize, some } from "../reply/Reply.ts"
-import { stepLines, testPreview } from "../reply/testPreview.ts"
+import { shownSteps, testPreview } from "../reply/testPreview.ts"
 import { tool, unchanged } from "../Tool.ts"
 import { isId } from "../team/Team.ts"
 import { asRole, cursor, described, inProject, options, Ref, readTest, steps } from "./fields.ts"
@@ -111,12 +111,14 @@ export const testTools = [
           code: "revision_conflict",
           message: `The test is at revision ${now}, not ${revision}.`
         })
+      const [was, is] = [shownSteps(before), shownSteps(definition)]
+      const without = Arr.differenceWith<object>(isDeepStrictEqual)
       const preview = {
         name: before.name,
-        removes: some(capped(Arr.difference(stepLines(before), stepLines(definition)))),
-        adds: some(capped(Arr.difference(stepLines(definition), stepLines(before)))),
+        removes: some(capped(without(was, is))),
+        adds: some(capped(without(is, was))),
         sets: input.options,
-        steps: capped(stepLines(definition), 60)
+        steps: capped(is, 60)
       }
       const done = (test: { revision: number }) => ({ status: "saved", testId, revision: test.revision })
       return yield* team.propose(api.tests.update, { testId, revision, definition }, preview, done)

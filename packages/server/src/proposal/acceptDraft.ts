@@ -1,11 +1,18 @@
 import { decodeSteps } from "@vera/catalog/steps"
 import type { Environment } from "@vera/core"
 import { canonical } from "@vera/core/repair"
-import { checkTest, describePath, findsNothing, type Inspection, type Step, type StepTest } from "@vera/core/steps"
+import {
+  checkTest,
+  describePath,
+  findsNothing,
+  type Inspection,
+  isAssertion,
+  type Step,
+  type StepTest
+} from "@vera/core/steps"
 import { oneLine } from "@vera/sdk/report"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
-import { isAssertion } from "./judgeFirstRun.ts"
 
 /** The step language has unions and recursion, which the providers' schemas do not allow, so each step is a text. */
 export const Draft = Schema.Struct({

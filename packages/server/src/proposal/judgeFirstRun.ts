@@ -1,14 +1,12 @@
-import type { Attempt, Failure, Step, StepTest } from "@vera/core/steps"
+import { type Attempt, type Failure, isAssertion, type Step, type StepTest } from "@vera/core/steps"
 import type { FirstRun, RunDetail, TestProposal } from "@vera/sdk/api"
 import { oneLine } from "@vera/sdk/report"
 
 type Claim = Pick<TestProposal, "failsAt" | "symptom" | "definition">
 
-export const isAssertion = (step: Step) =>
-  step.action === "expect" || step.action === "download" || ("expect" in step && step.expect !== undefined)
-
 /** Where a bug is taken to show, when nobody says. */
-export const lastAssertion = ({ steps }: StepTest) => steps.findLastIndex(isAssertion)
+export const lastAssertion = ({ steps }: StepTest) =>
+  steps.findLastIndex((it) => isAssertion(it) || it.action === "download")
 
 const plain = (text: string) => text.toLowerCase().replace(/\s+/g, " ").trim()
 
