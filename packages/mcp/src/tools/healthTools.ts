@@ -3,6 +3,7 @@ import { api, optional } from "@vera/sdk/api"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { homeOf } from "../checkout/testFiles.ts"
 import { capped, pageSize, some } from "../reply/Reply.ts"
 import { tool } from "../Tool.ts"
 import { inProject, Ref } from "./fields.ts"
@@ -36,8 +37,9 @@ export const healthTools = [
     *inCheckout({ only }, checkout) {
       const recent = (yield* checkout.runs.recent).filter((run) => run.scenario === undefined)
       const tests = new Map((yield* checkout.vera().listTests()).map((it) => [it.id, it]))
+      const { environmentName: usual } = (yield* homeOf(checkout)).home
       // Neither a skip nor a pass in another environment ends a failure.
-      const verdicts = recent.flatMap(({ id: lastRunId, environment, results }) =>
+      const verdicts = recent.flatMap(({ id: lastRunId, environment = usual, results }) =>
         results.flatMap((it) =>
           tests.has(it.id) && /^(passed|flaky|failed)$/.test(it.status) ? { ...it, environment, lastRunId } : []
         )

@@ -53,8 +53,7 @@ const impactOf = ({ base, totalTests, changes, tests, rules, lostSelectors, warn
         5
       )
     ),
-    warnings: some(capped(warnings, 3)),
-    next: "Nothing was run. run_tests with affected: true runs these. Untested code is not safe code."
+    warnings: some(capped(warnings, 3))
   }
 }
 
@@ -106,7 +105,14 @@ export const impactTools = [
       }
     },
     *inCheckout({ base, files }, checkout) {
-      return impactOf(yield* checkout.vera().check({ base, files: some(files) }))
+      const report = yield* checkout.vera().check({ base, files: some(files) })
+      // `affected` goes by the default base, which may select other tests.
+      const runner = base
+        ? '"npx vera-agent check --run --local" with this --base'
+        : some(files)
+          ? '"npx vera-agent check --run --local" with these --files'
+          : "run_tests with affected: true"
+      return { ...impactOf(report), next: `Nothing was run. ${runner} runs these. Untested code is not safe code.` }
     }
   }),
 
