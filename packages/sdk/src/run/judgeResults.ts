@@ -70,5 +70,5 @@ export const foundNoApp = (reached: number, outcomes: ReadonlyArray<Outcome>): b
 export const noAppError = (baseUrl: string | undefined) =>
   new VeraError({
     code: "app_did_not_start",
-    message: `Nothing answers ${baseUrl ? `at ${new URL(baseUrl).origin}` : "where the tests look for the app"}. Start the app, or give the environment a "start" or Playwright a webServer.`
+    message: `Nothing answers ${baseUrl ? `at ${new URL(baseUrl).origin}` : "where the tests look for the app"}. Start the app, or give the environment a "start". Playwright's webServer serves only its specs.`
   })
