@@ -2,7 +2,6 @@
 // else the one at VERA_MCP_URL. A plugin is installed without packages, so this needs none, and it downloads none.
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { createInterface } from "node:readline"
 import { pathToFileURL } from "node:url"
 
 const findAgent = (folder) => {
@@ -41,7 +40,7 @@ const post = async (message, signal) => {
     signal
   })
   const text = await response.text()
-  const body = /^data: (.+)$/m.exec(text)?.[1] ?? text
+  const body = /(?:^|\n)data: ([^\r\n]+)/.exec(text)?.[1] ?? text
   const answer = body.startsWith("{") ? JSON.parse(body) : {}
   if (answer.jsonrpc) return answer
   throw new Error(answer.code ? `${answer.code}: ${answer.message}` : `VERA_MCP_URL answers ${response.status}.`)
@@ -61,7 +60,13 @@ const relay = async () => {
     pending.delete(id)
     if (!controller.signal.aborted) console.log(JSON.stringify({ ...reply, jsonrpc: "2.0", id }))
   }
-  for await (const line of createInterface({ input: process.stdin })) if (line.trim()) void answer(JSON.parse(line))
+  // Only a line feed ends a message. `readline` also ends one at U+2028, which a JSON string may hold.
+  let rest = ""
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const lines = (rest + chunk).split("\n")
+    rest = lines.pop()
+    for (const line of lines) if (line.trim()) void answer(JSON.parse(line))
+  }
   for (const controller of pending.values()) controller.abort()
 }
 

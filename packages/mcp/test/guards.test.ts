@@ -292,6 +292,8 @@ describe("the plugin's wiring", () => {
     const env = { VERA_MCP_URL: `${server.url}/api/mcp`, VERA_TOKEN: (await server.workspace()).token }
     const { call } = await overStdio(repository().root, env, era, script)
     expect((await call("list_projects")).projects).toHaveLength(1)
+    const description = "One\u2028two"
+    expect((await call("report_issue", { title: "A bug", description })).preview).toMatchObject({ description })
   })
 
   it("uses the checkout's vera-agent with no server, and says what is missing without either", async () => {
