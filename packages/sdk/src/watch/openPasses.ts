@@ -108,6 +108,8 @@ export const openPasses = ({
     let seen: Tree = baseline.tree
     /** The last pass gave no verdict, for a reason that may lie outside the repository. */
     let isOpen = false
+    /** The settings could not be read at the last look, so even a save that only puts them back gets an answer. */
+    let wasUnreadable = false
 
     const select = (checkout: Checkout) =>
       Effect.gen(function* () {
@@ -124,7 +126,7 @@ export const openPasses = ({
       Effect.gen(function* () {
         const checkout = cleaned(yield* openCheckout(options))
         const changed = yield* changedIn(checkout.snapshot)
-        const isCalledFor = changed.length > 0 || (isOpen && authorship.hasResaved(checkout.snapshot))
+        const isCalledFor = changed.length > 0 || wasUnreadable || (isOpen && authorship.hasResaved(checkout.snapshot))
         return { checkout, changed, ...(isCalledFor && { selected: yield* select(checkout) }) } satisfies Plan
       })
     )
@@ -181,6 +183,7 @@ export const openPasses = ({
 
     const act = (planned: Either.Either<Plan, VeraError>) =>
       Effect.map(attempt(Effect.flatMap(planned, follow)), (outcome) => {
+        wasUnreadable = Either.isLeft(planned)
         if (Either.isRight(outcome)) return
         isOpen = true
         emit({ _tag: "Broken", error: outcome.left })

@@ -149,6 +149,11 @@ test("what a pass could not run stays due, and a branch that is proven already n
   app.git("commit", "-am", "Change the cart")
   app.git("switch", "main")
   expect(await pass()).toEqual({ saved: [pages], ran: {} })
+
+  app.write(".vera/config.json", "{")
+  expect((await next("Broken")).error.code).toBe("config_invalid")
+  app.git("restore", ".vera/config.json")
+  expect(await pass()).toEqual({ saved: [], ran: {} })
 })
 
 test("with a base each pass covers the whole diff, and only saves in the folder start one", async () => {
