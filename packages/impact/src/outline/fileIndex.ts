@@ -30,6 +30,7 @@ interface Header {
 
 const batchSize = 200
 const hashLength = 12
+const smallIndex = 2000
 
 /**
  * The cache file is lines: a header; the files' hashes, end to end; each file's facts; and for each key the positions
@@ -85,8 +86,8 @@ export const fileIndex = async <A>({ root, files }: Snapshot, spec: IndexSpec<A>
     return parsed.get(path) ?? undefined
   }
 
-  // Working a few out again is quicker than rewriting a large index.
-  if (pending.length + gone.size > paths.length / 200) {
+  // Working a few out again is quicker than rewriting a large index. A small one takes less than loading a parser.
+  if (pending.length + gone.size > (paths.length > smallIndex ? paths.length / 200 : 0)) {
     const kept = paths.filter((path) => !computed.has(path) || computed.get(path) !== undefined)
     const lists = invert(
       kept.map((path, at) => [at, get(path)] as const),
