@@ -1,11 +1,12 @@
-import { lookup } from "node:dns/promises"
 import { networkInterfaces } from "node:os"
 import { isLoopback } from "@vera/core/plain"
 import { isSource, loadProject, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
 
 const isThisMachine = (url: string) =>
-  Effect.tryPromise(() => lookup(new URL(url).hostname.replace(/^\[|\]$/g, ""))).pipe(
+  Effect.tryPromise(async () =>
+    (await import("node:dns/promises")).lookup(new URL(url).hostname.replace(/^\[|\]$/g, ""))
+  ).pipe(
     Effect.map(
       ({ address }) =>
         isLoopback(address) ||

@@ -1,7 +1,6 @@
 import { createCacheFolder } from "@vera/catalog"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
-import lockfile from "proper-lockfile"
 
 /**
  * Waits until no other run is under way in the repository, and keeps others waiting until the scope closes. Runs
@@ -9,7 +8,10 @@ import lockfile from "proper-lockfile"
  */
 export const takeTurn = (root: string, onOutput: (text: string) => void) => {
   const lock = Effect.acquireRelease(
-    Effect.tryPromise(async () => lockfile.lock(createCacheFolder(root, "runs"), { onCompromised: () => {} })),
+    Effect.tryPromise(async () => {
+      const { default: lockfile } = await import("proper-lockfile")
+      return lockfile.lock(createCacheFolder(root, "runs"), { onCompromised: () => {} })
+    }),
     (release) => Effect.ignore(Effect.tryPromise(release))
   )
   const isHeld = ({ error }: { readonly error: unknown }) =>

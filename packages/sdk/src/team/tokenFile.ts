@@ -4,7 +4,6 @@ import { userFolder } from "@vera/catalog"
 import { VeraError } from "@vera/core"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import lockfile from "proper-lockfile"
 import writeAtomically from "write-file-atomic"
 
 const Tokens = Schema.Struct({ token: Schema.optional(Schema.String), agentToken: Schema.optional(Schema.String) })
@@ -49,6 +48,7 @@ export const saveTokens = (url: string, tokens: Tokens): Effect.Effect<void, Ver
       // A home folder may itself be a repository.
       if (!existsSync(ignore)) writeAtomically.sync(ignore, "/.gitignore\n/cli.json*\n/key\n/roles/*/*.role\n")
       const retries = { retries: 150, factor: 1, minTimeout: 100 }
+      const { default: lockfile } = await import("proper-lockfile")
       return lockfile.lock(path, { realpath: false, retries, onCompromised: () => {} })
     }
     yield* Effect.acquireRelease(Effect.tryPromise({ try: lock, catch: unusable }), (release) =>
