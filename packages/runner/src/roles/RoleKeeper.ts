@@ -71,7 +71,8 @@ export class RoleKeeper {
 
   /**
    * Runs one attempt of a test as a role. If the session expired under it, it is run again with a new one, which is
-   * made once for everybody. If that expires too, the test has the role to itself a last time, and its verdict stands.
+   * made once for everybody. If that expires too, the test has the role to itself a last time, and its verdict stands,
+   * short of a pass on a login page that it did not ask for.
    */
   async runAs<A extends Attempted>(
     name: string,
@@ -86,7 +87,8 @@ export class RoleKeeper {
     this.roles.set(name, { kept, turnstile })
     const [logsOut, runsOnce] = [mayLogOut(test), isMutating(test)]
     const attempts: Array<A> = []
-    let passedAtLogin = false
+    /** The last attempt passed on a login page that the test did not ask for. */
+    let isAstray = false
 
     /** Whether the attempt's verdict stands. */
     const round = async (isLast: boolean) => {
@@ -94,11 +96,11 @@ export class RoleKeeper {
       const { result, role, endedAtLogin } = await this.attempt(kept, test, setting, run)
       attempts.push(result)
       const { failure } = result
-      passedAtLogin = !failure && endedAtLogin
+      isAstray = !failure && endedAtLogin && !logsOut && !mayWantLoginPage(test)
       if (isLast) kept.doubt()
       if (isLast || setting.signal.aborted || failure?.kind === "crash") return true
       // A test that looks only for what is absent passes for a stranger too, with or without a login page.
-      if (!failure && (runsOnce || !(endedAtLogin || findsNothing(test)))) {
+      if (!failure && !(runsOnce ? isAstray : endedAtLogin || findsNothing(test))) {
         if (endedAtLogin) kept.doubt()
         return true
       }
@@ -116,8 +118,8 @@ export class RoleKeeper {
           return isAlone ? kept.exclusively(setting, () => round(isLast)) : undefined
         })
         const last = attempts.at(-1)
-        if (stands && passedAtLogin && !logsOut && findsNothing(test) && !mayWantLoginPage(test)) {
-          const message = `The app sent the role "${name}" to a login page, where the test passes for anybody. Check that the role can log in and open the page. If the redirect is meant, expect its "url".`
+        if (stands && isAstray && (isLast || findsNothing(test))) {
+          const message = `The app sent the role "${name}" to a login page, where the test passes for anybody. Check that the role stays logged in and may open the page. If the redirect is meant, expect its "url".`
           throw new VeraError({ code: "login_failed", message })
         }
         if (stands && last) return { last, wasRepeated: attempts.length > 1 }

@@ -1,9 +1,10 @@
 import type { Secrets } from "@vera/catalog/inside"
-import { type Failure, type Landmarks, type StepTest, walkSteps } from "@vera/core/steps"
+import { expectsPresence, type Failure, type Landmarks, type StepTest, walkSteps } from "@vera/core/steps"
 import { maskPath } from "../secrets/maskPath.ts"
 import type { Signs } from "./lookAt.ts"
 
 const loginPath = /[/#_.-](log|sign)[_-]?(in|on)\b|\/(sso|authorize|auth|sessions?\/new)\b/i
+const loginWords = /(log|sign)(g?ed)?[ _-]?(in|on|out)|password/i
 const refusal = /^(password$|status:40[13]$|denied:|text:.*(session.*expired|(logged|signed) out))/i
 
 export const isLoginUrl = (url: string): boolean => loginPath.test(url.replace(/^\w+:\/\/[^/]*|\?.*/g, ""))
@@ -20,11 +21,12 @@ export const mayLogOut = (test: StepTest): boolean => /(log|sign)[ _-]?(out|off)
 /** Whether a test's own words say that it may end as someone else. */
 export const mayLogIn = (test: StepTest): boolean => /(log|sign)[ _-]?(in|on|up)\b|impersonat/i.test(wording(test))
 
-/** Whether a test opens a login page itself, or says at which address it should be. */
+/** Whether a test opens a login page itself, looks for one, or says at which address it should be. */
 export const mayWantLoginPage = (test: StepTest): boolean =>
-  walkSteps(test).some(({ step }) =>
-    step.action === "goto" ? isLoginUrl(step.url) : step.action === "expect" && step.url !== undefined
-  )
+  walkSteps(test).some(({ step }) => {
+    if (step.action !== "expect") return step.action === "goto" && isLoginUrl(step.url)
+    return step.url !== undefined || (expectsPresence(step) && loginWords.test(JSON.stringify(step)))
+  })
 
 /** Where a login ended, if that is a page of the app that can be opened again: without a query or any token. */
 export const revisitable = (landing: string, baseUrl: string, secrets: Secrets): string | undefined => {

@@ -139,6 +139,8 @@ describe("a role", () => {
     await defineSurveyed()
     const result = await run({ name: "Buy", tags: ["mutating"], steps: [goto("/expire"), ...orders] })
     expect([result.code, result.attempts.length]).toEqual(["role_expired", 1])
+    const steps = [goto("/expire"), goto("/orders"), { action: "expect", target: { css: "body" }, visible: true }]
+    expect((await run({ name: "Pass", tags: ["mutating"], steps })).code).toBe("role_expired")
   })
 
   it("is reported as expired when it cannot log in again, and tries a wrong password once", async () => {
