@@ -6,7 +6,6 @@ export { createRunner, type Runner, type RunnerOptions, type RunnerRunOptions } 
 export { BrowserDriver, type Lease, type PageRequest } from "./driver/BrowserDriver.ts"
 export { deviceNames } from "./driver/loadPlaywright.ts"
 export { ensureChromium } from "./ensureChromium.ts"
-export { redactRun } from "./evidence/redactRun.ts"
 export { type Shared, type SpecAttachment, shareArtifacts } from "./evidence/shareArtifacts.ts"
 export { killGroup } from "./inside/processGroups.ts"
 export { within } from "./inside/within.ts"
