@@ -35,6 +35,14 @@ interface Traits {
   readonly maxBodyBytes: number
 }
 
+const placeFields = (method: Method, path: string, fields: Schema.Struct.Fields) => {
+  const inPath = path.match(/(?<=:)\w+/g)?.slice() ?? []
+  const others = Object.keys(fields).filter((key) => key !== "content" && !inPath.includes(key))
+  const isUpload = "content" in fields
+  const hasJsonBody = !isUpload && method !== "GET" && method !== "DELETE"
+  return { inPath, inQuery: hasJsonBody ? [] : others, inBody: hasJsonBody ? others : [], isUpload, hasJsonBody }
+}
+
 /**
  * One operation of the API. Its input is one flat object: the fields that the path names go there, and the others in
  * the JSON body, or in the query for GET, DELETE and uploads.
@@ -49,6 +57,8 @@ export interface Route<Input = any, Output = any, Who extends Access = Access> e
   readonly summary: string
   readonly access: Who
   readonly fields: Schema.Struct.Fields
+  /** Where each of the fields travels. */
+  readonly places: ReturnType<typeof placeFields>
   readonly input: Schema.Schema<Input, unknown>
   readonly output: Schema.Schema<Output, unknown>
   /** Input that the route accepts, for fields whose schema cannot tell. Tests made from the contract send it. */
@@ -81,6 +91,7 @@ export const route = <
     path,
     summary,
     fields,
+    places: placeFields(method, path, fields),
     input: Schema.make(Schema.Struct(fields).ast),
     output: Schema.make((output ?? Schema.Void).ast),
     example: {},
@@ -103,12 +114,3 @@ export const nameRoutes = <Groups extends Readonly<Record<string, Routes>>>(grou
       Object.fromEntries(Object.entries(routes).map(([key, it]) => [key, { ...it, name: `${group}.${key}` }]))
     ])
   ) as Groups
-
-/** Where each of a route's input fields travels. */
-export const placesOf = ({ method, path, fields }: Route) => {
-  const inPath = path.match(/(?<=:)\w+/g)?.slice() ?? []
-  const others = Object.keys(fields).filter((key) => key !== "content" && !inPath.includes(key))
-  const isUpload = "content" in fields
-  const hasJsonBody = !isUpload && method !== "GET" && method !== "DELETE"
-  return { inPath, inQuery: hasJsonBody ? [] : others, inBody: hasJsonBody ? others : [], isUpload, hasJsonBody }
-}

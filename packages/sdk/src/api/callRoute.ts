@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { ApiError, ErrorBody, refuse } from "./ApiError.ts"
 import { Content } from "./Content.ts"
 import { invalidInput } from "./invalidInput.ts"
-import { apiPrefix, type InputOf, type OutputOf, placesOf, type Route } from "./Route.ts"
+import { apiPrefix, type InputOf, type OutputOf, type Route } from "./Route.ts"
 import { reasonOf } from "./reasonOf.ts"
 
 export const csrfHeader = "x-vera-csrf"
@@ -29,8 +29,7 @@ const rootOf = ({ url }: Connection) => url.replace(/\/+$/, "")
 /** The address of a call. For a session it names the workspace, so that it also serves as a link or a video's source. */
 export const urlOf = <R extends Route>(connection: Connection, route: R, input: InputOf<R>): string => {
   const query = new URLSearchParams(connection.workspaceId ? { workspace: connection.workspaceId } : {})
-  for (const key of placesOf(route).inQuery)
-    for (const value of [input[key] ?? []].flat()) query.append(key, `${value}`)
+  for (const key of route.places.inQuery) for (const value of [input[key] ?? []].flat()) query.append(key, `${value}`)
   const path = route.path.replace(/:(\w+)/g, (_, key) => encodeURIComponent(input[key]))
   return `${rootOf(connection)}${apiPrefix}${path}${query.size > 0 ? `?${query}` : ""}`
 }
@@ -38,7 +37,7 @@ export const urlOf = <R extends Route>(connection: Connection, route: R, input: 
 const isContent = Schema.is(Content)
 
 const send = (connection: Connection, route: Route, input: Record<string, unknown>, signal: AbortSignal) => {
-  const { inBody, hasJsonBody } = placesOf(route)
+  const { inBody, hasJsonBody } = route.places
   const headers: Record<string, string> = connection.token
     ? { authorization: `Bearer ${connection.token}` }
     : { [csrfHeader]: "1" }

@@ -5,11 +5,17 @@ import { type ApiError, refuse } from "../api/ApiError.ts"
 /** The server or its database is away, so the same call may work later. */
 export const isPassing = (error: ApiError): boolean => error.status >= 500 || error.status === 429
 
-const backOff = Schedule.exponential("50 millis").pipe(Schedule.union(Schedule.spaced("2 seconds")), Schedule.jittered)
+const firstWaitMs = 50
+const backOff = Schedule.exponential(2 * firstWaitMs).pipe(
+  Schedule.union(Schedule.spaced("2 seconds")),
+  Schedule.jittered
+)
 
-/** Repeats a call while the server is away. A fault that will not pass ends it at once. */
+/** Repeats a call while the server is away. A fault that will not pass ends it at once. Only a failure pays for a schedule. */
 export const persist = <A, R>(call: Effect.Effect<A, ApiError, R>, forMs = Number.POSITIVE_INFINITY) =>
-  Effect.retry(call, { while: isPassing, schedule: Schedule.upTo(backOff, forMs) })
+  Effect.catchIf(call, isPassing, () =>
+    Effect.delay(Effect.retry(call, { while: isPassing, schedule: Schedule.upTo(backOff, forMs) }), firstWaitMs)
+  )
 
 /** A connection that died without a word would otherwise hold a call for good. */
 export const within = <A>(call: Effect.Effect<A, ApiError>, timeoutMs: number): Effect.Effect<A, ApiError> =>

@@ -1,4 +1,4 @@
-import { allRoutes, apiPrefix, Content, ErrorBody, placesOf, type Route } from "@vera/sdk/api"
+import { allRoutes, apiPrefix, Content, ErrorBody, type Route } from "@vera/sdk/api"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
 import type { AST } from "effect/SchemaAST"
@@ -28,7 +28,7 @@ export const openApi = () => {
   const json = (ast: AST) => ({ "application/json": { schema: schemaOf(ast) } })
 
   const operationOf = (route: Route) => {
-    const { inPath, inQuery, inBody, isUpload } = placesOf(route)
+    const { inPath, inQuery, inBody, isUpload } = route.places
     const partOf = (keys: ReadonlyArray<string>) =>
       Schema.Struct(Struct.pick(route.fields, ...keys) as Schema.Struct.Fields).ast
     const parameters = (place: string, keys: ReadonlyArray<string>) => {

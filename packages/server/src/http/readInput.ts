@@ -1,8 +1,9 @@
 import type { IncomingMessage } from "node:http"
 import { ReadableStream } from "node:stream/web"
 import { decodeSteps } from "@vera/catalog/steps"
-import { ApiError, type Content, invalidInput, placesOf, type Route, refuse, refuseDeepNesting } from "@vera/sdk/api"
+import { type ApiError, type Content, invalidInput, type Route, refuse, refuseDeepNesting } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
+import { isRecord } from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import * as AST from "effect/SchemaAST"
 
@@ -13,19 +14,31 @@ const tooLarge = ({ maxBodyBytes }: Route) =>
 export const chunksOf = (request: IncomingMessage): AsyncIterable<Buffer> =>
   request.iterator({ destroyOnReturn: false })
 
-const readJson = async (route: Route, request: IncomingMessage): Promise<object> => {
-  const chunks: Array<Buffer> = []
-  let size = 0
-  for await (const chunk of chunksOf(request)) {
-    size += chunk.length
-    if (size > route.maxBodyBytes) throw tooLarge(route)
-    chunks.push(chunk)
-  }
-  const body: unknown =
-    size === 0 ? {} : JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(Buffer.concat(chunks)))
-  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body
-  throw refuse("invalid_request", "The body must be a JSON object.")
-}
+const utf8 = new TextDecoder("utf-8", { fatal: true })
+
+/** By events, which cost a small request a fraction of what an iterator does. */
+const readBody = (route: Route, request: IncomingMessage) =>
+  Effect.async<Buffer, ApiError>((resume) => {
+    const chunks: Array<Buffer> = []
+    let size = 0
+    const onData = (chunk: Buffer) => {
+      size += chunk.length
+      if (size <= route.maxBodyBytes) return void chunks.push(chunk)
+      request.off("data", onData)
+      resume(tooLarge(route))
+    }
+    request
+      .on("data", onData)
+      .on("end", () => resume(Effect.succeed(Buffer.concat(chunks))))
+      .on("error", () => resume(refuse("invalid_request", "The body broke off.")))
+  })
+
+const parseBody = (bytes: Buffer): Effect.Effect<object, ApiError> =>
+  Effect.try({
+    try: (): unknown => (bytes.length === 0 ? {} : JSON.parse(utf8.decode(bytes))),
+    // The parser's own message quotes the body.
+    catch: () => refuse("invalid_request", "The body is not JSON in UTF-8.")
+  }).pipe(Effect.filterOrFail(isRecord, () => refuse("invalid_request", "The body must be a JSON object.")))
 
 const uploadOf = (request: IncomingMessage, size: number): Content => ({
   size,
@@ -46,7 +59,7 @@ const fromUrl = (type: AST.AST | undefined, texts: ReadonlyArray<string>): unkno
 
 /** Gathers a route's input from the path, the query and the body. A field that the route lacks is an error. */
 export const inputReader = (route: Route) => {
-  const { inPath, inQuery, isUpload, hasJsonBody } = placesOf(route)
+  const { inPath, inQuery, isUpload, hasJsonBody } = route.places
   const types = new Map(
     AST.getPropertySignatures(AST.encodedAST(route.input.ast)).map(({ name, type }) => [name, type])
   )
@@ -63,14 +76,7 @@ export const inputReader = (route: Route) => {
     const stray = [...query.keys()].find((key) => key !== "workspace" && !inQuery.includes(key))
     if (stray !== undefined)
       return yield* refuse("invalid_request", `This route has no query parameter "${stray.slice(0, 100)}".`)
-    const body = hasJsonBody
-      ? yield* Effect.tryPromise({
-          try: () => readJson(route, request),
-          // The parser's own message quotes the body.
-          catch: (error) =>
-            error instanceof ApiError ? error : refuse("invalid_request", "The body is not JSON in UTF-8.")
-        })
-      : {}
+    const body = hasJsonBody ? yield* Effect.flatMap(readBody(route, request), parseBody) : {}
     yield* refuseDeepNesting(body)
     const idempotencyKey = "idempotencyKey" in route.fields ? request.headers["idempotency-key"] : undefined
     const input = {

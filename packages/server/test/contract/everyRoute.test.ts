@@ -1,6 +1,6 @@
 // These tests are made from the contract, so they cover a new route as soon as it is listed there. When one fails for
 // want of input, give the route an `example`, name its id fields after their nouns, or add an arrangement in furnish.ts.
-import { allRoutes, isAtLeast, placesOf } from "@vera/sdk/api"
+import { allRoutes, isAtLeast } from "@vera/sdk/api"
 import * as Effect from "effect/Effect"
 import { describe, expect, it, onTestFinished } from "vitest"
 import { systemPrincipal, useCases } from "../../src/index.ts"
@@ -17,7 +17,7 @@ const namesOf = (isWanted) =>
 
 /** Of deletions, the latest noun goes first, so that each finds its target. */
 const deletionsLast = (routes, ids) => {
-  const age = (route) => Math.max(-1, ...placesOf(route).inPath.map((key) => Object.keys(ids).indexOf(key)))
+  const age = (route) => Math.max(-1, ...route.places.inPath.map((key) => Object.keys(ids).indexOf(key)))
   const deletions = routes.filter(({ method }) => method === "DELETE")
   deletions.sort((a, b) => age(b) - age(a) || b.path.length - a.path.length)
   return [...routes.filter((it) => !deletions.includes(it)), ...deletions]
@@ -92,7 +92,7 @@ describe("every route", { timeout: 600_000 }, () => {
     for (const route of deletionsLast(allRoutes.filter(inWorkspace), victim.ids)) {
       const [theirs, own] = [await victim.inputFor(route), await intruder.inputFor(route)]
       const fault = (text) => faults.push(`${route.name}: ${text}`)
-      const { inQuery } = placesOf(route)
+      const { inQuery } = route.places
       const ids = idsIn(theirs)
       for (const { path, value } of ids) if (!value) fault(`no route made a ${path.join(".")}`)
       const mixed =

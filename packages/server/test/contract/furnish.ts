@@ -1,5 +1,5 @@
 import { encodeMap, packMap } from "@vera/impact"
-import { allRoutes, api, apiPrefix, memberRoles, placesOf } from "@vera/sdk/api"
+import { allRoutes, api, apiPrefix, memberRoles } from "@vera/sdk/api"
 import { idFieldOf, idsIn, sampleInput } from "./sampleInput.ts"
 import { withMorning } from "./withMorning.ts"
 
@@ -14,7 +14,7 @@ const escaped = (value) =>
 
 /** Sends any input, where the typed client would check it first. `caller` is headers, and the workspace that it names. */
 export const send = async (server, route, input, { workspace, ...headers }) => {
-  const { inQuery, inBody, hasJsonBody } = placesOf(route)
+  const { inQuery, inBody, hasJsonBody } = route.places
   const query = inQuery.flatMap((key) => [input[key] ?? []].flat().map((value) => `${key}=${escaped(value)}`))
   if (workspace) query.push(`workspace=${workspace}`)
   const path = route.path.replace(/:(\w+)/g, (_, key) => escaped(input[key]))
