@@ -94,11 +94,11 @@ export const Verdict = ({ commit }: { commit: string }) => {
           <CriterionCard key={it.name} criterion={it} />
         ))}
       </div>
-      <Section title="Runs of this commit">
+      <Section title="Suite runs of this commit">
         <Loaded query={runs}>
           {({ items }) => (
             <Table
-              label="Runs of this commit"
+              label="Suite runs of this commit"
               items={items}
               keyOf={byId}
               hrefOf={({ id }) => `${path}/suite-runs/${id}`}
