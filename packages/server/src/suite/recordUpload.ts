@@ -36,7 +36,8 @@ export const recordUpload = Effect.fnUntraced(function* (
       ...resultColumns(result),
       id: newId(),
       source: "upload",
-      isTypical: upload.isTypical ?? true,
+      // A run in doubt, such as one against a stale build, can show a failure but must not hide one.
+      isTypical: (upload.isTypical ?? true) && (!problem || result.status === "failed" || result.status === "error"),
       projectId,
       suiteRunId,
       environment,

@@ -208,6 +208,16 @@ describe.each(databases)("on %s", (database) => {
         expect(await refusalOf(api.environments.update({ environmentId, settings }))).toBe("invalid_request")
     })
 
+    it("ships no commit while a server's test has yet to end in one of its environments", async () => {
+      const { api, projectId, start } = await newProject(server)
+      const release = { projectId, commit: commit(1) }
+      const { testKey } = await api.runs.get({ runId: await start({}, { commit: release.commit }) })
+      await api.suiteRuns.upload({ ...release, environment: "local", results: [{ ...spec("a", "passed"), testKey }] })
+      const [suite] = (await api.releases.get(release)).criteria
+      const { outcomes } = await api.releases.evidence(release)
+      expect([suite.status, outcomes.map((it) => it.status)]).toEqual(["unknown", ["cancelled", "passed"]])
+    })
+
     it("tells a flake from a fix, and leaves branches and unsaved work out", async () => {
       const { api, projectId } = await newProject(server)
       const upload = (build, ...results) => api.suiteRuns.upload({ projectId, results, savedMs: 1000, ...build })
@@ -216,6 +226,7 @@ describe.each(databases)("on %s", (database) => {
       await upload({ commit: commit(2) }, spec("fixed", "passed"))
       await upload({ commit: commit(2), isDirty: true }, spec("fixed", "failed"))
       await upload({ commit: commit(3), branch: "feature" }, spec("fixed", "failed"))
+      await upload({ commit: commit(3), problem: "The build is stale." }, spec("flips", "passed"))
       const names = async (only) => (await api.history.health({ projectId, only })).items.map(({ name }) => name)
       expect([await names("flaky"), await names("failing")]).toEqual([["flips", "retried"], ["flips"]])
       expect((await api.history.health({ projectId, testKey: spec("flips").testKey })).items).toMatchObject([
@@ -225,7 +236,7 @@ describe.each(databases)("on %s", (database) => {
       const totals = ["passed", "flaky", "failed", "durationMs", "savedMs"].map((key) =>
         items.reduce((sum, day) => sum + day[key], 0)
       )
-      expect([items.length, ...totals]).toEqual([3, 2, 1, 3, 600, 5000])
+      expect([items.length, ...totals]).toEqual([3, 3, 1, 3, 700, 6000])
     })
   })
 
