@@ -15,7 +15,21 @@ export const record = (
     onSuccess: showImport(flags),
     onFailure: ({ code, exitCode, message }: VeraError) => fail(flags.json, { code, exitCode, exitReason: message })
   })
-  const done = () => {}
+  let isShown = false
+  const done = () => {
+    if (!isShown)
+      fail(flags.json, { code: "interrupted", exitCode: 2, exitReason: "Stopped before the browser opened." })
+  }
   const options = { url, name: flags.name, role: flags.role === false ? null : flags.role, stop: stop.signal }
-  return runCommand(flags, (vera) => Effect.uninterruptible(shown(vera.record(options))), done, done)
+  return runCommand(
+    flags,
+    (vera) =>
+      Effect.uninterruptible(
+        Effect.map(shown(vera.record(options)), () => {
+          isShown = true
+        })
+      ),
+    done,
+    done
+  )
 }
