@@ -24,3 +24,13 @@ it("is never green against a server that was running before the change, and lets
   app.write("playwright.config.js", `module.exports = { use: { baseURL: "http://127.0.0.1:${app.port}" } }`)
   expect(await vera("test cart --json")).toMatchObject({ code: 2, report: { code: "app_did_not_start" } })
 })
+
+it("does not call step tests failed when only Playwright's webServer could serve them", async () => {
+  const app = await makeApp()
+  const environments = { local: { baseUrl: `http://127.0.0.1:${app.port}` } }
+  app.write(".vera/config.json", JSON.stringify({ environments }))
+  app.write(".vera/tests/cart.json", JSON.stringify({ name: "Basket", steps: [{ action: "http", url: "/cart" }] }))
+  const { code, report } = await veraIn(app.root, ["test", "--json"])
+  expect(report.results.map(({ status }) => status).sort()).toEqual(["error", "passed", "passed", "passed"])
+  expect([code, report.exitReason]).toEqual([2, expect.stringContaining('give the environment a "start"')])
+})

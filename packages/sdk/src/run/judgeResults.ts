@@ -1,5 +1,6 @@
 import {
   byGravity,
+  type Environment,
   ExitCode,
   gravest,
   type Outcome,
@@ -72,3 +73,16 @@ export const noAppError = (baseUrl: string | undefined) =>
     code: "app_did_not_start",
     message: `Nothing answers ${baseUrl ? `at ${new URL(baseUrl).origin}` : "where the tests look for the app"}. Start the app, or give the environment a "start". Playwright's webServer serves only its specs.`
   })
+
+/** Step tests that found no app did not run, though the specs beside them did, on Playwright's `webServer`. */
+export const markUnserved = (results: ReadonlyArray<TestResult>, environment: Environment): Array<TestResult> => {
+  const ofSteps = results.filter(({ run }) => run !== undefined)
+  const passes = ofSteps.filter(({ status }) => status === "passed" || status === "flaky").length
+  const isUnserved = !environment.start && foundNoApp(passes, ofSteps)
+  const unserved = { status: "error", message: noAppError(environment.baseUrl).message } as const
+  return results.map((it) =>
+    isUnserved && it.run && it.status === "failed"
+      ? { ...it, ...unserved, variants: it.variants.map((variant) => ({ ...variant, ...unserved })) }
+      : it
+  )
+}

@@ -22,7 +22,7 @@ import { failedAt } from "../steps/failedAt.ts"
 import type { PreparedSteps, StepOptions } from "../steps/prepareSteps.ts"
 import { checkPreview } from "./checkPreview.ts"
 import { evidenceFolder } from "./evidenceFolder.ts"
-import { judgeResults, noAppError, toResult } from "./judgeResults.ts"
+import { judgeResults, markUnserved, noAppError, toResult } from "./judgeResults.ts"
 import { prepareSuites, testsOf } from "./prepareSuites.ts"
 import { readQuarantine } from "./quarantine.ts"
 import { RunLog } from "./RunLog.ts"
@@ -192,7 +192,7 @@ export const runTests = (
     const listed = Array.from(log.tests.values(), (it) => it.test)
     // `verify` is asked whether one test passes, and answers that.
     const quarantine = readQuarantine(verification ? [] : workspace.settings.quarantine, listed, startedAtMs)
-    const results = [...new Set([...(plan.tests ?? []), ...variants.keys()])].flatMap((id) => {
+    const ended = [...new Set([...(plan.tests ?? []), ...variants.keys()])].flatMap((id) => {
       const test = log.tests.get(id)?.test
       if (!test)
         log.problems.push(
@@ -208,6 +208,7 @@ export const runTests = (
           }
         : []
     })
+    const results = markUnserved(ended, environment)
     const [{ app, recorded }, warnings] = yield* Effect.all(
       [Effect.uninterruptible(store), isRecorded ? runWarnings(workspace, log, results) : Effect.succeed([])],
       { concurrency: 2 }

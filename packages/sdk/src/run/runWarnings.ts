@@ -2,7 +2,6 @@ import type { TestResult, VeraError } from "@vera/core"
 import { count, firstFew } from "@vera/core/plain"
 import { changesSince, isScript, readSnapshot, type Workspace } from "@vera/impact"
 import * as Effect from "effect/Effect"
-import { foundNoApp } from "./judgeResults.ts"
 import type { RunLog } from "./RunLog.ts"
 
 /** What a user should know after a run that does not bear on its verdict: mostly, why later selections will be wide. */
@@ -24,11 +23,6 @@ export const runWarnings = (
     if (log.unrecordedServers.size > 0)
       warnings.push(
         `Server code at ${[...log.unrecordedServers].join(", ")} was not recorded, so changes to it select more tests. Vera records a Node server that Playwright's webServer or an environment's "start" launches.`
-      )
-    const ofSteps = results.filter(({ run }) => run !== undefined)
-    if (!ofSteps.some(({ status }) => status === "passed" || status === "flaky") && foundNoApp(0, ofSteps))
-      warnings.push(
-        `The step tests found no app. Playwright's webServer serves only its specs: give the environment a "start".`
       )
     const flaky = results.filter((result) => result.status === "flaky")
     if (flaky.length > 0) warnings.push(`${count(flaky.length, "test")} passed only on a retry.`)
