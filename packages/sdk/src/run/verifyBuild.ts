@@ -124,5 +124,5 @@ export const verifyBuild = (
       return answer("unverified", "no source map showed what it was built from")
     return unseen.length > 0
       ? answer("unverified", `its source maps do not show ${firstFew(unseen)}`)
-      : answer("verified", "its source maps match the working tree")
+      : answer("verified", "the code that it ran matches the working tree")
   })
