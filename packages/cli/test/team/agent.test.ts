@@ -112,6 +112,22 @@ it("serves as an agent until it is stopped, and starts the environment's app", a
   expect((await agent).stdout).toContain("run: Starts — passed")
 })
 
+it("masks the secrets of a nested env file in what an app prints as it fails to start", async () => {
+  const { vera, api, repo, queue, environment, workspaceId } = await queueing()
+  repo.write({
+    ".gitignore": ".env\n",
+    "api/.env": "API_TOKEN=walrus-9f3a1c77\n",
+    "api/serve.cjs": `throw new Error("Refused " + require("fs").readFileSync("api/.env", "utf8").slice(10))`
+  })
+  const settings = { baseUrl: `http://127.0.0.1:${await freePort()}`, start: "node api/serve.cjs" }
+  await (await server.person(workspaceId, "admin")).api.environments.update({ environmentId: environment.id, settings })
+  const { id: runId } = await queue(calls("Starts", "/"))
+  const { stdout, stderr } = await vera("run --drain --idle-exits 0")
+  const told = JSON.stringify([stdout, stderr, await api.runs.get({ runId })])
+  expect(told).toContain("Refused")
+  expect(told).not.toContain("walrus")
+})
+
 it("runs the workspace's tests with a tag after each save of a bare watch", async () => {
   const { vera, repo, save } = await queueing()
   await save(calls("Tagged", "/ok", { tags: ["quick"] }))

@@ -112,3 +112,7 @@ export const readSnapshot = (root: string): Effect.Effect<Snapshot, VeraError> =
     const branch = header("head") === "(detached)" ? undefined : header("head")
     return { root, branch, tree: { commit, dirty: Object.fromEntries(dirty) }, files, committed, ignored }
   })
+
+/** The env files that git ignores, whose values are secret. Outside a repository there are none. */
+export const ignoredEnvFiles = (root: string): Effect.Effect<Array<string>> =>
+  Effect.match(readSnapshot(root), { onSuccess: ({ ignored }) => [...ignored], onFailure: () => [] })

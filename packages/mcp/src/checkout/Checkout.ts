@@ -1,6 +1,6 @@
 import { secretsOf } from "@vera/catalog"
 import { type Environment, isLoopback } from "@vera/core"
-import { readSnapshot } from "@vera/impact"
+import { ignoredEnvFiles } from "@vera/impact"
 import { InProcessVera, type PageKeeper, settingsOf, Vera, type VeraOptions } from "@vera/sdk"
 import * as Effect from "effect/Effect"
 import { ToolError } from "../call/ToolError.ts"
@@ -10,11 +10,7 @@ import type { LocalRuns } from "./LocalRuns.ts"
 export const checkoutSecrets = Effect.fnUntraced(function* (cwd: string) {
   const { root, config } = yield* settingsOf(cwd)
   const secrets = Object.values(config.environments ?? {}).flatMap((it) => it.secrets ?? [])
-  const envFiles = yield* Effect.orElseSucceed(
-    Effect.map(readSnapshot(root), (it) => [...it.ignored]),
-    () => []
-  )
-  return secretsOf({ root, environment: { secrets }, envFiles })
+  return secretsOf({ root, environment: { secrets }, envFiles: yield* ignoredEnvFiles(root) })
 })
 
 /** What one call of a tool in a developer's checkout works with. */

@@ -1,5 +1,6 @@
 import { secretsOf } from "@vera/catalog"
 import type { Environment } from "@vera/core"
+import { ignoredEnvFiles } from "@vera/impact"
 import { startApp } from "@vera/runner"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -16,7 +17,9 @@ export const withApps = (root: string, perform: Perform): Effect.Effect<Perform,
       lookup: ({ variables, ...rest }: Pick<Environment, "start" | "baseUrl"> & { readonly variables: string }) => {
         const environment: Environment = { ...rest, variables: JSON.parse(variables) }
         const env = { ...process.env, ...environment.variables, VERA_TOKEN: undefined, VERA_AGENT_TOKEN: undefined }
-        return startApp({ root, environment }, env, secretsOf({ root, environment }))
+        return Effect.flatMap(ignoredEnvFiles(root), (envFiles) =>
+          startApp({ root, environment }, env, secretsOf({ root, environment, envFiles }))
+        )
       }
     })
     return (lease, tools) => {

@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os"
 import { secretsOf } from "@vera/catalog"
 import { usageError, VeraError } from "@vera/core"
-import { openHome, type WorkspaceOptions } from "@vera/impact"
+import { ignoredEnvFiles, openHome, type WorkspaceOptions } from "@vera/impact"
 import { findRoot, type ImportReport, importRecording, settingsAt } from "@vera/importers"
 import { makeStepRunner, type RecordSetting, recordActions } from "@vera/runner"
 import * as Effect from "effect/Effect"
@@ -37,7 +37,7 @@ export const recordTest = (
     const role = options.role === null ? undefined : (options.role ?? environment.role)
     const vault = projectVault(root, home)
     const secrets = yield* vault.secrets(environment.secrets ?? [])
-    const redactor = secretsOf({ root, environment })
+    const redactor = secretsOf({ root, environment, envFiles: yield* ignoredEnvFiles(root) })
     if (isOwn)
       yield* Effect.interruptible(startAppInTurn({ root, environment }, redactor, (it) => onProgress?.(it.trimEnd())))
     if (role) {

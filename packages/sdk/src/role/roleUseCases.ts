@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util"
 import type { StepInput } from "@vera/catalog/steps"
 import { suggestNames, usageError, VeraError } from "@vera/core"
 import type { RoleSummary } from "@vera/core/steps"
-import { nearestHome, openHome, previewHome, readSnapshot, type WorkspaceOptions } from "@vera/impact"
+import { ignoredEnvFiles, nearestHome, openHome, previewHome, type WorkspaceOptions } from "@vera/impact"
 import { type Capture, captureRole, summarizeRole } from "@vera/runner"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -102,10 +102,7 @@ export const capture = (options: WorkspaceOptions, given: CaptureOptions): Effec
       return yield* usageError("Capture a role in one way: by steps, from a storage state, or by hand.")
     const verify = given.verify && (yield* load(given.verify))
     const environment = { ...home.environment, baseUrl }
-    const envFiles = yield* Effect.match(readSnapshot(root), {
-      onSuccess: (it) => [...it.ignored],
-      onFailure: () => []
-    })
+    const envFiles = yield* ignoredEnvFiles(root)
     const role = yield* captureRole({ name, root, environment, envFiles, vault, source, verify, url })
     return { ...report(summarizeRole(role)), canVerify: (role.verify ?? role.landmarks) !== undefined }
   })
