@@ -52,6 +52,11 @@ const outline = ({ changes = [], ...repair }) =>
 
 const pay = `<form><label>Coupon <input name=coupon></label><button type=button data-testid=pay ${does}>Pay</button></form>`
 const totals = "<dl><dt>Subtotal<dd data-testid=subtotal>$5<dt>Total<dd data-testid=total>$5</dd></dl>"
+const charges = (first, amount, second, other) =>
+  `<dl style="display:grid;grid-template-columns:70px 40px;line-height:20px;margin:0"><dt>${first}<dd style=margin:0>${amount}<dt>${second}<dd style=margin:0>${other}</dl>`
+const taxed = charges("Shipping", "$5", "Tax", "$1").replace(">$1", " data-testid=tax>$1")
+const slid = `<div style=height:20px></div>${charges("Shipping", "$1", "Tax", "$5")}`
+const seesTax = sees({ testId: "tax" }, { text: "$1" })
 const removable = rows(["Tea", "Mug"], (name) => `<button data-testid=drop-${name} ${does}>Remove</button>`)
 const removeMug = click({ ...button("Remove"), within: { testId: "line", hasText: "Mug" } })
 
@@ -180,6 +185,8 @@ describe.concurrent("a repair", () => {
     ["a lost row that a selector picks", removable, noMug, [click(css('tr:has-text("Mug") button')), done]],
     ["another product in the first row", mugOnly, ["Mug", "Tea"], [click({ testId: "drop-Mug", nth: 0 }), done]],
     ["a transparent amount", totals, ["=total", "=sum style=opacity:0"], [sees({ testId: "total" }, { text: "$5" })]],
+    ["an amount whose caption is swapped", taxed, shell(charges("Tax", "$5", "Shipping", "$1")), [seesTax]],
+    ["an amount that slides to the old place", taxed, shell(slid), [seesTax]],
     ["another icon", icon, ["delete", "archive"], [click({ testId: "delete" }), done]],
     ["another dialog", dialog, ["Leave", "Delete"], [confirm, done]],
     ["a lost amount that shows twice", sums, [/<b .*b>/g, ""], [sees({ testId: "cart-sum" }, { text: "$5" })]]

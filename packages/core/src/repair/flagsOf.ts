@@ -55,6 +55,7 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   const around = new Set([...hookWords(now), ...words(now.nearbyText), ...words(now.item?.text)])
   const caption = captionWords(pair).find((word) => !around.has(word))
   const hookChange = change("test id or id", hooksOf(was), hooksOf(now))
+  const keepsWord = hookWords(was).every((word) => hookWords(now).includes(word))
   const [attribute] = criteria.attributes
 
   flag("role", was.role !== now.role, change("role", was.role, now.role))
@@ -73,7 +74,6 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   )
   if (use === "action") {
     const isBare = !labelOf(now) && !/^(input|select|textarea)$/.test(now.tag) && hooksOf(was) !== ""
-    const keepsWord = hookWords(was).every((word) => hookWords(now).includes(word))
     flag("name", isBare && !keepsWord, `${hookChange} It has no name that shows it to be the same control.`)
     return flags
   }
@@ -83,5 +83,9 @@ export const flagsOf = (pair: Pair): Array<Flag> => {
   flag("context", criteria.isNested, "The old selector also said where the element must be, and the new one does not.")
   flag("context", !isAnchored(pair), "It stands elsewhere, and only its caption shows it to be the same.")
   flag("context", caption, `The word ${quote(caption ?? "")} no longer stands beside it.`)
+  // When rows swap or the page shifts, a neighbour takes over the element's path or its spot.
+  const isKnownByPlace = isAnchored(pair) && !(hookWords(was).length > 0 && keepsWord)
+  const [oldNearby, newNearby] = [was, now].map(({ nearbyText = "" }) => withoutNumbers(nearbyText))
+  flag("context", isKnownByPlace && !caption && oldNearby !== newNearby, "The text around it has changed.")
   return flags
 }
